@@ -1,0 +1,22 @@
+export PATH := $(PATH):$(CURDIR)/.tools/bin
+
+# Tests and the demo reach nothing but servers that they start on loopback.
+OFFLINE := AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
+
+.PHONY: help test lint integration
+
+help: ## List the targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  %-16s %s\n", $$1, $$2}'
+
+test: ## Run the tests that need only Go
+	$(OFFLINE) go test ./...
+
+lint: ## Run the linters, installing them if needed
+	scripts/tools.sh golangci-lint shellcheck actionlint
+	go vet -tags integration ./...
+	golangci-lint run
+	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
+
+integration: ## Run the tests that need emulators, installing them if needed
+	scripts/tools.sh moto_server aws-lambda-rie act curl jq git
+	$(OFFLINE) go test -tags integration -count=1 -p 1 -timeout 40m -run '^TestIntegration' ./...

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Makes the named programs available: each is taken from the PATH, or installed into .tools/ and linked in .tools/bin.
+set -euo pipefail
+
+tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
+mkdir -p "$tools/bin"
+PATH=$PATH:$tools/bin
+
+from_conda() {
+  local program=$1 package=$2
+  if ! command -v micromamba >/dev/null; then
+    echo "$program is missing. Put it on the PATH, or install micromamba so that it can come from conda-forge." >&2
+    exit 1
+  fi
+  echo "installing $package" >&2
+  rm -rf "${tools:?}/$program"
+  micromamba create --quiet --yes --prefix "$tools/$program" --override-channels --channel conda-forge "$package" >&2
+  ln -sf "../$program/bin/$program" "$tools/bin/$program"
+}
+
+from_go() {
+  echo "installing $1" >&2
+  GOBIN=$tools/bin go install "$1"
+}
+
+for program in "$@"; do
+  command -v "$program" >/dev/null && continue
+  case $program in
+    act) from_conda act act=0.2.87 ;;
+    actionlint) from_conda actionlint actionlint=1.7.12 ;;
+    aws-lambda-rie) from_go github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d ;;
+    golangci-lint) from_conda golangci-lint golangci-lint=2.12.2 ;;
+    moto_server) from_conda moto_server moto=5.1.22 ;;
+    python3) from_conda python3 python ;;
+    shellcheck) from_conda shellcheck shellcheck=0.11 ;;
+    terraform) from_conda terraform terraform=1.15.5 ;;
+    tofu) from_conda tofu opentofu=1.11.5 ;;
+    curl | gh | git | jq | tflint) from_conda "$program" "$program" ;;
+    *)
+      echo "no recipe for $program" >&2
+      exit 1
+      ;;
+  esac
+done
