@@ -3,10 +3,15 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 # Tests and the demo reach nothing but servers that they start on loopback.
 OFFLINE := AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
 
-.PHONY: help test lint integration
+.PHONY: help dist test lint integration
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  %-16s %s\n", $$1, $$2}'
+
+ARCH ?= arm64
+
+dist: ## Write dist/decide.zip and dist/record.zip for Lambda (ARCH=x86_64 for x86-64)
+	go run ./internal/pack -arch '$(ARCH)' -out dist ./functions/decide ./functions/record
 
 test: ## Run the tests that need only Go
 	$(OFFLINE) go test ./...
