@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# The action's last step: finds an answer if the service gave none, and publishes it.
+set -euo pipefail
+
+# shellcheck source=action/lib.sh
+source "$(dirname "$0")/lib.sh"
+# shellcheck source=action/fallback.sh
+source "$scripts/fallback.sh"
+
+work=$DUEGATE_WORK
+answer=$work/answer.json
+mode=$(input mode)
+# Set to true when the step must fail.
+failed=false
+
+if [[ -f $work/refusal ]]; then
+  refuse "$(<"$work/refusal")"
+elif [[ ! -f $answer ]]; then
+  answer_without_service
+fi
+
+if [[ $mode == verify && $(jq -r .verdict "$answer") != pass ]]; then
+  failed=true
+fi
+
+with_module publish "outputs(\$mode; \$delimiter)" -r --arg mode "$mode" --arg delimiter "$(random_delimiter)" "$answer" >>"$GITHUB_OUTPUT"
+set_output answer_file "$answer"
+with_module publish "log(\$mode; \$failed)" -r --arg mode "$mode" --argjson failed "$failed" "$answer"
+if [[ -n ${GITHUB_STEP_SUMMARY:-} ]]; then
+  with_module publish "summary(\$mode; \$failed)" -r --arg mode "$mode" --argjson failed "$failed" "$answer" >>"$GITHUB_STEP_SUMMARY"
+fi
+
+[[ $failed == false ]]

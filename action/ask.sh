@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# The action's first step: turns the inputs into a request, and puts it to the service if there is one.
+# It leaves what happened in $work for answer.sh, and fails only if the runner lacks jq.
+set -euo pipefail
+
+if ! command -v jq >/dev/null; then
+  echo "::error title=duegate::The action needs jq, and this runner has none on its PATH."
+  exit 1
+fi
+
+# shellcheck source=action/lib.sh
+source "$(dirname "$0")/lib.sh"
+# shellcheck source=action/service.sh
+source "$scripts/service.sh"
+
+refuse() {
+  printf '%s' "$1" >"$work/refusal"
+  exit 0
+}
+
+# add_field NAME FILE takes a long field from a file, since an argument may hold only 128 KiB.
+add_field() {
+  with_module request "add_field(\$name; \$text)" --arg name "$1" --rawfile text "$2" "$work/request.json" >"$work/next.json"
+  mv "$work/next.json" "$work/request.json"
+}
+
+add_candidates_file() {
+  local file
+  file=$(input candidates_file)
+  [[ -n $file ]] || return 0
+  [[ -f $file && -r $file ]] || refuse "candidates-file: there is no readable file at $file."
+  add_field candidates "$file"
+}
+
+add_ancestors() {
+  local count
+  count=$(input ancestors)
+  [[ -n $count ]] || return 0
+  git rev-list --first-parent --max-count=$((10#$count + 1)) "$GITHUB_SHA" -- >"$work/commits" 2>"$work/stderr" ||
+    refuse "ancestors: git cannot list this run's commit; check out the repository first. $(excerpt "$work/stderr")"
+  if [[ $(wc -l <"$work/commits") -le $((10#$count)) && $(git rev-parse --is-shallow-repository) == true ]]; then
+    echo "::warning title=duegate::The checkout is too shallow to hold $count ancestors. Raise its fetch-depth."
+  fi
+  add_field commits "$work/commits"
+}
+
+work=$(mktemp -d "$RUNNER_TEMP/duegate.XXXXXXXX")
+set_output work "$work"
+
+with_module request inputs_given -n >"$work/inputs.json"
+mistake=$(with_module request 'first(mistakes)' -r "$work/inputs.json")
+[[ -z $mistake ]] || refuse "$mistake"
+
+with_module request request "$work/inputs.json" >"$work/request.json"
+add_candidates_file
+add_ancestors
+
+mode=$(input mode)
+url=$(input url)
+if [[ -n $url ]]; then
+  ask_service "$url" "$mode" "$(input audience)"
+  [[ -f $work/trouble && $(input on_error) == check ]] || exit 0
+fi
+if [[ $mode != select ]]; then
+  set_output needs-program true
+fi

@@ -1,0 +1,63 @@
+# From the action's inputs to a request. Values stay text: the service and the program read them.
+include "text";
+
+def policy_fields: [
+  "job", "step", "interval", "interval_days", "branch", "tick", "bypass_events", "force", "peek",
+  "retry_interval", "max_retries", "idle_interval", "pool"
+];
+
+def inputs_of_mode: {
+  decide: (policy_fields + ["scope", "path", "changed_at", "fingerprint"]),
+  select: (policy_fields + ["candidates", "candidates_file", "limit"]),
+  verify: ["workflows", "branch", "events", "commits", "ancestors", "max_age"]
+};
+
+def without_settings: del(.mode, .url, .audience, .on_error);
+
+def hyphenated: replace("_"; "-");
+
+def inputs_given:
+  {mode: "decide", on_error: "check", audience: "duegate"} + (
+    $ENV
+    | with_entries(
+        select(.key | startswith("DUEGATE_INPUT_"))
+        | {key: (.key | ltrimstr("DUEGATE_INPUT_") | ascii_downcase), value: (.value | trimmed)}
+        | select(.value != "")))
+  | (.mode, .on_error) |= ascii_downcase
+  | if .url then .url |= sub("(?<last>[^/])/+$"; .last) else . end;
+
+def is_safe_url:
+  test("^(https://[^/?#@\\s]+|http://(localhost|127(\\.[0-9]+){3}|\\[::1\\])(:[0-9]+)?)(/[^?#\\s]*)?$"; "i");
+
+# What is wrong with the inputs as a whole. Values are left to whoever answers.
+def mistakes:
+  .mode as $mode
+  | inputs_of_mode[$mode] as $known
+  | if $known == null then "mode: \($mode | quoted) is not decide, select or verify."
+    else
+      (.on_error | select(IN("check", "run", "skip", "fail") | not) | "on-error: \(quoted) is not check, run, skip or fail."),
+      (.url | strings | select(is_safe_url | not)
+        | "url: \(quoted) is not an address such as https://duegate.example.com (plain http is only for loopback)."),
+      (((without_settings | keys) - $known)[] | "\(hyphenated): this input does not apply when mode is \($mode)."),
+      (select($mode != "verify" and .job == null) | "job: name the job whose runs count."),
+      (select($mode == "verify" and .workflows == null) | "workflows: name the workflows that must have passed."),
+      (select($mode == "select" and .candidates == null and .candidates_file == null)
+        | "candidates: list the scopes to select from, or give [] if there are none."),
+      (select(.candidates and .candidates_file) | "candidates-file: give this or candidates, not both."),
+      (select(.commits and .ancestors) | "ancestors: give this or commits, not both."),
+      (.ancestors | strings | select(test("^[0-9]{1,3}$") | not) | "ancestors: \(quoted) is not a whole number from 0 to 999.")
+    end;
+
+def request:
+  ($ENV.DUEGATE_CRON // "") as $cron
+  | (if .mode != "verify" and $cron != "" then {tick: $cron} else {} end) + without_settings
+  | del(.candidates_file, .ancestors);
+
+# An empty file is an empty list, where a blank input is more likely a misspelt expression.
+def add_field($name; $text): .[$name] = ($text | trimmed | if . == "" then "[]" else . end);
+
+# From default flags, one a line, to the program's flags, each ended by a NUL. The request's fields replace defaults.
+def flags($request):
+  [$request | to_entries[] | "--\(.key | hyphenated)=\(.value)"] as $given
+  | (split("\n")[] | select(. != "") | (split("=")[0] + "=") as $name | select(any($given[]; startswith($name)) | not)), $given[]
+  | . + "\u0000";
