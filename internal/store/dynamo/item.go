@@ -1,0 +1,79 @@
+package dynamo
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"duegate/internal/store"
+)
+
+const (
+	attrPartition = "pk"
+	attrName      = "sk"
+	attrVersion   = "version"
+	attrFormat    = "format"
+	attrBody      = "body"
+	attrExpiresAt = "expires_at"
+)
+
+type item = map[string]types.AttributeValue
+
+func keyItem(key store.Key) item {
+	return item{attrPartition: text(key.Partition), attrName: text(key.Name)}
+}
+
+func encode(document store.Document, version string) item {
+	encoded := keyItem(document.Key)
+	encoded[attrVersion] = text(version)
+	encoded[attrFormat] = number(int64(document.Format))
+	if len(document.Body) > 0 {
+		encoded[attrBody] = &types.AttributeValueMemberB{Value: document.Body}
+	}
+	if seconds := store.ExpirySeconds(document.ExpiresAt); seconds != 0 {
+		encoded[attrExpiresAt] = number(seconds)
+	}
+	return encoded
+}
+
+func decode(encoded item) (store.Document, error) {
+	document := store.Document{
+		Key:       store.Key{Partition: textOf(encoded[attrPartition]), Name: textOf(encoded[attrName])},
+		Version:   textOf(encoded[attrVersion]),
+		Format:    int(numberOf(encoded[attrFormat])),
+		ExpiresAt: store.ExpiryTime(numberOf(encoded[attrExpiresAt])),
+	}
+	// Read as absent, such an item would conflict with every write for ever.
+	if document.Version == "" || document.Format < 1 {
+		return store.Document{}, fmt.Errorf("item %v was not written by duegate: it lacks a %s or a %s",
+			document.Key, attrVersion, attrFormat)
+	}
+	if body, ok := encoded[attrBody].(*types.AttributeValueMemberB); ok {
+		document.Body = body.Value
+	}
+	return document, nil
+}
+
+func text(value string) types.AttributeValue { return &types.AttributeValueMemberS{Value: value} }
+
+func number(value int64) types.AttributeValue {
+	return &types.AttributeValueMemberN{Value: strconv.FormatInt(value, 10)}
+}
+
+func textOf(attribute types.AttributeValue) string {
+	if member, ok := attribute.(*types.AttributeValueMemberS); ok {
+		return member.Value
+	}
+	return ""
+}
+
+// numberOf is 0 for anything but a whole number.
+func numberOf(attribute types.AttributeValue) int64 {
+	member, ok := attribute.(*types.AttributeValueMemberN)
+	if !ok {
+		return 0
+	}
+	value, _ := strconv.ParseInt(member.Value, 10, 64)
+	return value
+}

@@ -1,0 +1,176 @@
+// Package sqlite is the embedded store: one file, which several processes on one machine may share.
+//
+// An acknowledged commit survives the death of the process. A power cut may lose the last few, but never half of one.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"duegate/internal/store"
+)
+
+const (
+	selectDocuments = "SELECT partition, name, version, format, expires_at, body FROM documents "
+	pageSize        = 32
+)
+
+// Store keeps documents in a SQLite database.
+type Store struct {
+	writer, readers *sql.DB
+	// get and replace are all that a cached answer runs.
+	get, replace *sql.Stmt
+}
+
+func (s *Store) prepare() (err error) {
+	if s.get, err = s.readers.Prepare(selectDocuments + "WHERE partition = ? AND name = ?"); err != nil {
+		return err
+	}
+	s.replace, err = s.writer.Prepare(`UPDATE documents SET version = ?, format = ?, expires_at = ?, body = ?
+		WHERE partition = ? AND name = ? AND version = ? AND format <= ?`)
+	return err
+}
+
+// Get implements store.Store.
+func (s *Store) Get(ctx context.Context, key store.Key) (store.Document, error) {
+	if err := key.Validate(); err != nil {
+		return store.Document{}, err
+	}
+	document, err := scan(s.get.QueryRowContext(ctx, key.Partition, key.Name))
+	if errors.Is(err, sql.ErrNoRows) {
+		return store.Document{Key: key}, nil
+	}
+	if err != nil {
+		return store.Document{}, fmt.Errorf("read document %v: %w", key, err)
+	}
+	return document, nil
+}
+
+// Commit implements store.Store.
+func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
+	if err := store.Validate(writes); err != nil || len(writes) == 0 {
+		return err
+	}
+	// The usual commit replaces one document, which takes one statement. If that is refused, the transaction says why.
+	if only := writes[0]; len(writes) == 1 && only.Version != "" && !only.Delete {
+		if replaced, err := s.tryReplace(ctx, only); err != nil || replaced {
+			return err
+		}
+	}
+	tx, err := s.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("lock the database: %w", err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	for _, write := range writes {
+		if err := apply(ctx, tx, write); err != nil {
+			return err
+		}
+	}
+	if err := tx.Commit(); err != nil {
+		return fmt.Errorf("commit to the database: %w", err)
+	}
+	return nil
+}
+
+func (s *Store) tryReplace(ctx context.Context, write store.Write) (bool, error) {
+	result, err := s.replace.ExecContext(ctx,
+		store.NewVersion(), write.Format, store.ExpirySeconds(write.ExpiresAt), write.Body,
+		write.Key.Partition, write.Key.Name, write.Version, write.Format)
+	if err != nil {
+		return false, fmt.Errorf("write document %v: %w", write.Key, err)
+	}
+	changed, err := result.RowsAffected()
+	return changed == 1, err
+}
+
+func apply(ctx context.Context, tx *sql.Tx, write store.Write) error {
+	key := write.Key
+	var stored store.Document
+	err := tx.QueryRowContext(ctx, "SELECT version, format FROM documents WHERE partition = ? AND name = ?",
+		key.Partition, key.Name).Scan(&stored.Version, &stored.Format)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return fmt.Errorf("read document %v: %w", key, err)
+	}
+	if err := write.Check(stored); err != nil {
+		return err
+	}
+	if write.Delete {
+		_, err = tx.ExecContext(ctx, "DELETE FROM documents WHERE partition = ? AND name = ?", key.Partition, key.Name)
+	} else {
+		_, err = tx.ExecContext(ctx,
+			"REPLACE INTO documents (partition, name, version, format, expires_at, body) VALUES (?, ?, ?, ?, ?, ?)",
+			key.Partition, key.Name, store.NewVersion(), write.Format, store.ExpirySeconds(write.ExpiresAt), write.Body)
+	}
+	if err != nil {
+		return fmt.Errorf("write document %v: %w", key, err)
+	}
+	return nil
+}
+
+// List implements store.Store, in order of key. It holds no connection while it yields, so the caller may write.
+func (s *Store) List(ctx context.Context, partition string) iter.Seq2[store.Document, error] {
+	return func(yield func(store.Document, error) bool) {
+		var after store.Key
+		for {
+			page, err := s.page(ctx, partition, after)
+			if err != nil {
+				yield(store.Document{}, fmt.Errorf("list documents: %w", err))
+				return
+			}
+			for _, document := range page {
+				if !yield(document, nil) {
+					return
+				}
+				after = document.Key
+			}
+			if len(page) < pageSize {
+				return
+			}
+		}
+	}
+}
+
+func (s *Store) page(ctx context.Context, partition string, after store.Key) ([]store.Document, error) {
+	filter := "WHERE partition = ? AND name > ?"
+	if partition == "" {
+		filter, partition = "WHERE (partition, name) > (?, ?)", after.Partition
+	}
+	rows, err := s.readers.QueryContext(ctx, selectDocuments+filter+" ORDER BY partition, name LIMIT ?",
+		partition, after.Name, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var page []store.Document
+	for rows.Next() {
+		document, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		page = append(page, document)
+	}
+	return page, rows.Err()
+}
+
+// Purge drops the documents that have expired by now, and counts them.
+func (s *Store) Purge(ctx context.Context, now time.Time) (int, error) {
+	result, err := s.writer.ExecContext(ctx, "DELETE FROM documents WHERE expires_at != 0 AND expires_at <= ?", now.Unix())
+	if err != nil {
+		return 0, fmt.Errorf("drop expired documents: %w", err)
+	}
+	dropped, err := result.RowsAffected()
+	return int(dropped), err
+}
+
+func scan(row interface{ Scan(...any) error }) (store.Document, error) {
+	var document store.Document
+	var expiry int64
+	err := row.Scan(&document.Key.Partition, &document.Key.Name, &document.Version, &document.Format, &expiry, &document.Body)
+	document.ExpiresAt = store.ExpiryTime(expiry)
+	return document, err
+}
