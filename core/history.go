@@ -1,0 +1,114 @@
+package core
+
+import (
+	"strings"
+	"time"
+)
+
+// Run is a workflow run as GitHub lists it. A zero field was absent or unreadable.
+type Run struct {
+	ID         int64
+	Attempt    int
+	Event      string
+	Status     string
+	Conclusion string
+	Branch     string
+	SHA        string
+	// Fork is true if the run's code came from another repository.
+	Fork                            bool
+	CreatedAt, StartedAt, UpdatedAt time.Time
+}
+
+// Job is one job of one attempt of a run.
+type Job struct {
+	Name       string
+	Attempt    int
+	Status     string
+	Conclusion string
+	StartedAt  time.Time
+	Steps      []Step
+}
+
+// Step is one step of a job.
+type Step struct {
+	Name                   string
+	Status                 string
+	Conclusion             string
+	StartedAt, CompletedAt time.Time
+}
+
+const (
+	success   = "success"
+	skipped   = "skipped"
+	cancelled = "cancelled"
+
+	// clockSkew is how far ahead a time may be and still be evidence.
+	clockSkew = 5 * time.Minute
+	// listingLag is how long GitHub may take to list the jobs of a finished run.
+	listingLag = time.Hour
+)
+
+// word normalises a status or a conclusion.
+func word(s string) string {
+	if s = strings.ToLower(strings.TrimSpace(s)); s == "canceled" {
+		return cancelled
+	}
+	return s
+}
+
+func (r Run) attempt() int { return max(r.Attempt, 1) }
+
+func (r Run) finished() bool {
+	status := word(r.Status)
+	return status == "completed" || status == "" && word(r.Conclusion) != ""
+}
+
+// newestAnchor is the latest anchor that any job of the run could give.
+func (r Run) newestAnchor(now time.Time) time.Time {
+	switch {
+	case !r.StartedAt.IsZero():
+		return r.StartedAt
+	case r.finished() && !r.UpdatedAt.IsZero():
+		return r.UpdatedAt
+	}
+	return now
+}
+
+func (r Run) changedLately(now time.Time) bool {
+	return now.Sub(latest(r.UpdatedAt, latest(r.StartedAt, r.CreatedAt))) < listingLag
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+func inFuture(t, now time.Time) bool { return t.After(now.Add(clockSkew)) }
+
+// started tells whether the step began. Skipped steps carry timestamps too, so those alone prove nothing.
+func (s Step) started() bool {
+	status, conclusion := word(s.Status), word(s.Conclusion)
+	switch {
+	case status == "queued", status == "waiting", status == "pending", status == "requested":
+		return false
+	case conclusion == skipped, status == "" && conclusion == "":
+		return false
+	case conclusion == cancelled:
+		return !s.StartedAt.IsZero() && s.CompletedAt.After(s.StartedAt)
+	}
+	return true
+}
+
+// anchorIn dates a job's work. A re-run resets the run's start, and copies untouched jobs with their old times.
+func (j Job) anchorIn(r Run) time.Time {
+	ofLatestAttempt := j.Attempt == 0 || r.Attempt == 0 || j.Attempt == r.Attempt
+	switch {
+	case !r.StartedAt.IsZero() && ofLatestAttempt && (j.StartedAt.IsZero() || !j.StartedAt.Before(r.StartedAt)):
+		return r.StartedAt
+	case !j.StartedAt.IsZero():
+		return j.StartedAt
+	}
+	return r.CreatedAt
+}

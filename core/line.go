@@ -1,0 +1,79 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+)
+
+// pick lines up the candidates that would run, and returns those that may. The rest wait, and keep their places, so the
+// k-th in line is selected within ⌈2k / limit⌉ ticks whatever fails or arrives meanwhile.
+func (q *Inquiry) pick() []*entry {
+	line := only(q.entries, func(e *entry) bool { return e.code.runs() })
+	slices.SortStableFunc(line, func(a, b *entry) int { return cmp.Or(cmp.Compare(q.rank(a), q.rank(b)), lineOrder(a, b)) })
+
+	chosen := map[*entry]bool{}
+	paid, idle := 0, 0
+	admit := func(mostIdle int) {
+		for _, e := range line {
+			isIdle := e.cadence.idle && !q.bypassed(e)
+			switch {
+			case chosen[e] || len(chosen) >= q.ask.Limit:
+			case isIdle && idle >= mostIdle && !q.holds(e):
+			case q.pays(e) && q.pool.Used+paid >= q.pool.Limit:
+			default:
+				chosen[e] = true
+				if q.pays(e) {
+					paid++
+				}
+				if isIdle {
+					idle++
+				}
+			}
+		}
+	}
+	// Idle candidates get half of the limit, and then whatever the others leave.
+	admit((q.ask.Limit + 1) / 2)
+	admit(q.ask.Limit)
+
+	for _, e := range line {
+		if chosen[e] {
+			continue
+		}
+		if e.code = Deferred; len(chosen) < q.ask.Limit {
+			e.code = PoolSpent
+		}
+		if e.clock.Ticket == 0 && q.ask.Select {
+			q.gate.LastTicket++
+			e.clock.Ticket = q.gate.LastTicket
+		}
+	}
+	return only(line, func(e *entry) bool { return chosen[e] })
+}
+
+// rank puts what this run holds first, so that a repeated request gets the same selection, and then what is forced.
+func (q *Inquiry) rank(e *entry) int {
+	switch {
+	case q.holds(e):
+		return 0
+	case e.Force:
+		return 1
+	}
+	return 2
+}
+
+// lineOrder is: deferred before, in the order of joining; never run, latest change first; earliest due.
+func lineOrder(a, b *entry) int {
+	const waiting, neverRun, due = 0, 1, 2
+	place := func(e *entry) (int, int64) {
+		switch {
+		case e.clock.Ticket != 0:
+			return waiting, e.clock.Ticket
+		case !e.cadence.last.Spent:
+			return neverRun, -int64(e.change.At)
+		}
+		return due, e.cadence.dueAt.Unix()
+	}
+	groupA, keyA := place(a)
+	groupB, keyB := place(b)
+	return cmp.Or(cmp.Compare(groupA, groupB), cmp.Compare(keyA, keyB))
+}
