@@ -51,7 +51,7 @@ run_check() {
     stand_in true unavailable "Running, because nothing could tell whether the job is due."
     add_trouble "duegate check gave no answer ($problem)."
   elif [[ $(jq -r .code "$answer") == bad_input ]]; then
-    refuse "duegate check refused the request: $(jq -r .reason "$answer")"
+    refuse "duegate check refused the request ($(jq -r '.warnings[0] // .reason' "$answer"))."
   fi
 }
 

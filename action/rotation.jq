@@ -2,7 +2,8 @@
 include "text";
 include "answer";
 
-def parsed: try fromjson catch error("candidates: this is not valid JSON.");
+# Collected first, since in jq 1.6 a try also catches the errors of whatever reads its output.
+def parsed: [fromjson?] | if . == [] then error("candidates: this is not valid JSON.") else .[0] end;
 
 def entries:
   if startswith("[") then parsed[]
