@@ -21,6 +21,7 @@ lint: ## Run the linters, installing them if needed
 	go vet -tags integration ./...
 	golangci-lint run
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
+	actionlint $(wildcard examples/*.yml .github/workflows/*.yml)
 
 integration: ## Run the tests that need emulators, installing them if needed
 	scripts/tools.sh moto_server aws-lambda-rie act curl jq git
