@@ -1,0 +1,101 @@
+# The two functions, and the table and secret that they share.
+
+locals {
+  functions = {
+    decide = {
+      description = "Answers whether a gated job is due"
+      # It answers within 25 s, and API Gateway gives up at 30.
+      timeout = 29
+      # IAM has no action for a transaction: one made of puts needs PutItem.
+      table_actions = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Query"]
+    }
+    record = {
+      description = "Records finished runs, and sweeps the fleet's health"
+      # A webhook has its own 10 s deadline; the sweep of a large fleet takes minutes.
+      timeout       = 900
+      table_actions = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Scan"]
+    }
+  }
+
+  function_names = { for function in keys(local.functions) : function => "${var.name}-${function}" }
+  dist_dir       = coalesce(var.dist_dir, local.checkout_dist_dir)
+  pools          = join(",", [for name, pool in var.pools : "${name}=${pool.limit}/${pool.window}"])
+
+  environment = merge(
+    {
+      DUEGATE_OWNER_IDS      = join(",", distinct(var.owner_ids))
+      DUEGATE_AUDIENCE       = var.audience
+      DUEGATE_OIDC_ISSUER    = var.oidc_issuer
+      DUEGATE_GITHUB_API_URL = var.github_api_url
+      DUEGATE_SECRET_ARN     = aws_secretsmanager_secret.app.arn
+      DUEGATE_TABLE          = aws_dynamodb_table.state.name
+    },
+    local.pools == "" ? {} : { DUEGATE_POOLS = local.pools },
+  )
+}
+
+resource "aws_dynamodb_table" "state" {
+  name                        = var.name
+  billing_mode                = "PAY_PER_REQUEST"
+  hash_key                    = "pk"
+  range_key                   = "sk"
+  deletion_protection_enabled = var.deletion_protection
+  tags                        = var.tags
+
+  attribute {
+    name = "pk"
+    type = "S"
+  }
+
+  attribute {
+    name = "sk"
+    type = "S"
+  }
+
+  ttl {
+    attribute_name = "expires_at"
+    enabled        = true
+  }
+
+  point_in_time_recovery {
+    enabled = true
+  }
+}
+
+# `duegate setup` writes the value, so no credential ever reaches Terraform's state.
+resource "aws_secretsmanager_secret" "app" {
+  # A deleted secret holds its name for 30 days, which would block a new deployment with a fixed one.
+  name_prefix = "${var.name}-"
+  description = "The GitHub App's id, private key and webhook secret, written by `duegate setup`"
+  tags        = var.tags
+}
+
+resource "aws_cloudwatch_log_group" "function" {
+  for_each = local.function_names
+
+  name              = "/aws/lambda/${each.value}"
+  retention_in_days = var.log_retention_days
+  tags              = var.tags
+}
+
+resource "aws_lambda_function" "function" {
+  for_each = local.functions
+
+  function_name    = local.function_names[each.key]
+  description      = each.value.description
+  role             = aws_iam_role.function[each.key].arn
+  runtime          = "provided.al2023"
+  architectures    = [var.architecture]
+  handler          = "bootstrap"
+  filename         = "${local.dist_dir}/${each.key}.zip"
+  source_code_hash = filebase64sha256("${local.dist_dir}/${each.key}.zip")
+  memory_size      = var.memory_mb
+  timeout          = each.value.timeout
+  tags             = var.tags
+
+  environment {
+    variables = local.environment
+  }
+
+  depends_on = [aws_iam_role_policy.function]
+}

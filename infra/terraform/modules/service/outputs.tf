@@ -1,0 +1,24 @@
+output "url" {
+  description = "Address of the service: the action's `url`, and `--url` for `duegate setup` and `duegate doctor`."
+  value       = aws_apigatewayv2_api.api.api_endpoint
+}
+
+output "webhook_url" {
+  description = "Where the GitHub App delivers its events."
+  value       = "${aws_apigatewayv2_api.api.api_endpoint}${local.webhook_path}"
+}
+
+output "table" {
+  description = "Name of the DynamoDB table, for `duegate doctor`, `status` and `pause`."
+  value       = aws_dynamodb_table.state.name
+}
+
+output "secret_arn" {
+  description = "The secret that `duegate setup` fills."
+  value       = aws_secretsmanager_secret.app.arn
+}
+
+output "pool_names" {
+  description = "Names of the pools, for the rollout's `pool_names`."
+  value       = keys(var.pools)
+}

@@ -1,0 +1,73 @@
+# The hourly sweep, and the alarms on the counts of clocks that it publishes.
+
+locals {
+  health_alarms = merge(
+    {
+      silent   = { metric = "ClocksSilent", description = "A gate has stopped asking, so its job is not running." }
+      miswired = { metric = "ClocksMiswired", description = "A job is granted runs, but none is seen to do the work." }
+      overdue  = { metric = "ClocksOverdue", description = "A job has been due for long and has not run." }
+    },
+    var.alarm_on_failing ? { failing = { metric = "ClocksFailing", description = "A gated job's newest run failed." } } : {},
+  )
+}
+
+resource "aws_cloudwatch_event_rule" "sweep" {
+  name                = "${var.name}-sweep"
+  description         = "Counts duegate's clocks by health"
+  schedule_expression = "rate(1 hour)"
+  tags                = var.tags
+}
+
+# No `input`: record knows a sweep by the scheduled event's own shape.
+resource "aws_cloudwatch_event_target" "sweep" {
+  rule      = aws_cloudwatch_event_rule.sweep.name
+  target_id = "record"
+  arn       = aws_lambda_function.function["record"].arn
+}
+
+resource "aws_lambda_permission" "sweep" {
+  statement_id  = "sweep"
+  function_name = aws_lambda_function.function["record"].function_name
+  action        = "lambda:InvokeFunction"
+  principal     = "events.amazonaws.com"
+  source_arn    = aws_cloudwatch_event_rule.sweep.arn
+}
+
+resource "aws_cloudwatch_metric_alarm" "health" {
+  for_each = { for health, alarm in local.health_alarms : health => alarm if var.create_alarms }
+
+  alarm_name          = "${var.name}-clocks-${each.key}"
+  alarm_description   = "${each.value.description} `duegate status` names it and says what to do."
+  namespace           = local.namespace
+  metric_name         = each.value.metric
+  dimensions          = { FunctionName = local.function_names.record }
+  statistic           = "Maximum"
+  comparison_operator = "GreaterThanThreshold"
+  threshold           = 0
+  period              = 3600
+  evaluation_periods  = 1
+  # A missed sweep says nothing about the clocks, so it must not end the alarm.
+  treat_missing_data = "ignore"
+  alarm_actions      = local.alarm_actions
+  ok_actions         = local.alarm_actions
+  tags               = var.tags
+}
+
+resource "aws_cloudwatch_metric_alarm" "sweep_stopped" {
+  count = var.create_alarms ? 1 : 0
+
+  alarm_name          = "${var.name}-sweep-stopped"
+  alarm_description   = "No sweep has finished for three hours, so the alarms on clocks are blind. Read the log group of ${local.function_names.record}."
+  namespace           = local.namespace
+  metric_name         = "Sweeps"
+  dimensions          = { FunctionName = local.function_names.record }
+  statistic           = "Sum"
+  comparison_operator = "LessThanThreshold"
+  threshold           = 1
+  period              = 3600
+  evaluation_periods  = 3
+  treat_missing_data  = "breaching"
+  alarm_actions       = local.alarm_actions
+  ok_actions          = local.alarm_actions
+  tags                = var.tags
+}

@@ -1,0 +1,214 @@
+variable "owner_ids" {
+  description = "Numeric ids of the GitHub organisations or users whose workflows may ask."
+  type        = list(string)
+  nullable    = false
+
+  validation {
+    condition     = length(var.owner_ids) > 0 && alltrue([for id in var.owner_ids : can(regex("^[1-9][0-9]{0,17}$", id))])
+    error_message = "owner_ids needs at least one id, and ids are numbers, not names. `gh api orgs/ORG --jq .id` prints one."
+  }
+}
+
+variable "name" {
+  description = "Name of the table and the API, and prefix of every other resource."
+  type        = string
+  default     = "duegate"
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^[a-z][a-z0-9-]{1,38}[a-z0-9]$", var.name))
+    error_message = "name must be 3 to 40 lower-case letters, digits and hyphens, start with a letter and not end with a hyphen."
+  }
+}
+
+variable "dist_dir" {
+  description = "Folder that holds decide.zip and record.zip. By default, where `make dist` writes them in this checkout."
+  type        = string
+  default     = null
+
+  validation {
+    condition = alltrue([
+      for zip in ["decide.zip", "record.zip"] : fileexists("${coalesce(var.dist_dir, local.checkout_dist_dir)}/${zip}")
+    ])
+    error_message = "dist_dir must hold decide.zip and record.zip. Run `make dist`, or set dist_dir to the folder that has them."
+  }
+}
+
+variable "architecture" {
+  description = "Processor that the zips were built for: arm64, or x86_64 after `make dist ARCH=x86_64`."
+  type        = string
+  default     = "arm64"
+  nullable    = false
+
+  validation {
+    condition     = contains(["arm64", "x86_64"], var.architecture)
+    error_message = "architecture must be arm64 or x86_64."
+  }
+}
+
+variable "pools" {
+  description = "Budgets shared by all repositories, by name: at most `limit` runs in each `window`, such as { llm = { limit = 30, window = \"1d\" } }."
+  type        = map(object({ limit = number, window = string }))
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for name in keys(var.pools) : can(regex("^[A-Za-z0-9_.-]{1,64}$", name))])
+    error_message = "pools: a name is 1 to 64 letters, digits, `_`, `-` and `.`. Not so: ${jsonencode([for name in keys(var.pools) : name if !can(regex("^[A-Za-z0-9_.-]{1,64}$", name))])}."
+  }
+
+  validation {
+    condition     = alltrue([for pool in var.pools : try(pool.limit >= 1 && pool.limit <= 2000 && pool.limit % 1 == 0, false)])
+    error_message = "pools: a limit is a whole number from 1 to 2000. Not so in: ${jsonencode([for name, pool in var.pools : name if !try(pool.limit >= 1 && pool.limit <= 2000 && pool.limit % 1 == 0, false)])}."
+  }
+
+  validation {
+    condition     = alltrue([for pool in var.pools : can(regex("^[1-9][0-9]{0,2}[mhdw]$|^[1-9][0-9]{3}[mh]$", pool.window))])
+    error_message = "pools: a window is a whole number and a unit (m, h, d or w), such as 90m or 1d. Not so in: ${jsonencode([for name, pool in var.pools : name if !can(regex("^[1-9][0-9]{0,2}[mhdw]$|^[1-9][0-9]{3}[mh]$", pool.window))])}."
+  }
+}
+
+variable "audience" {
+  description = "Audience that OIDC tokens must carry. Workflows pass the same value as the action's `audience`."
+  type        = string
+  default     = "duegate"
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^[!-~]{1,200}$", var.audience))
+    error_message = "audience must be 1 to 200 printable characters, with no spaces."
+  }
+}
+
+variable "oidc_issuer" {
+  description = "Issuer of the Actions OIDC tokens. On Enterprise Server it is https://HOST/_services/token."
+  type        = string
+  default     = "https://token.actions.githubusercontent.com"
+  nullable    = false
+
+  validation {
+    condition     = can(regex(local.safe_url, var.oidc_issuer))
+    error_message = "oidc_issuer must be an https:// URL (http:// only on loopback)."
+  }
+}
+
+variable "github_api_url" {
+  description = "GitHub's REST API. On Enterprise Server it is https://HOST/api/v3."
+  type        = string
+  default     = "https://api.github.com"
+  nullable    = false
+
+  validation {
+    condition     = can(regex(local.safe_url, var.github_api_url))
+    error_message = "github_api_url must be an https:// URL (http:// only on loopback)."
+  }
+}
+
+variable "throttle" {
+  description = "Requests a second that the API accepts, steadily and in a burst. Gates and webhooks each have this allowance."
+  type        = object({ rate = optional(number, 50), burst = optional(number, 200) })
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = var.throttle.rate >= 1 && var.throttle.burst >= 1 && var.throttle.burst % 1 == 0
+    error_message = "throttle needs a rate of at least 1 and a whole burst of at least 1; API Gateway refuses every request at 0."
+  }
+}
+
+variable "memory_mb" {
+  description = "Memory of each function. Lambda gives processor time in proportion."
+  type        = number
+  default     = 256
+  nullable    = false
+
+  validation {
+    condition     = var.memory_mb >= 128 && var.memory_mb <= 10240 && var.memory_mb % 1 == 0
+    error_message = "memory_mb must be a whole number from 128 to 10240."
+  }
+}
+
+variable "log_retention_days" {
+  description = "Days for which the functions' logs and the access log are kept."
+  type        = number
+  default     = 30
+  nullable    = false
+
+  validation {
+    condition     = contains(local.log_retentions, var.log_retention_days)
+    error_message = "log_retention_days must be one that CloudWatch offers: ${join(", ", local.log_retentions)}."
+  }
+}
+
+variable "deletion_protection" {
+  description = "Whether DynamoDB refuses to delete the table. Apply false before a destroy."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "create_alarms" {
+  description = "Whether to create the CloudWatch alarms."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "alarm_on_failing" {
+  description = "Whether a gated job whose newest run failed raises an alarm. Off, since a job that catches things is doing its work."
+  type        = bool
+  default     = false
+  nullable    = false
+
+  validation {
+    condition     = var.create_alarms || !var.alarm_on_failing
+    error_message = "alarm_on_failing needs create_alarms."
+  }
+}
+
+variable "alarm_topic_arn" {
+  description = "SNS topic, in the same region, that hears when an alarm starts and ends. With none, alarms show only in CloudWatch."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.alarm_topic_arn == null || can(regex("^arn:aws[a-z-]*:sns:[a-z0-9-]+:[0-9]{12}:[A-Za-z0-9_-]+$", var.alarm_topic_arn))
+    error_message = "alarm_topic_arn must be the ARN of a standard SNS topic, such as arn:aws:sns:us-east-1:123456789012:alerts."
+  }
+}
+
+variable "create_dashboard" {
+  description = "Whether to create the CloudWatch dashboard."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "permissions_boundary_arn" {
+  description = "IAM policy to set as the boundary of both roles, for accounts that demand one."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.permissions_boundary_arn == null || can(regex("^arn:aws[a-z-]*:iam::([0-9]{12}|aws):policy/.+$", var.permissions_boundary_arn))
+    error_message = "permissions_boundary_arn must be the ARN of an IAM policy."
+  }
+}
+
+variable "tags" {
+  description = "Tags for every resource that takes them."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for key, value in var.tags : try(length(key) >= 1 && length(key) <= 128 && length(value) <= 256 && !startswith(lower(key), "aws:"), false)])
+    error_message = "tags: a key is 1 to 128 characters and does not start with `aws:`, and a value is at most 256."
+  }
+}
+
+locals {
+  checkout_dist_dir = "${path.module}/../../../../dist"
+  log_retentions    = [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653]
+  safe_url          = "^(https://[^/\\s?#@]+|http://(127\\.0\\.0\\.1|localhost)(:[0-9]+)?)(/[^\\s?#]*)?$"
+}
