@@ -1,0 +1,90 @@
+# What a repository's settings may be, and what they are once the defaults are applied.
+
+locals {
+  # Each rule is a pattern for the setting's JSON, so it checks the type too.
+  rules = {
+    interval = {
+      json = "${local.number}|\"(?i:${local.number}|hourly|daily|weekly|(${local.number} ?${local.unit} ?)+)\""
+      says = "must be a number of days or a duration, such as 7, \"36h\" or \"2w\""
+    }
+    cron = {
+      json = "\"(H|${local.cron.minute}) (H|H/(2|3|4|6|8|12)|${local.cron.hour}) (${local.cron.day}) (?i:${local.cron.month}) (?i:${local.cron.weekday})\""
+      says = "must be five cron fields, such as \"H H * * 1-5\", that fire at most every five minutes; H may stand for the minute, and H, H/2, H/3, H/4, H/6, H/8 or H/12 for the hour"
+    }
+    scope = {
+      json = "\"((\\./)?(${local.path_part}/)*${local.path_part}/?)?\""
+      says = "must be a relative path of letters, digits, `.`, `_` and `-`, with no `.` or `..` part"
+    }
+    file_name = {
+      json = "\"[\\w.-]{1,100}\\.ya?ml\""
+      says = "must be a file's name that ends with .yml or .yaml, without a folder"
+    }
+    inputs = {
+      json = "\\{(\"[A-Za-z_][\\w-]*\":(\"([^\"\\\\]|\\\\.)*\"|-?${local.number}|true|false),?)*\\}"
+      says = "must map input names to strings, numbers or booleans"
+    }
+    pool = {
+      json = "\"[\\w.-]{0,64}\""
+      says = "must be the name of one of the service's pools, or \"\" for none"
+    }
+    delivery = {
+      json = "\"(commit|pull_request|variables_only)\""
+      says = "must be \"commit\", \"pull_request\" or \"variables_only\""
+    }
+    enabled             = { json = "true|false", says = "must be true or false" }
+    owners_set_interval = { json = "true|false", says = "must be true or false" }
+  }
+  no_such_setting = "is not a setting. These are: ${join(", ", keys(local.rules))}"
+
+  number    = "[0-9]+(?:\\.[0-9]+)?"
+  unit      = "(s|m|h|d|w|(second|minute|hour|day|week)s?)"
+  path_part = "([\\w.-]*[\\w-][\\w.-]*|\\.{3,})"
+
+  cron_values = {
+    hour    = "([01]?[0-9]|2[0-3])"
+    day     = "(0?[1-9]|[12][0-9]|3[01])"
+    month   = "(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    weekday = "([0-6]|sun|mon|tue|wed|thu|fri|sat)"
+  }
+  cron_terms = merge(
+    { for field, value in local.cron_values : field => "(\\*|${value}(-${value})?)(/[1-9][0-9]?)?" },
+    { minute = "([0-5]?[0-9]|(\\*|[0-5]?[0-9](-[0-5]?[0-9])?)/([5-9]|[1-5][0-9]))" },
+  )
+  cron = { for field, term in local.cron_terms : field => "${term}(,${term})*" }
+}
+
+locals {
+  workflow_file = basename(split("@", var.workflow)[0])
+  workflow_stem = replace(local.workflow_file, "/\\.ya?ml$/", "")
+  name          = coalesce(var.name, local.workflow_stem)
+
+  defaults = merge(
+    {
+      interval            = "7d"
+      cron                = null
+      scope               = ""
+      file_name           = "${local.name}.yml"
+      inputs              = {}
+      enabled             = true
+      pool                = ""
+      delivery            = "pull_request"
+      owners_set_interval = false
+    },
+    { for key, value in var.defaults : key => value if value != null },
+  )
+
+  given = {
+    for name, overrides in var.repositories :
+    name => merge(local.defaults, { for key, value in overrides : key => value if value != null })
+  }
+
+  settings = {
+    for name, given in local.given : name => merge(given, {
+      interval = tostring(given.interval)
+      inputs   = merge(local.defaults.inputs, given.inputs)
+      path     = ".github/workflows/${given.file_name}"
+      # As the service spells it, so that the job's `(scoped: S)` marker matches.
+      scope = trimsuffix(trimprefix(given.scope, "./"), "/")
+    })
+  }
+}
