@@ -22,7 +22,21 @@ lint: ## Run the linters, installing them if needed
 	golangci-lint run
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
 	actionlint $(wildcard examples/*.yml .github/workflows/*.yml)
+	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed
-	scripts/tools.sh moto_server aws-lambda-rie act curl jq git
+	scripts/tools.sh moto_server aws-lambda-rie act curl jq git terraform tofu
+	scripts/terraform-providers.sh
 	$(OFFLINE) go test -tags integration -count=1 -p 1 -timeout 40m -run '^TestIntegration' ./...
+
+.PHONY: test-terraform bench-rollout
+
+test-terraform: ## Check the Terraform with mocked providers, under Terraform and OpenTofu
+	scripts/tools.sh terraform tofu tflint actionlint shellcheck
+	scripts/terraform-providers.sh
+	$(OFFLINE) scripts/test-terraform.sh
+
+bench-rollout: ## Time the rollout of 200 repositories to a GitHub on loopback
+	scripts/tools.sh terraform
+	scripts/terraform-providers.sh
+	go test -tags integration -run '^$$' -bench '^BenchmarkRollout$$' -benchtime 1x -timeout 40m -v ./infra

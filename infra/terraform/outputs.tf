@@ -1,0 +1,41 @@
+output "url" {
+  description = "Address of the service."
+  value       = module.service.url
+}
+
+output "webhook_url" {
+  description = "Where the GitHub App delivers its events."
+  value       = module.service.webhook_url
+}
+
+output "table" {
+  description = "Name of the DynamoDB table."
+  value       = module.service.table
+}
+
+output "secret_arn" {
+  description = "The secret that `duegate setup` fills."
+  value       = module.service.secret_arn
+}
+
+output "expected_gates" {
+  description = "The gates that should be asking, for `duegate doctor --expected`."
+  value       = flatten(module.rollout[*].expected_gates)
+}
+
+output "pull_requests" {
+  description = "By repository, the pull request that still has to be merged."
+  value       = merge(module.rollout[*].pull_requests...)
+}
+
+output "schedules" {
+  description = "By repository, the cron on which its caller ticks."
+  value       = merge(module.rollout[*].schedules...)
+}
+
+output "workflows" {
+  description = "By repository, the caller workflow's path and content. Read it with `terraform output -json workflows`."
+  value       = merge(module.rollout[*].workflows...)
+  # Not secret: this only keeps a fleet's worth of YAML off the screen at every apply.
+  sensitive = true
+}

@@ -1,0 +1,4 @@
+url          = "https://gate.example.com"
+workflow     = "acme/workflows/.github/workflows/audit.yml@v1"
+secrets      = []
+repositories = { plain = {} }

@@ -1,0 +1,99 @@
+# The root module and the example with a fleet plan from nothing, while the service's URL is still unknown.
+
+mock_provider "aws" {
+  mock_resource "aws_dynamodb_table" {
+    defaults = {
+      arn = "arn:aws:dynamodb:eu-west-1:123456789012:table/duegate"
+    }
+  }
+
+  mock_resource "aws_secretsmanager_secret" {
+    defaults = {
+      arn = "arn:aws:secretsmanager:eu-west-1:123456789012:secret:duegate-1"
+    }
+  }
+
+  mock_resource "aws_cloudwatch_log_group" {
+    defaults = {
+      arn = "arn:aws:logs:eu-west-1:123456789012:log-group:mock"
+    }
+  }
+
+  mock_resource "aws_iam_role" {
+    defaults = {
+      arn  = "arn:aws:iam::123456789012:role/mock"
+      name = "mock"
+    }
+  }
+
+  mock_resource "aws_lambda_function" {
+    defaults = {
+      arn = "arn:aws:lambda:eu-west-1:123456789012:function:mock"
+    }
+  }
+
+  mock_resource "aws_cloudwatch_event_rule" {
+    defaults = {
+      arn = "arn:aws:events:eu-west-1:123456789012:rule/duegate-sweep"
+    }
+  }
+
+  mock_resource "aws_apigatewayv2_api" {
+    defaults = {
+      id            = "abc123"
+      api_endpoint  = "https://gate.example.com"
+      execution_arn = "arn:aws:execute-api:eu-west-1:123456789012:abc123"
+    }
+  }
+}
+
+mock_provider "github" {
+  mock_data "github_repository" {
+    defaults = { full_name = "acme/api", default_branch = "trunk", archived = false }
+  }
+}
+
+run "root_needs_only_the_owner" {
+  command = plan
+  variables { owner_ids = ["42"] }
+
+  assert {
+    condition     = output.table == "duegate" && length(output.expected_gates) == 0
+    error_message = "With no workflow there must be a service and no rollout."
+  }
+}
+
+run "root_with_a_fleet" {
+  command = plan
+  variables {
+    owner_ids    = ["42"]
+    pools        = { llm = { limit = 30, window = "1d" } }
+    workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
+    repositories = { api = { pool = "llm" }, web = { delivery = "commit" } }
+  }
+
+  assert {
+    condition     = length(output.expected_gates) == 2 && keys(output.pull_requests) == ["api"]
+    error_message = "Each line of the map must be rolled out."
+  }
+}
+
+run "root_with_repositories_and_no_workflow" {
+  command = plan
+  variables {
+    owner_ids    = ["42"]
+    repositories = { api = {} }
+  }
+  expect_failures = [var.workflow]
+}
+
+run "example_fleet" {
+  command = plan
+  module { source = "./examples/fleet" }
+  variables { organisation = { name = "acme", id = "42" } }
+
+  assert {
+    condition     = length(output.expected_gates) == 4 && keys(output.pull_requests) == ["api", "monorepo", "web"]
+    error_message = "The example must plan its fleet."
+  }
+}

@@ -1,0 +1,77 @@
+# The modules validate these, and null takes a module's own default.
+
+variable "owner_ids" {
+  description = "Numeric ids of the GitHub organisations or users whose workflows may ask."
+  type        = list(string)
+}
+
+variable "name" {
+  description = "Name of the table and the API, and prefix of every other AWS resource."
+  type        = string
+  default     = null
+}
+
+variable "pools" {
+  description = "Budgets shared by all repositories, such as { llm = { limit = 30, window = \"1d\" } }."
+  type        = map(object({ limit = number, window = string }))
+  default     = null
+}
+
+variable "alarm_topic_arn" {
+  description = "SNS topic that hears when an alarm starts and ends."
+  type        = string
+  default     = null
+}
+
+variable "alarm_on_failing" {
+  description = "Whether a gated job whose newest run failed raises an alarm."
+  type        = bool
+  default     = null
+}
+
+variable "deletion_protection" {
+  description = "Whether DynamoDB refuses to delete the table. Apply false before a destroy."
+  type        = bool
+  default     = null
+}
+
+variable "tags" {
+  description = "Tags for every AWS resource that takes them."
+  type        = map(string)
+  default     = null
+}
+
+variable "workflow" {
+  description = "The shared reusable workflow, as OWNER/REPO/.github/workflows/FILE.yml@REF. With none, there is no rollout."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.workflow != null || try(length(var.repositories) == 0, false)
+    error_message = "workflow is needed once there are repositories: it is what their callers call."
+  }
+}
+
+variable "permissions" {
+  description = "What the work's own GITHUB_TOKEN may do."
+  type        = map(string)
+  default     = null
+}
+
+variable "secrets" {
+  description = "Names of the secrets that callers pass to the reusable workflow. By default, all of them."
+  type        = set(string)
+  default     = null
+}
+
+variable "defaults" {
+  description = "Settings for every repository, as in docs/rollout.md."
+  type        = any
+  default     = {}
+}
+
+variable "repositories" {
+  description = "Map of repository names to the settings in which each differs from `defaults`."
+  type        = any
+  default     = {}
+}
