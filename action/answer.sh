@@ -23,11 +23,11 @@ if [[ $mode == verify && $(jq -r .verdict "$answer") != pass ]]; then
   failed=true
 fi
 
-with_module publish "outputs(\$mode; \$delimiter)" -r --arg mode "$mode" --arg delimiter "$(random_delimiter)" "$answer" >>"$GITHUB_OUTPUT"
+run_jq "outputs(\$mode; \$delimiter)" -r --arg mode "$mode" --arg delimiter "$(random_delimiter)" "$answer" >>"$GITHUB_OUTPUT"
 set_output answer_file "$answer"
-with_module publish "log(\$mode; \$failed)" -r --arg mode "$mode" --argjson failed "$failed" "$answer"
+run_jq "log_lines(\$mode; \$failed)" -r --arg mode "$mode" --argjson failed "$failed" "$answer"
 if [[ -n ${GITHUB_STEP_SUMMARY:-} ]]; then
-  with_module publish "summary(\$mode; \$failed)" -r --arg mode "$mode" --argjson failed "$failed" "$answer" >>"$GITHUB_STEP_SUMMARY"
+  run_jq "summary(\$mode; \$failed)" -r --arg mode "$mode" --argjson failed "$failed" "$answer" >>"$GITHUB_STEP_SUMMARY"
 fi
 
 [[ $failed == false ]]

@@ -20,7 +20,7 @@ refuse() {
 
 # add_field NAME FILE takes a long field from a file, since an argument may hold only 128 KiB.
 add_field() {
-  with_module request "add_field(\$name; \$text)" --arg name "$1" --rawfile text "$2" "$work/request.json" >"$work/next.json"
+  run_jq "add_field(\$name; \$text)" --arg name "$1" --rawfile text "$2" "$work/request.json" >"$work/next.json"
   mv "$work/next.json" "$work/request.json"
 }
 
@@ -47,11 +47,11 @@ add_ancestors() {
 work=$(mktemp -d "$RUNNER_TEMP/duegate.XXXXXXXX")
 set_output work "$work"
 
-with_module request inputs_given -n >"$work/inputs.json"
-mistake=$(with_module request 'first(mistakes)' -r "$work/inputs.json")
+run_jq inputs_given -n >"$work/inputs.json"
+mistake=$(run_jq 'first(mistakes)' -r "$work/inputs.json")
 [[ -z $mistake ]] || refuse "$mistake"
 
-with_module request request "$work/inputs.json" >"$work/request.json"
+run_jq request "$work/inputs.json" >"$work/request.json"
 add_candidates_file
 add_ancestors
 

@@ -30,7 +30,7 @@ answer_without_service() {
 
 # stand_in SHOULD_RUN CODE REASON
 stand_in() {
-  with_module answer "stand_in(\$mode; \$run; \$code; \$reason)" -n \
+  run_jq "stand_in(\$mode; \$run; \$code; \$reason)" -n \
     --arg mode "$mode" --argjson run "$1" --arg code "$2" --arg reason "$3" >"$answer"
 }
 
@@ -41,7 +41,7 @@ refuse() {
 }
 
 add_trouble() {
-  with_module answer "add_trouble(\$trouble)" --arg trouble "$1" "$answer" >"$work/next.json"
+  run_jq "add_trouble(\$trouble)" --arg trouble "$1" "$answer" >"$work/next.json"
   mv "$work/next.json" "$answer"
 }
 
@@ -81,7 +81,7 @@ run_program() {
   fi
   while IFS= read -r -d '' flag; do
     flags+=("$flag")
-  done < <(printf '%s\n' "$@" | with_module request "flags(\$request[0])" -j -R -s --slurpfile request "$work/request.json")
+  done < <(printf '%s\n' "$@" | run_jq "flags(\$request[0])" -j -R -s --slurpfile request "$work/request.json")
 
   status=0
   GH_TOKEN=${DUEGATE_TOKEN:-${GH_TOKEN:-}} "$DUEGATE_PROGRAM" "$command" "${flags[@]}" >"$answer" 2>"$work/stderr" || status=$?
@@ -106,7 +106,7 @@ release_branch() {
 }
 
 rotate() {
-  with_module rotation "try rotation(\$run) catch {mistake: .}" --argjson run "${GITHUB_RUN_NUMBER:-1}" "$work/request.json" >"$answer"
+  run_jq "try rotation(\$run) catch {mistake: .}" --argjson run "${GITHUB_RUN_NUMBER:-1}" "$work/request.json" >"$answer"
   if ! is_answer select "$answer"; then
     refuse "$(jq -r .mistake "$answer")"
   fi

@@ -9,12 +9,14 @@
 #   answer.json   the answer
 
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+# Pasted into each program, because jq 1.8.2 crashes when one included file calls into another.
+definitions=$(cat "$scripts"/{text,answer,request,rotation,publish}.jq)
 
-# with_module MODULE FILTER [JQ ARGUMENT]... runs jq with one of the .jq files in this directory.
-with_module() {
-  local module=$1 filter=$2
-  shift 2
-  jq -L "$scripts" "include \"$module\"; $filter" "$@"
+# run_jq FILTER [JQ ARGUMENT]... runs jq with the definitions of this directory's .jq files.
+run_jq() {
+  local filter=$1
+  shift
+  jq "$definitions $filter" "$@"
 }
 
 # set_output NAME VALUE
@@ -35,7 +37,7 @@ input() {
 
 # is_answer MODE FILE succeeds if the file holds one proper answer, as a proxy's error page does not.
 is_answer() {
-  with_module answer "length == 1 and (.[0] | is_answer(\$mode))" -e -s --arg mode "$1" "$2" >/dev/null 2>&1
+  run_jq "length == 1 and (.[0] | is_answer(\$mode))" -e -s --arg mode "$1" "$2" >/dev/null 2>&1
 }
 
 # excerpt FILE prints the start of a program's complaint.

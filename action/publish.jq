@@ -1,5 +1,4 @@
 # From an answer to outputs, log lines and the step summary. Nothing leaves here without passing through text.jq.
-include "text";
 
 def text_outputs: [
   "should_run", "reason", "code", "scope", "interval_days", "effective_interval_days", "cadence_days", "days_since",
@@ -40,7 +39,7 @@ def headline($mode; $failed):
 
 def annotation($level): "::\($level) title=duegate::\(inert | replace("%"; "%25"))";
 
-def log($mode; $failed):
+def log_lines($mode; $failed):
   completed($mode)
   | (warnings_to_show[] | annotation("warning")),
     if $failed then .reason | annotation("error") else "duegate: \(headline($mode; $failed)). \(.reason | inert)" end;

@@ -1,5 +1,4 @@
 # From the action's inputs to a request. Values stay text: the service and the program read them.
-include "text";
 
 def policy_fields: [
   "job", "step", "interval", "interval_days", "branch", "tick", "bypass_events", "force", "peek",

@@ -1,6 +1,4 @@
 # A selection without the service: each run takes the next `limit` candidates, so all get a turn and the cost is bounded.
-include "text";
-include "answer";
 
 # Collected first, since in jq 1.6 a try also catches the errors of whatever reads its output.
 def parsed: [fromjson?] | if . == [] then error("candidates: this is not valid JSON.") else .[0] end;
