@@ -8,8 +8,8 @@ import (
 
 // DynamoDB's limits bind every store, so that what works on one works on all.
 const (
-	// MaxDocumentBytes bounds a key and body together: a 400 KB item, less room for its other attributes.
-	MaxDocumentBytes = 400*1024 - 256
+	// MaxDocumentBytes bounds a key and body together: a 400 KB item, with room to spare for its other attributes.
+	MaxDocumentBytes = 400_000
 	// MaxWrites bounds the writes of one commit.
 	MaxWrites = 100
 

@@ -1,0 +1,59 @@
+package dynamo_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"duegate/internal/store"
+	"duegate/internal/store/dynamo"
+)
+
+func fresh(name string) store.Write {
+	return store.Write{Document: store.Document{Key: store.Key{Partition: "p", Name: name}, Format: 1, Body: []byte(name)}}
+}
+
+// answering returns a store on a DynamoDB that gives one answer to everything.
+func answering(t *testing.T, status int, body string) *dynamo.Store {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	}))
+	t.Cleanup(server.Close)
+	return dynamo.New(aws.Config{
+		Region: "us-east-1", BaseEndpoint: &server.URL, Credentials: aws.AnonymousCredentials{}, RetryMaxAttempts: 1,
+	}, "clocks")
+}
+
+// moto never gives these answers.
+func TestOnlyContentionIsAConflict(t *testing.T) {
+	const cancelled = `{"__type": "TransactionCanceledException", "CancellationReasons": [{"Code": "None"}, {"Code": %q}]}`
+	one, two := []store.Write{fresh("a")}, []store.Write{fresh("a"), fresh("b")}
+	for _, c := range []struct {
+		answer   string
+		writes   []store.Write
+		conflict bool
+	}{
+		{`{"__type": "TransactionConflictException"}`, one, true},
+		{fmt.Sprintf(cancelled, "TransactionConflict"), two, true},
+		{fmt.Sprintf(cancelled, "ThrottlingError"), two, false},
+		{`{"__type": "AccessDeniedException"}`, one, false},
+	} {
+		err := answering(t, http.StatusBadRequest, c.answer).Commit(t.Context(), c.writes...)
+		if err == nil || errors.Is(err, store.ErrConflict) != c.conflict {
+			t.Errorf("%s: got %v, want conflict = %v", c.answer, err, c.conflict)
+		}
+	}
+}
+
+func TestAForeignItemIsNotReadAsAbsent(t *testing.T) {
+	s := answering(t, http.StatusOK, `{"Item": {"pk": {"S": "p"}, "sk": {"S": "a"}}}`)
+	if _, err := s.Get(t.Context(), fresh("a").Key); err == nil || !strings.Contains(err.Error(), "not written by duegate") {
+		t.Errorf("got %v, want an error about the item", err)
+	}
+}
