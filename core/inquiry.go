@@ -15,8 +15,10 @@ type Inquiry struct {
 	entries  []*entry
 
 	pauses Pauses
-	pool   *PoolUse
 	look   *Look
+	// pool is nil if the ask names none, or if it could not be read.
+	pool     *PoolUse
+	poolRead bool
 }
 
 // entry is one candidate of the ask.
@@ -97,7 +99,7 @@ func (q *Inquiry) Needs() Need {
 		return NeedNothing
 	case q.look == nil && slices.ContainsFunc(q.entries, func(e *entry) bool { return e.open }):
 		return NeedLook
-	case due && q.ask.Pool != "" && q.pool == nil:
+	case due && q.ask.Pool != "" && !q.poolRead:
 		return NeedPool
 	}
 	return NeedNothing
@@ -110,8 +112,8 @@ func (q *Inquiry) SetPauses(pauses Pauses) {
 	}
 }
 
-// SetPool supplies the current window of the ask's pool, which Decide charges.
-func (q *Inquiry) SetPool(pool *PoolUse) { q.pool = pool }
+// SetPool supplies the current window of the ask's pool, which Decide charges. Nil holds nothing back.
+func (q *Inquiry) SetPool(pool *PoolUse) { q.pool, q.poolRead = pool, true }
 
 // Decide answers the ask, and notes its grants in the workflow.
 func (q *Inquiry) Decide() Selection {

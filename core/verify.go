@@ -2,7 +2,6 @@ package core
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -120,9 +119,6 @@ func (r Release) NoRun(check Check) CheckResult {
 	}
 	return CheckResult{File: check.File, Verdict: Refuse, reason: reason}
 }
-
-// ErrTooFarBack is why a workflow with a long history and no candidate in it is not measured.
-var ErrTooFarBack = errors.New("its newest 1,000 runs hold no candidate, and there are more")
 
 // Unmeasured is the result for a workflow that could not be read.
 func Unmeasured(check Check, cause error) CheckResult {

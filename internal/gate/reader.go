@@ -1,0 +1,130 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/history"
+)
+
+// The budget of one decision, release or delivery.
+const (
+	mostRequests = 300
+	mostRetries  = 4
+	longestLook  = 20 * time.Second
+	// timeToSave is kept back from a look, so that its progress can be stored.
+	timeToSave = 2 * time.Second
+)
+
+// retryLadder has the waits before a read's second and third attempts.
+var retryLadder = []time.Duration{500 * time.Millisecond, time.Second}
+
+var (
+	errOutOfRequests = fmt.Errorf("the budget of %d requests is spent", mostRequests)
+	errOutOfTime     = errors.New("GitHub did not answer in the time allowed")
+)
+
+func outOfBudget(err error) bool {
+	return errors.Is(err, errOutOfRequests) || errors.Is(err, errOutOfTime)
+}
+
+// reader reads one repository's history within one budget. It is safe for concurrent use.
+type reader struct {
+	service                  *Service
+	repo                     history.Repository
+	requests, retries, calls atomic.Int32
+}
+
+// lookContext ends when the look's time is up, or just before the whole answer's is.
+func lookContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	allowed := longestLook
+	if deadline, ok := ctx.Deadline(); ok {
+		allowed = min(allowed, time.Until(deadline)-timeToSave)
+	}
+	return context.WithTimeout(ctx, allowed)
+}
+
+// retry climbs the ladder for one read. Its error names the last status and the attempts.
+func (r *reader) retry(ctx context.Context, what string, read func() error) error {
+	for attempt := 1; ; attempt++ {
+		if ctx.Err() != nil {
+			return fmt.Errorf("%s: %w", what, errOutOfTime)
+		}
+		if r.requests.Add(1) > mostRequests {
+			return fmt.Errorf("%s: %w", what, errOutOfRequests)
+		}
+		err := read()
+		failure := &history.Error{}
+		if !errors.As(err, &failure) || !failure.Unsent {
+			r.calls.Add(1)
+		}
+		budget := ""
+		switch {
+		case err == nil:
+			return nil
+		case ctx.Err() != nil:
+			err = errOutOfTime
+		case !failure.Transient:
+			budget = ", which is not retried"
+		case attempt > len(retryLadder) && r.retries.Load() < mostRetries:
+			budget = ", though the retry budget is not spent"
+		case attempt > len(retryLadder) || r.retries.Add(1) > mostRetries:
+			budget = fmt.Sprintf(", and the budget of %d retries is spent", mostRetries)
+		case r.service.Sleep(ctx, retryLadder[attempt-1]) == nil:
+			continue
+		}
+		return fmt.Errorf("%s failed after %s: %w%s", what, attempts(attempt), err, budget)
+	}
+}
+
+func attempts(n int) string {
+	if n == 1 {
+		return "1 attempt"
+	}
+	return fmt.Sprintf("%d attempts", n)
+}
+
+func (r *reader) runs(ctx context.Context, file string, page int) (runs []core.Run, more bool, err error) {
+	err = r.retry(ctx, "listing the runs of "+file, func() (err error) {
+		runs, more, err = r.service.History.Runs(ctx, r.repo, file, page)
+		return err
+	})
+	return runs, more, err
+}
+
+func (r *reader) run(ctx context.Context, id int64) (run core.Run, err error) {
+	err = r.retry(ctx, fmt.Sprintf("reading run %d", id), func() (err error) {
+		run, err = r.service.History.Run(ctx, r.repo, id)
+		return err
+	})
+	return run, err
+}
+
+// jobs returns all of a run's jobs or none: a part could pass for the whole.
+func (r *reader) jobs(ctx context.Context, run int64) ([]core.Job, error) {
+	var all []core.Job
+	for page, more := 1, true; more; page++ {
+		var jobs []core.Job
+		err := r.retry(ctx, fmt.Sprintf("reading the jobs of run %d", run), func() (err error) {
+			jobs, more, err = r.service.History.Jobs(ctx, r.repo, run, page)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, jobs...)
+	}
+	return all, nil
+}
+
+func (r *reader) defaultBranch(ctx context.Context) (branch string, err error) {
+	err = r.retry(ctx, "reading the default branch", func() (err error) {
+		branch, err = r.service.History.DefaultBranch(ctx, r.repo)
+		return err
+	})
+	return branch, err
+}

@@ -1,0 +1,49 @@
+package gate
+
+import (
+	"context"
+
+	"duegate/core"
+)
+
+// Receipt says what a delivery came to.
+type Receipt struct {
+	Stored bool
+	// Calls counts the requests to the Actions API.
+	Calls int
+}
+
+// Record learns from a run that has finished. If it fails it has changed nothing, so the delivery can be repeated.
+func (s *Service) Record(ctx context.Context, target Target, run core.Run) (Receipt, error) {
+	r := &reader{service: s, repo: target.Repository}
+	var receipt Receipt
+	var jobs []core.Job
+	read := false
+	err := s.untilStored(ctx, func() error {
+		tx, err := s.begin(ctx, target.key())
+		if err != nil {
+			return err
+		}
+		observation := core.Listed(run)
+		switch {
+		case tx.workflow.WantsJobs(run):
+			if !read {
+				readCtx, cancel := lookContext(ctx)
+				defer cancel()
+				if jobs, err = r.jobs(readCtx, run.ID); err != nil {
+					return err
+				}
+				read = true
+			}
+			observation = tx.workflow.Observe(run, jobs)
+		case !tx.workflow.Awaits(run):
+			return nil
+		}
+		tx.workflow.Apply(observation, tx.now)
+		err = tx.commit(ctx)
+		receipt.Stored = err == nil
+		return err
+	})
+	receipt.Calls = int(r.calls.Load())
+	return receipt, err
+}

@@ -1,0 +1,56 @@
+// Package gate holds the use cases: each loads state, reads what core asks for, lets core decide, and saves.
+//
+// The Lambdas, serve, check and the demo all run this code. They differ only in the store and the clock that they give it.
+package gate
+
+import (
+	"context"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/history"
+	"duegate/internal/store"
+)
+
+// Service runs the use cases.
+type Service struct {
+	Store   store.Store
+	History history.Reader
+	Pools   map[string]core.Pool
+	Now     func() time.Time
+	// Sleep waits, or returns the context's error. [Sleep] is the real one.
+	Sleep func(context.Context, time.Duration) error
+	// Serial makes a look send one request at a time, so that a simulation is repeatable.
+	Serial bool
+}
+
+// Target is one workflow file of one repository.
+type Target struct {
+	Repository history.Repository
+	File       string
+}
+
+// RequestError is a request that is well formed, but that this service cannot take. It has changed nothing.
+type RequestError string
+
+func (e RequestError) Error() string { return string(e) }
+
+// Sleep waits on the real clock.
+func Sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *Service) parallelReads() int {
+	const gentle = 8
+	if s.Serial {
+		return 1
+	}
+	return gentle
+}

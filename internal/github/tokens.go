@@ -1,0 +1,155 @@
+package github
+
+import (
+	"context"
+	"crypto/rsa"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/go-jose/go-jose/v4"
+	"github.com/go-jose/go-jose/v4/jwt"
+
+	"duegate/internal/history"
+)
+
+const (
+	tokenMargin = 5 * time.Minute
+	mintTimeout = 10 * time.Second
+)
+
+type tokenKey struct{ app, repository int64 }
+
+type token struct {
+	value     string
+	expiresAt time.Time
+}
+
+// AppJWT signs the short-lived token with which an App speaks for itself.
+func AppJWT(appID int64, key *rsa.PrivateKey, now time.Time) (string, error) {
+	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.RS256, Key: key}, (&jose.SignerOptions{}).WithType("JWT"))
+	if err != nil {
+		return "", err
+	}
+	// GitHub refuses one from the future, and one that lasts over ten minutes.
+	return jwt.Signed(signer).Claims(jwt.Claims{
+		Issuer:   strconv.FormatInt(appID, 10),
+		IssuedAt: jwt.NewNumericDate(now.Add(-time.Minute)),
+		Expiry:   jwt.NewNumericDate(now.Add(8 * time.Minute)),
+	}).Serialize()
+}
+
+// get reads a path under the repository, with the narrowest token there is.
+func (c *Client) get(ctx context.Context, repo history.Repository, path string, reply any) (more bool, err error) {
+	request := call{method: http.MethodGet, path: "repos/" + repo.Name + path}
+	credentials, err := c.credentials(ctx)
+	if request.bearer = credentials.Token; err == nil && request.bearer == "" && credentials.AppKey != nil {
+		request.account = account{credentials.AppID, repo.OwnerID}
+		request.bearer, err = c.installationToken(ctx, credentials, repo)
+	}
+	if err != nil {
+		failure := &history.Error{Message: err.Error()}
+		errors.As(err, &failure)
+		return false, &history.Error{
+			Status: failure.Status, Message: "no token for this repository: " + failure.Message, Transient: failure.Transient, Unsent: true,
+		}
+	}
+	more, err = c.send(ctx, request, reply)
+	if statusOf(err) == http.StatusUnauthorized {
+		c.mu.Lock()
+		delete(c.tokens, tokenKey{credentials.AppID, repo.ID})
+		c.mu.Unlock()
+	}
+	return more, err
+}
+
+func statusOf(err error) int {
+	failure := &history.Error{}
+	errors.As(err, &failure)
+	return failure.Status
+}
+
+func (c *Client) installationToken(ctx context.Context, credentials Credentials, repo history.Repository) (string, error) {
+	key := tokenKey{credentials.AppID, repo.ID}
+	minted := c.minting.DoChan(fmt.Sprint(key), func() (any, error) {
+		c.mu.Lock()
+		cached := c.tokens[key]
+		c.mu.Unlock()
+		if c.fresh(cached) {
+			return cached.value, nil
+		}
+		// Other reads may be waiting for this token, so it outlives the one that asked.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), mintTimeout)
+		defer cancel()
+		t, err := c.mint(ctx, credentials, repo)
+		if err == nil {
+			c.keep(key, t)
+		}
+		return t.value, err
+	})
+	select {
+	case result := <-minted:
+		value, _ := result.Val.(string)
+		return value, result.Err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+func (c *Client) fresh(t token) bool { return c.now().Add(tokenMargin).Before(t.expiresAt) }
+
+func (c *Client) keep(key tokenKey, t token) {
+	const sweepEvery = 256
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.tokens[key] = t; len(c.tokens)%sweepEvery == 0 {
+		maps.DeleteFunc(c.tokens, func(_ tokenKey, t token) bool { return !c.fresh(t) })
+	}
+}
+
+// mint makes a token that can read one repository's Actions and nothing else.
+func (c *Client) mint(ctx context.Context, credentials Credentials, repo history.Repository) (token, error) {
+	bearer, err := AppJWT(credentials.AppID, credentials.AppKey, c.now())
+	if err != nil {
+		return token{}, err
+	}
+	owner := account{credentials.AppID, repo.OwnerID}
+	c.mu.Lock()
+	installation, cached := c.installations[owner]
+	c.mu.Unlock()
+	if !cached {
+		var found struct{ ID int64 }
+		_, err := c.send(ctx, call{method: http.MethodGet, path: "repos/" + repo.Name + "/installation", bearer: bearer, account: owner}, &found)
+		if statusOf(err) == http.StatusNotFound {
+			return token{}, &history.Error{Status: http.StatusNotFound, Message: "the App is not installed on " + repo.Name}
+		} else if err != nil {
+			return token{}, err
+		}
+		installation = found.ID
+	}
+
+	var minted struct {
+		Token     string `json:"token"`
+		ExpiresAt string `json:"expires_at"`
+	}
+	_, err = c.send(ctx, call{
+		method: http.MethodPost, path: fmt.Sprintf("app/installations/%d/access_tokens", installation), bearer: bearer, account: owner,
+		body: map[string]any{"repository_ids": []int64{repo.ID}, "permissions": map[string]string{"actions": "read"}},
+	}, &minted)
+	reinstalled := statusOf(err) == http.StatusNotFound
+	c.mu.Lock()
+	if c.installations[owner] = installation; reinstalled {
+		delete(c.installations, owner)
+	}
+	c.mu.Unlock()
+	switch {
+	case reinstalled && cached:
+		return c.mint(ctx, credentials, repo)
+	case err == nil && minted.Token == "":
+		err = errors.New("GitHub's reply held none")
+	}
+	return token{minted.Token, parseTime(minted.ExpiresAt)}, err
+}

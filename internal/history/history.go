@@ -1,0 +1,54 @@
+// Package history is the contract between the use cases and the Actions API.
+//
+// A reader makes one request a call. Paging, retries and budgets are the use cases' business.
+package history
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"duegate/core"
+)
+
+// Repository identifies a repository. The ids are zero where there is no token to give them.
+type Repository struct {
+	ID, OwnerID int64
+	// Name is owner/name.
+	Name string
+}
+
+// Reader reads run history. Pages count from 1 and hold up to 100 items; more is true if another follows.
+type Reader interface {
+	// Runs lists a workflow's runs, newest first.
+	Runs(ctx context.Context, repo Repository, file string, page int) (runs []core.Run, more bool, err error)
+	Run(ctx context.Context, repo Repository, id int64) (core.Run, error)
+	// Jobs lists the jobs of every attempt of a run.
+	Jobs(ctx context.Context, repo Repository, run int64, page int) (jobs []core.Job, more bool, err error)
+	DefaultBranch(ctx context.Context, repo Repository) (string, error)
+}
+
+// Error is a read that failed.
+type Error struct {
+	// Status is the HTTP status, or zero if there was no response.
+	Status  int
+	Message string
+	// Transient is true if another attempt may succeed.
+	Transient bool
+	// Unsent is true if the read itself was never sent, as when it had no token.
+	Unsent bool
+}
+
+func (e *Error) Error() string {
+	if e.Status == 0 {
+		return e.Message
+	}
+	return fmt.Sprintf("HTTP %d (%s)", e.Status, e.Message)
+}
+
+// NotFound tells whether GitHub said that the thing read does not exist.
+func NotFound(err error) bool {
+	var failure *Error
+	return errors.As(err, &failure) && failure.Status == http.StatusNotFound && !failure.Unsent
+}
