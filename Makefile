@@ -3,10 +3,16 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 # Tests and the demo reach nothing but servers that they start on loopback.
 OFFLINE := AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
 
-.PHONY: help dist test lint integration
+.PHONY: help build demo dist test lint integration
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  %-16s %s\n", $$1, $$2}'
+
+build: ## Build the command into bin/
+	go build -o bin/ ./cmd/duegate
+
+demo: build ## Play some weeks of a repository through the whole system, on loopback
+	@bin/duegate demo
 
 ARCH ?= arm64
 

@@ -65,8 +65,8 @@ func Load(getenv func(string) string, role Role) (Settings, error) {
 	settings := Settings{
 		OwnerIDs:     parse(env, envOwnerIDs, parseOwnerIDs),
 		Audience:     cmp.Or(env.get(envAudience), "duegate"),
-		Issuer:       parseOr(env, envIssuer, parseURL, "https://token.actions.githubusercontent.com"),
-		GitHubAPIURL: parseOr(env, envGitHubAPIURL, parseURL, "https://api.github.com"),
+		Issuer:       parseOr(env, envIssuer, ParseURL, "https://token.actions.githubusercontent.com"),
+		GitHubAPIURL: parseOr(env, envGitHubAPIURL, ParseURL, "https://api.github.com"),
 		SecretARN:    parse(env, envSecretARN, parseSecretARN),
 		Table:        parse(env, envTable, parseTable),
 		DB:           cmp.Or(env.get(envDB), "duegate.db"),

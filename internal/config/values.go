@@ -50,8 +50,8 @@ func parseOwnerIDs(text string) ([]int64, error) {
 	return ids, nil
 }
 
-// parseURL never quotes the text, which may hold a password.
-func parseURL(text string) (string, error) {
+// ParseURL never quotes the text, which may hold a password.
+func ParseURL(text string) (string, error) {
 	parsed, err := url.Parse(text)
 	switch {
 	case err != nil || parsed.Hostname() == "" || (parsed.Scheme != "https" && parsed.Scheme != "http"):

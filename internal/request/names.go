@@ -107,3 +107,11 @@ func BranchOf(headRef, ref string) string {
 	}
 	return ""
 }
+
+// ReleaseBranchOf is BranchOf, but gives "" for a tag, which is judged on the default branch.
+func ReleaseBranchOf(headRef, ref string) string {
+	if strings.HasPrefix(ref, "refs/tags/") {
+		return ""
+	}
+	return BranchOf(headRef, ref)
+}

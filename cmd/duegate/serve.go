@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"duegate/internal/api"
+	"duegate/internal/app"
+	"duegate/internal/config"
+	"duegate/internal/store"
+	"duegate/internal/store/sqlite"
+)
+
+// longestRequest is a little more than the service ever takes to answer.
+const longestRequest = 30 * time.Second
+
+type serveCommand struct {
+	Listen string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (default: ${default}). Put TLS in front of any other."`
+}
+
+func (c *serveCommand) Run(ctx context.Context, p *process) error {
+	log := slog.New(slog.NewJSONHandler(p.stdout, nil))
+	slog.SetDefault(log)
+	var embedded *sqlite.Store
+	handler, err := app.Process{
+		Role: config.Serve, Getenv: p.getenv, Log: log, Now: p.now, Sleep: p.sleep,
+		OpenEmbedded: func(path string) (_ store.Store, err error) {
+			embedded, err = sqlite.Open(path)
+			return embedded, err
+		},
+	}.Start(ctx)
+	if err != nil {
+		return err
+	}
+	if embedded != nil {
+		defer embedded.Close()
+	}
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	server := &http.Server{
+		Handler: handler, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 15 * time.Second, WriteTimeout: longestRequest, IdleTimeout: 2 * time.Minute,
+	}
+	log.Info("listening", "url", "http://"+listener.Addr().String(), "version", currentVersion())
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		if err := server.Serve(listener); ctx.Err() == nil {
+			return err
+		}
+		return nil
+	})
+	group.Go(func() error {
+		sweepHourly(ctx, p, handler, embedded)
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestRequest)
+		defer cancel()
+		log.Info("stopping once the requests in hand are answered")
+		return server.Shutdown(grace)
+	})
+	return group.Wait()
+}
+
+// sweepHourly returns when ctx ends. It also does for the embedded store what TTL does for a table.
+func sweepHourly(ctx context.Context, p *process, handler *api.Handler, embedded *sqlite.Store) {
+	for {
+		_ = handler.Sweep(ctx) // It logs its own failure, and the next hour tries again.
+		if embedded != nil {
+			if _, err := embedded.Purge(ctx, p.now()); err != nil && ctx.Err() == nil {
+				handler.Log.Error("cannot drop expired records", "error", err.Error())
+			}
+		}
+		if p.sleep(ctx, time.Hour) != nil {
+			return
+		}
+	}
+}

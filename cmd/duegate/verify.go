@@ -1,0 +1,111 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"duegate/core"
+	"duegate/internal/history"
+	"duegate/internal/request"
+)
+
+const (
+	exitRefused     = 1
+	exitNotMeasured = 3
+	mostAncestors   = 999
+)
+
+type verifyCommand struct {
+	Repo      string `placeholder:"OWNER/NAME" help:"The repository. Inside Actions, this one."`
+	Workflows string `required:"" placeholder:"LIST" help:"File names between commas, or JSON: [{\"file\": \"nightly.yml\", \"job\": \"suite\"}]."`
+	Branch    string `placeholder:"NAME" help:"The branch whose runs count. Inside Actions, this one; otherwise, or for a tag, the default branch."`
+	Events    string `placeholder:"LIST" help:"The events whose runs count: by default schedule and push."`
+	Commits   string `placeholder:"LIST" help:"The release commit, then its first-parent ancestors. Inside Actions, this commit."`
+	Ancestors string `placeholder:"N" help:"Take the commits from git: HEAD, or the one given in --commits, and N of its ancestors."`
+	MaxAge    string `placeholder:"DURATION" help:"How old a success may be."`
+	JSON      bool   `name:"json" help:"Print JSON."`
+}
+
+func (c *verifyCommand) Run(ctx context.Context, p *process) error {
+	repo, release, err := c.parse(ctx, p)
+	if err != nil {
+		return usageError{err}
+	}
+	service, err := p.standalone()
+	if err != nil {
+		return usageError{err}
+	}
+	verification, _, err := service.Verify(ctx, repo, release)
+	if err != nil {
+		return usageError{err}
+	}
+	if !c.JSON {
+		fmt.Fprintln(p.stdout, verification.Reason)
+	} else if err := writeJSON(p.stdout, verification); err != nil {
+		return exitCode(exitNotMeasured)
+	}
+	switch verification.Verdict {
+	case core.Pass:
+		return nil
+	case core.Refuse:
+		return exitCode(exitRefused)
+	}
+	return exitCode(exitNotMeasured)
+}
+
+func (c *verifyCommand) parse(ctx context.Context, p *process) (history.Repository, core.Release, error) {
+	name, err := request.ParseRepository(cmp.Or(c.Repo, p.actionsEnv("GITHUB_REPOSITORY")))
+	if err != nil {
+		return history.Repository{}, core.Release{}, flagError("--repo", err)
+	}
+	commits := c.Commits
+	if strings.TrimSpace(c.Ancestors) != "" {
+		if commits, err = ancestry(ctx, p, cmp.Or(strings.TrimSpace(c.Commits), "HEAD"), c.Ancestors); err != nil {
+			return history.Repository{}, core.Release{}, flagError("--ancestors", err)
+		}
+	}
+	// This run's branch and commit say nothing of another repository's.
+	branch, commit := "", ""
+	if strings.EqualFold(name, p.actionsEnv("GITHUB_REPOSITORY")) {
+		branch, commit = request.ReleaseBranchOf(p.actionsEnv("GITHUB_HEAD_REF"), p.actionsEnv("GITHUB_REF")), p.actionsEnv("GITHUB_SHA")
+	}
+	release, err := request.Verify(request.Fields{
+		"workflows": c.Workflows, "branch": c.Branch, "events": c.Events, "commits": commits, "max_age": c.MaxAge,
+	}, branch, commit)
+	return history.Repository{Name: name}, release, asFlag(err)
+}
+
+// ancestry lists a commit and its first-parent ancestors, one a line.
+func ancestry(ctx context.Context, p *process, revision, count string) (string, error) {
+	n, err := strconv.Atoi(strings.TrimSpace(count))
+	if err != nil || n < 0 || n > mostAncestors {
+		return "", fmt.Errorf("%q is not a whole number from 0 to %d", count, mostAncestors)
+	}
+	if strings.ContainsAny(revision, ", \r\n[") {
+		return "", errors.New("--commits may then name only the release commit")
+	}
+	commits, err := git(ctx, "rev-list", "--first-parent", fmt.Sprintf("--max-count=%d", n+1), "--end-of-options", revision+"^{commit}", "--")
+	if found := len(strings.Fields(commits)); err == nil && found <= n {
+		if shallow, _ := git(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+			fmt.Fprintf(p.stderr, "warning: the checkout is shallow and has only %d of %d ancestors: fetch more, as with fetch-depth\n", found-1, n)
+		}
+	}
+	return commits, err
+}
+
+func git(ctx context.Context, args ...string) (string, error) {
+	var stderr bytes.Buffer
+	command := exec.CommandContext(ctx, "git", args...)
+	command.Stderr = &stderr
+	out, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}

@@ -1,0 +1,9 @@
+// The decide function answers workflows.
+package main
+
+import (
+	"duegate/internal/config"
+	"duegate/internal/serverless"
+)
+
+func main() { serverless.Main(config.Decide) }

@@ -1,0 +1,9 @@
+// The record function takes GitHub's webhooks, and runs the hourly sweep.
+package main
+
+import (
+	"duegate/internal/config"
+	"duegate/internal/serverless"
+)
+
+func main() { serverless.Main(config.Record) }

@@ -1,0 +1,161 @@
+package sandbox
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"duegate/core"
+)
+
+// What a run has unless its spec says otherwise.
+const (
+	DefaultFile = "audit.yml"
+	DefaultSHA  = "5ca1ab1e5ca1ab1e5ca1ab1e5ca1ab1e5ca1ab1e"
+	// GateJob is the job that asks, which every run has.
+	GateJob = "gate"
+)
+
+// Repo is a repository of the sandbox's owner. Its default branch is main.
+type Repo struct {
+	ID   int64
+	Name string
+
+	github *GitHub
+	runs   []*Run
+	calls  []string
+	faults []*Fault
+}
+
+// AddRepo makes a repository named owner/name.
+func (g *GitHub) AddRepo(name string) *Repo {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	repo := &Repo{ID: g.nextID(), Name: name, github: g}
+	g.repos[strings.ToLower(name)] = repo
+	return repo
+}
+
+// Spec describes a new run. By default it is a scheduled run of DefaultFile on main, begun now.
+type Spec struct {
+	File, Event, Branch, SHA string
+	At                       time.Time
+	Fork                     bool
+	// Tag makes Branch the name of a tag.
+	Tag bool
+}
+
+// Run is a run of a workflow.
+type Run struct {
+	ID   int64
+	Repo *Repo
+
+	spec  Spec
+	state core.Run
+	jobs  []core.Job
+}
+
+// Start begins a run, whose gate job is in progress.
+func (r *Repo) Start(spec Spec) *Run {
+	g := r.github
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	spec.File, spec.At = cmp.Or(spec.File, DefaultFile), cmp.Or(spec.At, g.now())
+	run := &Run{ID: g.nextID(), Repo: r, spec: spec}
+	run.state = core.Run{
+		ID: run.ID, Event: cmp.Or(spec.Event, "schedule"), Branch: cmp.Or(spec.Branch, "main"), SHA: cmp.Or(spec.SHA, DefaultSHA),
+		Fork: spec.Fork, CreatedAt: spec.At,
+	}
+	run.beginAttempt(spec.At)
+	run.add(Job(GateJob, ""))
+	r.runs = append(r.runs, run)
+	g.runs[run.ID] = run
+	return run
+}
+
+// ExpireHistory removes every run, as GitHub does after 90 days.
+func (r *Repo) ExpireHistory() {
+	r.github.mu.Lock()
+	defer r.github.mu.Unlock()
+	for _, run := range r.runs {
+		delete(r.github.runs, run.ID)
+	}
+	r.runs = nil
+}
+
+// Job makes a job that ended so, or is in progress if conclusion is empty.
+func Job(name, conclusion string, steps ...core.Step) core.Job {
+	return core.Job{Name: name, Status: statusFor(conclusion), Conclusion: conclusion, Steps: steps}
+}
+
+// Step makes a step that ended so, or is in progress if conclusion is empty.
+func Step(name, conclusion string) core.Step {
+	return core.Step{Name: name, Status: statusFor(conclusion), Conclusion: conclusion}
+}
+
+func statusFor(conclusion string) string {
+	if conclusion == "" {
+		return "in_progress"
+	}
+	return "completed"
+}
+
+func (run *Run) beginAttempt(at time.Time) {
+	run.state.Attempt++
+	run.state.Status, run.state.Conclusion, run.state.StartedAt, run.state.UpdatedAt = "in_progress", "", at, at
+}
+
+// add puts jobs into the latest attempt, in place of any of the same name.
+func (run *Run) add(jobs ...core.Job) {
+	for _, job := range jobs {
+		job.Attempt, job.StartedAt = run.state.Attempt, cmp.Or(job.StartedAt, run.state.StartedAt.Add(3*time.Second))
+		run.jobs = slices.DeleteFunc(run.jobs, func(old core.Job) bool { return old.Attempt == job.Attempt && old.Name == job.Name })
+		run.jobs = append(run.jobs, job)
+	}
+}
+
+// Show adds jobs to the run, which goes on.
+func (run *Run) Show(jobs ...core.Job) *Run {
+	run.Repo.github.mu.Lock()
+	defer run.Repo.github.mu.Unlock()
+	run.add(jobs...)
+	return run
+}
+
+// Finish ends the attempt with these jobs. Any other that is in progress succeeds.
+func (run *Run) Finish(jobs ...core.Job) *Run {
+	run.Repo.github.mu.Lock()
+	defer run.Repo.github.mu.Unlock()
+	run.add(jobs...)
+	run.state.Status, run.state.Conclusion, run.state.UpdatedAt = "completed", "success", run.state.StartedAt.Add(time.Minute)
+	for i, job := range run.jobs {
+		switch {
+		case job.Conclusion == "":
+			run.jobs[i].Status, run.jobs[i].Conclusion = "completed", "success"
+		case job.Attempt != run.state.Attempt || job.Conclusion == "success" || job.Conclusion == "skipped":
+		default:
+			run.state.Conclusion = job.Conclusion
+		}
+	}
+	return run
+}
+
+// Rerun begins another attempt now. With carry, as after "Re-run failed jobs", the jobs of the last attempt come along
+// with their old times, until a job of the same name replaces them.
+func (run *Run) Rerun(carry bool) *Run {
+	g := run.Repo.github
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	run.beginAttempt(g.now())
+	if !carry {
+		run.add(Job(GateJob, ""))
+		return run
+	}
+	for _, job := range slices.Clone(run.jobs) {
+		if job.Attempt == run.state.Attempt-1 {
+			run.add(job)
+		}
+	}
+	return run
+}
