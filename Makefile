@@ -31,7 +31,7 @@ lint: ## Run the linters, installing them if needed
 	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed
-	scripts/tools.sh moto_server aws-lambda-rie act curl jq git terraform tofu
+	scripts/tools.sh chromium moto_server aws-lambda-rie act curl jq git terraform tofu
 	scripts/terraform-providers.sh
 	$(OFFLINE) go test -tags integration -count=1 -p 1 -timeout 40m -run '^TestIntegration' ./...
 

@@ -23,18 +23,42 @@ from_go() {
   GOBIN=$tools/bin go install "$1"
 }
 
+install_tsc() {
+  from_conda tsc typescript=5.9.3
+  # It starts whichever node is on the PATH.
+  command -v node >/dev/null || ln -sf ../tsc/bin/node "$tools/bin/node"
+}
+
+# Chromium needs the system's libraries, so it is the one program that is installed for the whole machine.
+install_chromium() {
+  if [[ -n ${CHROMIUM:-} ]] || command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null; then
+    return
+  fi
+  if ! grep -qsx 'ID=debian' /etc/os-release; then
+    echo "chromium is missing. Install Chromium or Chrome, and put it on the PATH or name it in CHROMIUM." >&2
+    exit 1
+  fi
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  echo "installing Debian's chromium" >&2
+  "${apt[@]}" update >&2
+  "${apt[@]}" install --no-install-recommends chromium >&2
+}
+
 for program in "$@"; do
   command -v "$program" >/dev/null && continue
   case $program in
     act) from_conda act act=0.2.87 ;;
     actionlint) from_conda actionlint actionlint=1.7.12 ;;
     aws-lambda-rie) from_go github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d ;;
+    chromium) install_chromium ;;
     golangci-lint) from_conda golangci-lint golangci-lint=2.12.2 ;;
     moto_server) from_conda moto_server moto=5.1.22 ;;
     python3) from_conda python3 python ;;
     shellcheck) from_conda shellcheck shellcheck=0.11 ;;
     terraform) from_conda terraform terraform=1.15.5 ;;
     tofu) from_conda tofu opentofu=1.11.5 ;;
+    tsc) install_tsc ;;
     curl | gh | git | jq | tflint) from_conda "$program" "$program" ;;
     *)
       echo "no recipe for $program" >&2
