@@ -37,7 +37,7 @@ locals {
   no_such_setting = "is not a setting. These are: ${join(", ", keys(local.rules))}"
 
   number    = "[0-9]+(?:\\.[0-9]+)?"
-  unit      = "(s|m|h|d|w|(second|minute|hour|day|week)s?)"
+  unit      = "(s|m|h|d|w|(sec|second|min|minute|hr|hour|day|wk|week)s?)"
   path_part = "([\\w.-]*[\\w-][\\w.-]*|\\.{3,})"
 
   cron_values = {
