@@ -1,0 +1,175 @@
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"debug/pe"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// must is for steps that fail only if the test itself is broken.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// enterProject changes to a miniature of this repository, with one dependency.
+func enterProject(t *testing.T) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	project := fstest.MapFS{}
+	for name, text := range map[string]string{
+		"go.mod":                   "module sample\n\ngo 1.22\n\nrequire example.com/lib v0.0.0\n\nreplace example.com/lib => ./lib\n",
+		"LICENSE":                  "our terms",
+		"cmd/duegate/main.go":      "package main\n\nimport _ \"example.com/lib\"\n\nvar version string\n\nfunc main() { println(version) }\n",
+		"functions/decide/main.go": "package main\n\nfunc main() { println(1) }\n",
+		"functions/record/main.go": "package main\n\nfunc main() { println(2) }\n",
+		"lib/go.mod":               "module example.com/lib\n",
+		"lib/license.go":           "package lib\n",
+		"lib/LICENSE.txt":          "their terms",
+		"lib/NOTICE":               "their notice",
+	} {
+		project[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	if err := os.CopyFS(".", project); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// released builds v1.2.3, and returns all that its folder then holds.
+func released(t *testing.T, targets ...string) map[string][]byte {
+	t.Helper()
+	if err := release("v1.2.3", "dist", targets); err != nil {
+		t.Fatal(err)
+	}
+	files := map[string][]byte{}
+	for _, path := range must(filepath.Glob("dist/duegate_v1.2.3/*")) {
+		files[filepath.Base(path)] = must(os.ReadFile(path))
+	}
+	return files
+}
+
+func untar(data []byte) fs.FS {
+	files := fstest.MapFS{}
+	archive := tar.NewReader(must(gzip.NewReader(bytes.NewReader(data))))
+	for {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return files
+		}
+		files[must(header, err).Name] = &fstest.MapFile{Data: must(io.ReadAll(archive)), Mode: header.FileInfo().Mode(), ModTime: header.ModTime}
+	}
+}
+
+func unzip(data []byte) fs.FS { return must(zip.NewReader(bytes.NewReader(data), int64(len(data)))) }
+
+func TestAReleaseHoldsItsTargetsAndTheirChecksums(t *testing.T) {
+	enterProject(t)
+	files := released(t, "lambda/x86_64", "windows/amd64", "linux/amd64", "linux/amd64")
+
+	var sums string
+	for _, name := range []string{"linux_amd64.tar.gz", "windows_amd64.zip", "lambda_x86_64_decide.zip", "lambda_x86_64_record.zip", "lambda_x86_64_licenses.txt"} {
+		name = "duegate_v1.2.3_" + name
+		sums += fmt.Sprintf("%x  %s\n", sha256.Sum256(files[name]), name)
+	}
+	if got := string(files["SHA256SUMS"]); got != sums || len(files) != 6 {
+		t.Fatalf("got %v with the sums\n%swant\n%s", slices.Sorted(maps.Keys(files)), got, sums)
+	}
+
+	linux, windows := untar(files["duegate_v1.2.3_linux_amd64.tar.gz"]), unzip(files["duegate_v1.2.3_windows_amd64.zip"])
+	checkArchive(t, must(fs.Sub(linux, "duegate_v1.2.3_linux_amd64")), "duegate")
+	checkArchive(t, must(fs.Sub(windows, "duegate_v1.2.3_windows_amd64")), "duegate.exe")
+	exe, err := pe.NewFile(bytes.NewReader(must(fs.ReadFile(windows, "duegate_v1.2.3_windows_amd64/duegate.exe"))))
+	if err != nil || exe.Machine != pe.IMAGE_FILE_MACHINE_AMD64 {
+		t.Errorf("duegate.exe is not for Windows on amd64: %v", err)
+	}
+
+	if err := pack("x86_64", "dist", functions); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"decide.zip", "record.zip"} {
+		if !bytes.Equal(files["duegate_v1.2.3_lambda_x86_64_"+name], must(os.ReadFile("dist/"+name))) {
+			t.Errorf("the release's %s is not the one that make dist writes", name)
+		}
+	}
+}
+
+func checkArchive(t *testing.T, folder fs.FS, program string) {
+	t.Helper()
+	if info := must(fs.Stat(folder, program)); info.Mode() != 0o755 || !info.ModTime().Equal(epoch) {
+		t.Errorf("%s has mode %v and time %v, want 0755 and %v", program, info.Mode(), info.ModTime(), epoch)
+	}
+	for name, want := range map[string]string{
+		program:                    "v1.2.3",
+		"LICENSE":                  "our terms",
+		"THIRD_PARTY_LICENSES.txt": "===== example.com/lib =====\n\ntheir terms\n\ntheir notice\n",
+	} {
+		if !bytes.Contains(must(fs.ReadFile(folder, name)), []byte(want)) {
+			t.Errorf("%s lacks %q", name, want)
+		}
+	}
+}
+
+func TestAReleaseDependsOnNeitherTheFolderNorTheBuildersSettings(t *testing.T) {
+	enterProject(t)
+	first := released(t, "linux/amd64")
+	enterProject(t)
+	t.Setenv("GOAMD64", "v3")
+	t.Setenv("GOFLAGS", "-gcflags=-N")
+	second := released(t, "linux/amd64")
+	if diff := cmp.Diff(string(first["SHA256SUMS"]), string(second["SHA256SUMS"])); diff != "" {
+		t.Errorf("two builds of the same source differ:\n%s", diff)
+	}
+}
+
+func TestARebuildLeavesNothingThatItsChecksumsOmit(t *testing.T) {
+	enterProject(t)
+	released(t, "lambda/x86_64")
+	if files := released(t, "linux/amd64"); len(files) != 2 {
+		t.Errorf("got %v, want one archive and its checksum", slices.Sorted(maps.Keys(files)))
+	}
+}
+
+func TestAFailedReleaseNamesItsCauseAndKeepsTheLastOne(t *testing.T) {
+	for _, c := range []struct{ version, target, remove, want string }{
+		{"", "linux/amd64", "", `VERSION ""`},
+		{"release/1.0", "linux/amd64", "", `VERSION "release/1.0"`},
+		{"v1 beta", "linux/amd64", "", `VERSION "v1 beta"`},
+		{"v1", "macos/arm64", "", `"macos/arm64", which is none of: linux/amd64`},
+		{"v1", "lambda/x86_64", "functions/record", "building ./functions/record"},
+		{"v1", "linux/amd64", "lib/[LN]*", "the licence of example.com/lib"},
+	} {
+		enterProject(t)
+		if err := writeFiles("dist/duegate_v1", []file{{name: "earlier"}}); err != nil {
+			t.Fatal(err)
+		}
+		for _, path := range must(filepath.Glob(c.remove)) {
+			if err := os.RemoveAll(path); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := release(c.version, "dist", []string{c.target}); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want an error with %q", err, c.want)
+		}
+		if left := must(filepath.Glob("dist/*/*")); len(left) != 1 || filepath.Base(left[0]) != "earlier" {
+			t.Errorf("%s: dist holds %v", c.want, left)
+		}
+	}
+}
