@@ -3,13 +3,21 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 # Tests and the demo reach nothing but servers that they start on loopback.
 OFFLINE := AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
 
+# The pattern passes over a moving tag such as v1. Source with no history of its own, or no git to read it, is "dev".
+VERSION ?= $(or $(if $(wildcard .git),$(shell git describe --tags --match 'v[0-9]*.*' --always --dirty 2>/dev/null)),dev)
+STAMP = -buildvcs=false -ldflags '-X main.version=$(VERSION)'
+
+.PHONY: install release cadence
 .PHONY: help build demo dist test lint integration
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  %-16s %s\n", $$1, $$2}'
 
 build: ## Build the command into bin/
-	go build -o bin/ ./cmd/duegate
+	go build $(STAMP) -o bin/ ./cmd/duegate
+
+install: ## Install the command into GOBIN (by default ~/go/bin)
+	go install $(STAMP) ./cmd/duegate
 
 demo: build ## Play some weeks of a repository through the whole system, on loopback
 	@bin/duegate demo
@@ -19,19 +27,29 @@ ARCH ?= arm64
 dist: ## Write dist/decide.zip and dist/record.zip for Lambda (ARCH=x86_64 for x86-64)
 	go run ./internal/pack -arch '$(ARCH)' -out dist ./functions/decide ./functions/record
 
+release: ## Write the archives, Lambda zips and checksums into dist/duegate_VERSION/ (TARGETS=linux/amd64 for fewer)
+	go run ./internal/pack -release -version '$(VERSION)' -out dist $(TARGETS)
+
+CHART ?= docs/cadence.svg
+
+cadence: ## Replay TICKS="FILE..." through the service, beside REFERENCE=PATH if given, and draw CHART
+	$(if $(REFERENCE),scripts/tools.sh python3)
+	go run ./internal/cadence -reference "$(REFERENCE)" -chart "$(CHART)" $(TICKS)
+
 test: ## Run the tests that need only Go
 	$(OFFLINE) go test ./...
 
 lint: ## Run the linters, installing them if needed
-	scripts/tools.sh golangci-lint shellcheck actionlint
+	scripts/tools.sh golangci-lint shellcheck actionlint mypy
 	go vet -tags integration ./...
 	golangci-lint run
+	mypy --strict --cache-dir /dev/null internal/cadence/driver.py
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
 	actionlint $(wildcard examples/*.yml .github/workflows/*.yml)
 	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed
-	scripts/tools.sh chromium moto_server aws-lambda-rie act curl jq git terraform tofu
+	scripts/tools.sh chromium moto_server aws-lambda-rie act curl jq git python3 terraform tofu
 	scripts/terraform-providers.sh
 	$(OFFLINE) go test -tags integration -count=1 -p 1 -timeout 40m -run '^TestIntegration' ./...
 

@@ -54,6 +54,7 @@ for program in "$@"; do
     chromium) install_chromium ;;
     golangci-lint) from_conda golangci-lint golangci-lint=2.12.2 ;;
     moto_server) from_conda moto_server moto=5.1.22 ;;
+    mypy) from_conda mypy mypy=2.3.0 ;;
     python3) from_conda python3 python ;;
     shellcheck) from_conda shellcheck shellcheck=0.11 ;;
     terraform) from_conda terraform terraform=1.15.5 ;;
