@@ -92,22 +92,30 @@ run_program() {
 
 # The service takes the branch from the token's claims. These two read the same facts from the environment.
 asking_branch() {
-  local ref=${GITHUB_REF:-}
-  ref=${ref#refs/*/}
-  printf '%s' "${GITHUB_HEAD_REF:-${ref:-*}}"
+  case ${GITHUB_REF:-} in
+    refs/heads/* | refs/tags/*) printf '%s' "${GITHUB_HEAD_REF:-${GITHUB_REF#refs/*/}}" ;;
+    *) printf '%s' "${GITHUB_HEAD_REF:-*}" ;;
+  esac
 }
 
 release_branch() {
-  if [[ ${GITHUB_REF:-} == refs/tags/* ]]; then
-    jq -r '.repository.default_branch // empty' "${GITHUB_EVENT_PATH:-}" 2>/dev/null || true
-  else
+  if [[ -n ${GITHUB_HEAD_REF:-} || ${GITHUB_REF:-} == refs/heads/* ]]; then
     asking_branch
+  else
+    jq -r '.repository.default_branch // empty' "${GITHUB_EVENT_PATH:-}" 2>/dev/null || true
   fi
 }
 
 rotate() {
-  run_jq "try rotation(\$run) catch {mistake: .}" --argjson run "${GITHUB_RUN_NUMBER:-1}" "$work/request.json" >"$answer"
-  if ! is_answer select "$answer"; then
+  local text=$work/candidates slurp=-Rs
+  jq -j '.candidates // ""' "$work/request.json" >"$text"
+  case $(head -c 1 "$text") in
+    '[' | '{' | '"') slurp=-s ;;
+  esac
+  if ! run_jq "try rotation(\$request[0].limit; \$run) catch {mistake: .}" "$slurp" \
+    --slurpfile request "$work/request.json" --argjson run "${GITHUB_RUN_NUMBER:-1}" "$text" >"$answer" 2>"$work/stderr"; then
+    refuse "candidates: this is not valid JSON ($(excerpt "$work/stderr"))."
+  elif ! is_answer select "$answer"; then
     refuse "$(jq -r .mistake "$answer")"
   fi
 }

@@ -40,8 +40,6 @@ def mistakes:
       (((without_settings | keys) - $known)[] | "\(hyphenated): this input does not apply when mode is \($mode)."),
       (select($mode != "verify" and .job == null) | "job: name the job whose runs count."),
       (select($mode == "verify" and .workflows == null) | "workflows: name the workflows that must have passed."),
-      (select($mode == "select" and .candidates == null and .candidates_file == null)
-        | "candidates: list the scopes to select from, or give [] if there are none."),
       (select(.candidates and .candidates_file) | "candidates-file: give this or candidates, not both."),
       (select(.commits and .ancestors) | "ancestors: give this or commits, not both."),
       (.ancestors | strings | select(test("^[0-9]{1,3}$") | not) | "ancestors: \(quoted) is not a whole number from 0 to 999.")
@@ -52,7 +50,7 @@ def request:
   | (if .mode != "verify" and $cron != "" then {tick: $cron} else {} end) + without_settings
   | del(.candidates_file, .ancestors);
 
-# An empty file is an empty list, where a blank input is more likely a misspelt expression.
+# An empty file is an empty list, where a blank input may be a misspelt expression and gets a warning.
 def add_field($name; $text): .[$name] = ($text | trimmed | if . == "" then "[]" else . end);
 
 # From default flags, one a line, to the program's flags, each ended by a NUL. The request's fields replace defaults.

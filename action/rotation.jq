@@ -1,19 +1,17 @@
 # A selection without the service: each run takes the next `limit` candidates, so all get a turn and the cost is bounded.
 
-# Collected first, since in jq 1.6 a try also catches the errors of whatever reads its output.
-def parsed: [fromjson?] | if . == [] then error("candidates: this is not valid JSON.") else .[0] end;
-
+# The candidates come as plain text, or as JSON values of which any may be a list.
 def entries:
-  if startswith("[") then parsed[]
-  else split("\n")[] | trimmed | if startswith("{") then parsed else split(",")[] | trimmed | select(. != "") end
+  if type == "string" then replace("\r"; ",") | replace("\n"; ",") | split(",")[] | trimmed | select(. != "")
+  else .[] | if type == "array" then .[] else . end
   end;
 
 # Scopes reach a matrix and its shell, so they are held to the service's rule here too.
 def scope:
   . as $entry
-  | (if type == "object" then .scope else . end)
+  | (if type == "object" then .scope // .path else . end)
   | (if type == "string" or type == "number" then tostring | trimmed else error("candidates: \($entry | quoted) names no scope.") end)
-  | if . == "" then .
+  | if IN("", "./") then ""
     else
       ltrimstr("./") | rtrimstr("/")
       | if test("\\A[A-Za-z0-9._/-]{1,160}\\z") and all(split("/")[]; IN("", ".", "..") | not) then .
@@ -22,19 +20,20 @@ def scope:
     end;
 
 def scopes:
-  [.candidates | entries | scope]
+  [entries | scope]
   | first(
       (select(length > 1000) | error("candidates: there are \(length), and at most 1,000 are allowed.")),
       (group_by(.)[] | select(length > 1) | error("candidates: \(.[0] | quoted) is listed twice.")),
       .);
 
 def selection_limit:
-  .limit // "256" | if test("^0*[1-9][0-9]{0,8}$") then tonumber else error("limit: \(quoted) is not a whole number above 0.") end;
+  . // "256" | if test("^0*[1-9][0-9]{0,8}$") then tonumber else error("limit: \(quoted) is not a whole number above 0.") end;
 
-def rotation($run_number):
-  scopes as $scopes
+def rotation($given_limit; $run_number):
+  (. == "") as $blank
+  | scopes as $scopes
   | ($scopes | length) as $count
-  | ([selection_limit, $count] | min) as $limit
+  | ([($given_limit | selection_limit), $count] | min) as $limit
   | (($run_number - 1) * $limit) as $start
   | [range($limit) | $scopes[($start + .) % $count]] as $selected
   | ($selected | map({key: ., value: true}) | from_entries) as $is_selected
@@ -51,5 +50,5 @@ def rotation($run_number):
       reason: "Selected \($limit) of \($count) candidates by rotation, without their history.",
       code: "unavailable",
       degraded: true,
-      warnings: []
+      warnings: [select($blank) | "No candidates were given, so nothing is selected. Pass [] if that is meant."]
     };

@@ -183,7 +183,6 @@ func TestIntegrationAMistakeInTheInputsIsNamedAndAsksNobody(t *testing.T) {
 		"limit: this input does not": {"job": "a", "limit": "5"},
 		"job: this input does not":   {"mode": "verify", "workflows": "a.yml", "job": "a"},
 		"workflows: name":            {"mode": "verify"},
-		"candidates: list":           {"mode": "select", "job": "a", "candidates": "\n"},
 		"candidates-file: there is":  {"mode": "select", "job": "a", "candidates-file": "absent"},
 		"candidates-file: give":      {"mode": "select", "job": "a", "candidates-file": "a", "candidates": "a"},
 		`ancestors: "-1"`:            {"mode": "verify", "workflows": "a.yml", "ancestors": "-1"},

@@ -211,11 +211,13 @@ func TestIntegrationSelectWithoutTheServiceRotates(t *testing.T) {
 		candidates, selected string
 	}
 	each(t, map[string]turn{
-		"lines":            {1, "a\r\n\n./b/\nc\nd\ne", `["a","b"]`},
-		"commas":           {2, "a, b, c, d, e", `["c","d"]`},
-		"JSON, wrapping":   {3, `["a", "b", "c", {"scope": "d"}, {"scope": 5, "changed_at": 1}]`, `["5","a"]`},
-		"fewer than limit": {7, "a", `["a"]`},
-		"none":             {7, "[]", `[]`},
+		"lines":               {1, "a\r\n\n./b/\nc\nd\ne", `["a","b"]`},
+		"commas":              {2, "a, b, c, d, e", `["c","d"]`},
+		"JSON, wrapping":      {3, `["a", "b", "c", {"scope": "d"}, {"scope": 5, "changed_at": 1}]`, `["5","a"]`},
+		"a JSON value a line": {2, "{\"path\": \"a\"}\n\"b\"\n[\n\"c\"]", `["c","a"]`},
+		"blank":               {7, " ", `[]`},
+		"fewer than limit":    {7, "a", `["a"]`},
+		"none":                {7, "[]", `[]`},
 	}, func(t *testing.T, c turn) {
 		got := use{
 			with:     texts{"mode": "select", "job": "audit", "limit": "2", "candidates": c.candidates},
@@ -223,6 +225,9 @@ func TestIntegrationSelectWithoutTheServiceRotates(t *testing.T) {
 		}.run(t)
 		got.want(t, passes, texts{"selected": c.selected, "should_run": strconv.FormatBool(c.selected != "[]")})
 		wantMention(t, "warnings", got.Warnings, "no url")
+		if c.candidates == " " {
+			wantMention(t, "warnings", got.Warnings, "No candidates")
+		}
 	})
 }
 
