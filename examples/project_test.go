@@ -1,0 +1,187 @@
+//go:build integration
+
+// Package examples runs each recipe, unedited, under act against the real service and the sandbox's GitHub.
+package examples
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"duegate/core"
+	"duegate/internal/act"
+	"duegate/internal/rig"
+	"duegate/internal/sandbox"
+)
+
+type texts = map[string]string
+
+// project is a repository that has copied a recipe: its checkout, its runs on GitHub and the service.
+type project struct {
+	t        *testing.T
+	rig      *rig.Rig
+	github   *sandbox.Repo
+	git      *act.Repo
+	vars     texts
+	programs texts
+	runs     int
+	// failOn makes a script fail whose command line holds it.
+	failOn string
+}
+
+// script stands for any costly command.
+const script = `#!/usr/bin/env bash
+line=$(echo "$(basename "$0")" "$@")
+echo "did: $line"
+[[ -z $FAIL_ON || $line != *"$FAIL_ON"* ]]
+`
+
+func newProject(t *testing.T, files texts) *project {
+	t.Parallel()
+	r, err := rig.Start(rig.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Close)
+	return &project{
+		t: t, rig: r, github: r.GitHub.AddRepo("acme/widgets"), git: act.NewRepo(t, files),
+		vars: texts{"DUEGATE_URL": r.URL}, programs: texts{},
+	}
+}
+
+// withoutService makes the action fall back on the real program. That reads the real time, so the story must end now.
+func (p *project) withoutService(story time.Duration) {
+	p.vars, p.programs["duegate"] = texts{}, act.Duegate(p.t)
+	p.rig.Clock.Set(time.Now().Add(-story))
+}
+
+func (p *project) wait(d time.Duration) { p.rig.Clock.Advance(d) }
+
+// recipe is what the tests read of a workflow file.
+type recipe struct {
+	On   struct{ Schedule []struct{ Cron string } }
+	Jobs map[string]struct{ Name string }
+}
+
+// run is a finished run of a recipe.
+type run struct {
+	act.Result
+	t *testing.T
+}
+
+// tick runs a recipe on its schedule.
+func (p *project) tick(file string) run { return p.start(file, sandbox.Spec{}) }
+
+// start runs a recipe, shows GitHub what its jobs did, and delivers the webhook.
+func (p *project) start(file string, spec sandbox.Spec) run {
+	t := p.t
+	t.Helper()
+	text, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var r recipe
+	if err := yaml.Unmarshal(text, &r); err != nil {
+		t.Fatal(err)
+	}
+
+	spec.File, spec.SHA = cmp.Or(spec.File, file), p.git.Head(t)
+	onGitHub := p.github.Start(spec)
+	p.runs++
+	w := act.Workflow{
+		Text: string(text), File: spec.File, Event: spec.Event, Repo: p.git, Vars: p.vars, Programs: p.programs,
+		Env: onGitHub.Env(), Token: sandbox.PlainToken,
+	}
+	maps.Copy(w.Env, texts{"FAIL_ON": p.failOn, "GITHUB_RUN_NUMBER": strconv.Itoa(p.runs)})
+	if spec.Event == "" {
+		w.Payload = map[string]any{"schedule": r.On.Schedule[0].Cron}
+	}
+	result := act.Run(t, w)
+
+	if err := p.rig.Deliver(onGitHub.Finish(jobsOf(r, result)...)); err != nil {
+		t.Fatal(err)
+	}
+	return run{result, t}
+}
+
+// jobsOf lists jobs as GitHub does, where one that was skipped keeps its name unrendered.
+func jobsOf(r recipe, result act.Result) []core.Job {
+	var jobs []core.Job
+	for _, job := range result.Jobs {
+		var steps []core.Step
+		for _, step := range job.Steps {
+			steps = append(steps, sandbox.Step(step.Name, step.Conclusion))
+		}
+		jobs = append(jobs, sandbox.Job(job.Name, job.Conclusion, steps...))
+	}
+	for id, job := range r.Jobs {
+		if result.Job(id) == nil {
+			jobs = append(jobs, sandbox.Job(cmp.Or(job.Name, id), "skipped"))
+		}
+	}
+	return jobs
+}
+
+// work lists the costly commands that ran, sorted.
+func (r run) work() []string {
+	var lines []string
+	for _, job := range r.Jobs {
+		for line := range strings.Lines(job.Printed) {
+			if command, ok := strings.CutPrefix(line, "did: "); ok {
+				lines = append(lines, strings.TrimSpace(command))
+			}
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func (r run) warnings() string {
+	var all []string
+	for _, job := range r.Jobs {
+		all = append(all, job.Warnings...)
+	}
+	return strings.Join(all, "\n")
+}
+
+// did checks that the run was green and quiet, and did just this work.
+func (r run) did(when string, work ...string) run {
+	r.t.Helper()
+	return r.check(when, true, "", work)
+}
+
+// failed checks that the run was red, and did just this work.
+func (r run) failed(when string, work ...string) run {
+	r.t.Helper()
+	return r.check(when, false, "", work)
+}
+
+// warned checks that the run was green with this warning, and did just this work.
+func (r run) warned(when, warning string, work ...string) run {
+	r.t.Helper()
+	return r.check(when, true, warning, work)
+}
+
+func (r run) check(when string, green bool, warning string, work []string) run {
+	r.t.Helper()
+	warnings := r.warnings()
+	if r.Succeeded != green || !slices.Equal(r.work(), work) || !strings.Contains(warnings, warning) || warning == "" && warnings != "" {
+		r.t.Fatalf("%s: green = %v, work %q, warnings %q; want %v, %q, %q\n%s", when, r.Succeeded, r.work(), warnings, green, work, warning, r.Log)
+	}
+	return r
+}
+
+// said checks an output of the action.
+func (r run) said(job, output, want string) {
+	r.t.Helper()
+	if got := r.Job(job).Outputs[output]; got != want {
+		r.t.Fatalf("%s = %q, want %q\n%s", output, got, want, r.Log)
+	}
+}
