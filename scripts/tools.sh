@@ -25,7 +25,8 @@ from_go() {
 
 install_tsc() {
   from_conda tsc typescript=5.9.3
-  # It starts whichever node is on the PATH.
+  # The package's wrapper works only in an activated environment. The script behind it needs just a node on the PATH.
+  ln -sf ../tsc/lib/node_modules/typescript/bin/tsc "$tools/bin/tsc"
   command -v node >/dev/null || ln -sf ../tsc/bin/node "$tools/bin/node"
 }
 

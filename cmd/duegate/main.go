@@ -29,6 +29,10 @@ type commands struct {
 	Check     checkCommand     `cmd:"" help:"Decide from run history alone, with no service."`
 	Verify    verifyCommand    `cmd:"" help:"Hold a release to its workflows: exit 0 pass, 1 refuse, 3 not measured."`
 	Serve     serveCommand     `cmd:"" help:"Run the service in one process. The DUEGATE_ variables configure it."`
+	Status    statusCommand    `cmd:"" help:"Show the health of every clock, as a table, JSON or a dashboard."`
+	Pause     pauseCommand     `cmd:"" help:"Hold back the fleet's runs, or one repository's, for a while."`
+	Resume    resumeCommand    `cmd:"" help:"End a pause early."`
+	Forget    forgetCommand    `cmd:"" help:"Remove the clocks of a workflow or job that is gone."`
 	InitTable initTableCommand `cmd:"" help:"Create the DynamoDB table named by DUEGATE_TABLE, for local use."`
 }
 
