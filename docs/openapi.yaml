@@ -1,0 +1,285 @@
+openapi: 3.0.3
+info:
+  title: duegate
+  version: "1"
+  description: >-
+    Tells a GitHub Actions workflow whether its costly job is due. api.md explains the fields. In a request, null or a blank
+    string means "not given", and every value may be sent as text. Later releases may add keys to an answer, and values to an enum.
+  license: {name: MIT}
+security: [{oidc: []}]
+paths:
+  /v1/decide:
+    post:
+      operationId: decide
+      summary: Is this job due?
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/DecideRequest"}}}}
+      responses:
+        "200": {description: The decision., content: {application/json: {schema: {$ref: "#/components/schemas/Decision"}}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "401": {$ref: "#/components/responses/Error"}
+        "403": {$ref: "#/components/responses/Error"}
+        "413": {$ref: "#/components/responses/Error"}
+        5XX: {$ref: "#/components/responses/Error"}
+  /v1/select:
+    post:
+      operationId: select
+      summary: Which of these scopes should run?
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/SelectRequest"}}}}
+      responses:
+        "200": {description: The selection., content: {application/json: {schema: {$ref: "#/components/schemas/Selection"}}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "401": {$ref: "#/components/responses/Error"}
+        "403": {$ref: "#/components/responses/Error"}
+        "413": {$ref: "#/components/responses/Error"}
+        5XX: {$ref: "#/components/responses/Error"}
+  /v1/verify:
+    post:
+      operationId: verify
+      summary: Are the workflows that guard this commit green?
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/VerifyRequest"}}}}
+      responses:
+        "200": {description: The verdict., content: {application/json: {schema: {$ref: "#/components/schemas/Verification"}}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "401": {$ref: "#/components/responses/Error"}
+        "403": {$ref: "#/components/responses/Error"}
+        "413": {$ref: "#/components/responses/Error"}
+        5XX: {$ref: "#/components/responses/Error"}
+  /v1/status:
+    get:
+      operationId: status
+      summary: The clocks of the caller's repository.
+      responses:
+        "200":
+          description: The clocks.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [clocks]
+                properties: {clocks: {type: array, items: {$ref: "#/components/schemas/Clock"}}}
+        "401": {$ref: "#/components/responses/Error"}
+        "403": {$ref: "#/components/responses/Error"}
+        5XX: {$ref: "#/components/responses/Error"}
+  /v1/webhook:
+    post:
+      operationId: webhook
+      summary: GitHub's deliveries. Only a completed workflow_run is acted on.
+      security: [{signature: []}]
+      parameters: [{name: X-GitHub-Event, in: header, schema: {type: string}}]
+      requestBody: {content: {application/json: {}, application/x-www-form-urlencoded: {}}}
+      responses:
+        "200":
+          description: The delivery was stored, or was of no interest.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [result]
+                properties: {result: {type: string, enum: [recorded, ignored]}, reason: {type: string}}
+        "401": {$ref: "#/components/responses/Error"}
+        "413": {$ref: "#/components/responses/Error"}
+        5XX: {$ref: "#/components/responses/Error"}
+  /healthz:
+    get:
+      operationId: healthz
+      summary: Is the service running, with its secret filled?
+      security: []
+      responses:
+        "200":
+          description: It is.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {type: string, enum: [ok]}}}
+        5XX: {$ref: "#/components/responses/Error"}
+components:
+  securitySchemes:
+    oidc: {type: http, scheme: bearer, bearerFormat: JWT, description: The run's GitHub Actions OIDC token.}
+    signature: {type: apiKey, in: header, name: X-Hub-Signature-256}
+  responses:
+    Error:
+      description: A refusal. Nothing has changed.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error:
+                type: object
+                required: [code, message]
+                properties:
+                  code:
+                    type: string
+                    enum: [bad_request, bad_token, bad_signature, owner_not_allowed, not_found, method_not_allowed, too_large,
+                      keys_unreachable, not_configured, github_unavailable, store_unavailable, not_recorded, internal]
+                  message: {type: string}
+  schemas:
+    Text: {type: string, nullable: true}
+    Name: {type: string, nullable: true, maxLength: 200}
+    Scalar: {nullable: true, oneOf: [{type: string}, {type: number}]}
+    Flag: {nullable: true, oneOf: [{type: boolean}, {type: string}]}
+    Words:
+      description: A list, or text with its items between commas or on lines.
+      nullable: true
+      oneOf: [{type: array, items: {type: string}}, {type: string}]
+    Ladder:
+      description: One duration, or rungs such as "2h after 1d, 1d after 7d".
+      nullable: true
+      oneOf: [{type: array, items: {type: string}}, {type: string}, {type: number}]
+    Time: {type: string, format: date-time, nullable: true}
+    Warnings: {type: array, items: {type: string}}
+    Code:
+      type: string
+      enum: [bypassed, not_due, idle, paused, in_flight, unproven, pool_spent, throttle_disabled, history_unreadable,
+        history_incomplete, first_run, due, deferred]
+    Verdict: {type: string, enum: [pass, refuse, not_measured]}
+    DecideRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        scope: {$ref: "#/components/schemas/Scalar"}
+        path: {$ref: "#/components/schemas/Scalar"}
+        changed_at: {$ref: "#/components/schemas/Scalar"}
+        fingerprint: {$ref: "#/components/schemas/Scalar"}
+        interval: {$ref: "#/components/schemas/Scalar"}
+        interval_days: {$ref: "#/components/schemas/Scalar"}
+        job: {$ref: "#/components/schemas/Name"}
+        step: {$ref: "#/components/schemas/Name"}
+        branch: {$ref: "#/components/schemas/Text"}
+        tick: {$ref: "#/components/schemas/Scalar"}
+        bypass_events: {$ref: "#/components/schemas/Words"}
+        force: {$ref: "#/components/schemas/Flag"}
+        peek: {$ref: "#/components/schemas/Flag"}
+        retry_interval: {$ref: "#/components/schemas/Scalar"}
+        max_retries: {$ref: "#/components/schemas/Scalar"}
+        idle_interval: {$ref: "#/components/schemas/Ladder"}
+        pool: {$ref: "#/components/schemas/Name"}
+    SelectRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        candidates:
+          nullable: true
+          oneOf:
+            - type: string
+            - type: array
+              maxItems: 1000
+              items:
+                oneOf:
+                  - type: string
+                  - type: number
+                  - type: object
+                    additionalProperties: false
+                    properties:
+                      scope: {$ref: "#/components/schemas/Scalar"}
+                      path: {$ref: "#/components/schemas/Scalar"}
+                      changed_at: {$ref: "#/components/schemas/Scalar"}
+                      fingerprint: {$ref: "#/components/schemas/Scalar"}
+                      force: {$ref: "#/components/schemas/Flag"}
+        limit: {$ref: "#/components/schemas/Scalar"}
+        interval: {$ref: "#/components/schemas/Scalar"}
+        interval_days: {$ref: "#/components/schemas/Scalar"}
+        job: {$ref: "#/components/schemas/Name"}
+        step: {$ref: "#/components/schemas/Name"}
+        branch: {$ref: "#/components/schemas/Text"}
+        tick: {$ref: "#/components/schemas/Scalar"}
+        bypass_events: {$ref: "#/components/schemas/Words"}
+        force: {$ref: "#/components/schemas/Flag"}
+        peek: {$ref: "#/components/schemas/Flag"}
+        retry_interval: {$ref: "#/components/schemas/Scalar"}
+        max_retries: {$ref: "#/components/schemas/Scalar"}
+        idle_interval: {$ref: "#/components/schemas/Ladder"}
+        pool: {$ref: "#/components/schemas/Name"}
+    VerifyRequest:
+      type: object
+      additionalProperties: false
+      required: [workflows]
+      properties:
+        workflows:
+          oneOf:
+            - type: string
+            - type: array
+              minItems: 1
+              maxItems: 20
+              items:
+                oneOf:
+                  - type: string
+                  - type: object
+                    additionalProperties: false
+                    required: [file]
+                    properties:
+                      file: {type: string}
+                      job: {$ref: "#/components/schemas/Name"}
+                      step: {$ref: "#/components/schemas/Name"}
+        branch: {$ref: "#/components/schemas/Text"}
+        events: {$ref: "#/components/schemas/Words"}
+        commits: {$ref: "#/components/schemas/Words"}
+        max_age: {$ref: "#/components/schemas/Scalar"}
+    Decision:
+      type: object
+      required: [should_run, reason, interval_days, days_since, last_run_at, code, scope, next_due_at, last_run_id,
+        last_success_sha, effective_interval_days, cadence_days, source, degraded, warnings]
+      properties:
+        should_run: {type: boolean}
+        reason: {type: string, minLength: 1}
+        interval_days: {type: number, minimum: 0, maximum: 3650}
+        days_since: {type: number, minimum: 0, nullable: true}
+        last_run_at: {$ref: "#/components/schemas/Time"}
+        code: {$ref: "#/components/schemas/Code"}
+        scope: {type: string}
+        next_due_at: {$ref: "#/components/schemas/Time"}
+        last_run_id: {type: integer, format: int64, nullable: true}
+        last_success_sha: {$ref: "#/components/schemas/Text"}
+        effective_interval_days: {type: number, minimum: 0}
+        cadence_days: {type: integer, minimum: 1}
+        source: {type: string, enum: [cache, github, none]}
+        degraded: {type: boolean}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    Selection:
+      type: object
+      required: [should_run, selected, decisions, degraded, warnings]
+      properties:
+        should_run: {type: boolean}
+        selected: {type: array, items: {type: string}}
+        decisions: {type: array, items: {$ref: "#/components/schemas/Decision"}}
+        degraded: {type: boolean}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    Verification:
+      type: object
+      required: [verdict, reason, workflows]
+      properties:
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        reason: {type: string, minLength: 1}
+        workflows:
+          type: array
+          items:
+            type: object
+            required: [file, verdict, run_id, distance, conclusion]
+            properties:
+              file: {type: string}
+              verdict: {$ref: "#/components/schemas/Verdict"}
+              run_id: {type: integer, format: int64, nullable: true}
+              distance: {type: integer, minimum: 0, nullable: true}
+              conclusion: {$ref: "#/components/schemas/Text"}
+    Clock:
+      type: object
+      required: [workflow, job, step, branch, scope, health, hint, interval_days, last_asked_at, last_run_at, last_success_at,
+        last_failed_at, last_failure, failures, last_code, effective_interval_days, next_due_at]
+      properties:
+        workflow: {type: string}
+        job: {type: string}
+        step: {$ref: "#/components/schemas/Text"}
+        branch: {type: string}
+        scope: {type: string}
+        health: {type: string, enum: [paused, retired, silent, miswired, failing, overdue, ok]}
+        hint: {$ref: "#/components/schemas/Text"}
+        interval_days: {type: number}
+        last_asked_at: {$ref: "#/components/schemas/Time"}
+        last_run_at: {$ref: "#/components/schemas/Time"}
+        last_success_at: {$ref: "#/components/schemas/Time"}
+        last_failed_at: {$ref: "#/components/schemas/Time"}
+        last_failure: {$ref: "#/components/schemas/Text"}
+        failures: {type: integer, minimum: 0, maximum: 20}
+        last_code: {$ref: "#/components/schemas/Code"}
+        effective_interval_days: {type: number}
+        next_due_at: {$ref: "#/components/schemas/Time"}
