@@ -164,9 +164,9 @@ func (r run) failed(when string, work ...string) run {
 }
 
 // warned checks that the run was green with this warning, and did just this work.
-func (r run) warned(when, warning string, work ...string) run {
+func (r run) warned(when, warning string, work ...string) {
 	r.t.Helper()
-	return r.check(when, true, warning, work)
+	r.check(when, true, warning, work)
 }
 
 func (r run) check(when string, green bool, warning string, work []string) run {
