@@ -33,6 +33,8 @@ type commands struct {
 	Pause     pauseCommand     `cmd:"" help:"Hold back the fleet's runs, or one repository's, for a while."`
 	Resume    resumeCommand    `cmd:"" help:"End a pause early."`
 	Forget    forgetCommand    `cmd:"" help:"Remove the clocks of a workflow or job that is gone."`
+	Setup     setupCommand     `cmd:"" help:"Create the GitHub App, or adopt one, and store its credentials."`
+	Doctor    doctorCommand    `cmd:"" help:"Find what is misconfigured: exit 1 if anything is a fault."`
 	InitTable initTableCommand `cmd:"" help:"Create the DynamoDB table named by DUEGATE_TABLE, for local use."`
 }
 

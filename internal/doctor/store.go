@@ -1,0 +1,121 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/gate"
+)
+
+// census is what one pass over the store has seen.
+type census struct {
+	workflows, clocks int
+	unhealthy         map[core.Health][]string
+	unreadable        []string
+	asked             map[Expected]bool
+}
+
+func (e *exam) checkStore(ctx context.Context) {
+	name := cmp.Or(e.settings.Table, e.settings.DB)
+	unreadable := func(err error) {
+		remedy := "Check DUEGATE_DB. serve creates the file when it starts."
+		if e.settings.Table != "" {
+			remedy = "Check --table and AWS_REGION, and that your AWS credentials allow dynamodb:GetItem and dynamodb:Scan."
+		}
+		e.fault("store-unreadable", fmt.Sprintf("The store cannot be read: %v.", err), remedy)
+	}
+	db, err := e.OpenStore(ctx, e.settings)
+	if errors.Is(err, ErrNoStore) {
+		e.skip("store", "The store was not checked.", "Pass --table, or set DUEGATE_DB to serve's file.")
+		return
+	} else if err != nil {
+		unreadable(err)
+		return
+	}
+	if closer, ok := db.(io.Closer); ok {
+		defer closer.Close()
+	}
+	service := &gate.Service{Store: db, Now: e.Now}
+	pauses, err := service.Pauses(ctx)
+	if err != nil {
+		unreadable(err)
+		return
+	}
+	seen, err := e.takeCensus(ctx, service)
+	if err != nil {
+		unreadable(err)
+		return
+	}
+	e.asked = seen.asked
+	e.ok("store", fmt.Sprintf("%s holds %s of %s.", name, count(seen.clocks, "clock"), count(seen.workflows, "workflow")))
+	if len(seen.unreadable) > 0 {
+		e.fault("store-records", "These records cannot be opened, so their gates are answered from history alone.",
+			"For a newer format, upgrade duegate. Delete a damaged record from the store, and the next ask rebuilds it.", seen.unreadable...)
+	}
+	e.judgeHealth(seen.unhealthy)
+	var held []string
+	for _, repository := range slices.Sorted(maps.Keys(pauses)) {
+		pause := pauses[repository]
+		if pause.Repository == core.Everything {
+			pause.Repository = "every repository"
+		}
+		held = append(held, fmt.Sprintf("%s, until %s: %s", pause.Repository, pause.Until.UTC().Format(time.RFC3339), pause.Reason))
+	}
+	if len(held) > 0 {
+		e.warn("paused", "A pause holds jobs back.", "`duegate resume` ends it sooner.", held...)
+	}
+}
+
+func (e *exam) takeCensus(ctx context.Context, service *gate.Service) (census, error) {
+	seen := census{unhealthy: map[core.Health][]string{}, asked: map[Expected]bool{}}
+	expected := map[Expected]bool{}
+	for _, gate := range e.Expected {
+		expected[gate.key()] = true
+	}
+	for report, err := range service.Survey(ctx) {
+		if err != nil {
+			return seen, err
+		}
+		if report.Fault != nil {
+			seen.unreadable = append(seen.unreadable, fmt.Sprintf("%v: %v", report.Key, report.Fault))
+		} else if len(report.Clocks) > 0 {
+			seen.workflows++
+		}
+		for _, clock := range report.Clocks {
+			seen.clocks++
+			place := Expected{clock.Repository, clock.Workflow, clock.Scope}
+			if expected[place.key()] {
+				seen.asked[place.key()] = true
+			}
+			if clock.Health.Unhealthy() && clock.Hint != nil {
+				seen.unhealthy[clock.Health] = append(seen.unhealthy[clock.Health], fmt.Sprintf("%v: %s", place, *clock.Hint))
+			}
+			if w := e.Wiring; w != nil && strings.EqualFold(w.Repository, clock.Repository) && w.Workflow == clock.Workflow {
+				e.wired = append(e.wired, clock)
+			}
+		}
+	}
+	return seen, nil
+}
+
+// judgeHealth takes a failing job for its owners' trouble: its gate works.
+func (e *exam) judgeHealth(unhealthy map[core.Health][]string) {
+	for _, health := range core.Healths() {
+		clocks, level := unhealthy[health], Fault
+		if health == core.HealthFailing {
+			level = Warning
+		}
+		if slices.Sort(clocks); len(clocks) > 0 {
+			e.add(level, "clocks-"+string(health), fmt.Sprintf("The store shows %s.", count(len(clocks), string(health)+" clock")),
+				"Follow each one's hint. `duegate status` shows more.", clocks)
+		}
+	}
+}
