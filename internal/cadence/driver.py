@@ -1,6 +1,6 @@
 """Asks the reference script (argument 1) about an interval in days (argument 2) at each time on stdin.
 
-Its calls to `gh` are answered from memory, since starting a program for each would take days.
+Its calls to `gh` are answered from memory, since starting a program for each would take many hours.
 """
 
 import json
