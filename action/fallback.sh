@@ -50,8 +50,6 @@ run_check() {
   if ! run_program check --branch="$(asking_branch)" --sha="${GITHUB_SHA:-}" || [[ $status -ne 0 ]]; then
     stand_in true unavailable "Running, because nothing could tell whether the job is due."
     add_trouble "duegate check gave no answer ($problem)."
-  elif [[ $(jq -r .code "$answer") == bad_input ]]; then
-    refuse "duegate check refused the request ($(jq -r '.warnings[0] // .reason' "$answer"))."
   fi
 }
 

@@ -193,7 +193,7 @@ func TestIntegrationWhenTheProgramFailsToo(t *testing.T) {
 	each(t, map[string]fault{
 		"check crashes":           {"decide", notDueAnswer, 1, passes, runs, "exit status 1: a complaint"},
 		"check prints nonsense":   {"decide", "hello", 0, passes, runs, "duegate check gave no answer"},
-		"check finds a bad value": {"decide", `{"should_run": true, "code": "bad_input", "reason": "scope: no"}`, 0, fails, texts{"should_run": "false"}, "scope: no"},
+		"check finds a bad value": {"decide", `{"should_run": true, "code": "bad_input", "reason": "Bad.", "warnings": ["scope: no"]}`, 0, passes, texts{"should_run": "true"}, "scope: no"},
 		"verify refuses":          {"verify", `{"verdict": "refuse", "reason": "It failed.", "workflows": []}`, 1, fails, texts{"verdict": "refuse"}, "It failed."},
 		"verify crashes":          {"verify", passAnswer, 1, fails, unverified, "exit status 1"},
 		"verify prints nothing":   {"verify", "", 0, fails, unverified, "gave no answer"},

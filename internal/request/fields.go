@@ -4,11 +4,9 @@
 package request
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -16,9 +14,6 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Fields are a request's values by name: strings, or whatever JSON decodes to, with numbers as json.Number.
@@ -32,55 +27,6 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Field + ": " + e.Cause.Error() }
 func (e *Error) Unwrap() error { return e.Cause }
-
-// DecodeText returns a file's text as UTF-8, without its byte-order mark. UTF-16 must have one.
-func DecodeText(raw []byte) ([]byte, error) {
-	if len(raw) > 0 && raw[0] >= 0xEF {
-		var err error
-		if raw, _, err = transform.Bytes(textunicode.BOMOverride(transform.Nop), raw); err != nil {
-			return nil, err
-		}
-	}
-	if !utf8.Valid(raw) || bytes.IndexByte(raw, 0) >= 0 {
-		return nil, errors.New("the text is neither UTF-8 nor UTF-16 with a byte-order mark")
-	}
-	return raw, nil
-}
-
-// DecodeBody reads a JSON object. An empty body is {}.
-func DecodeBody(body []byte) (Fields, error) {
-	text, err := DecodeText(body)
-	if err != nil {
-		return nil, &Error{"body", err}
-	}
-	values, err := decodeValues(text)
-	switch {
-	case err != nil:
-		return nil, &Error{"body", err}
-	case len(values) == 0:
-		return Fields{}, nil
-	}
-	object, ok := values[0].(map[string]any)
-	if !ok || len(values) > 1 {
-		return nil, &Error{"body", errors.New("must be one JSON object")}
-	}
-	return object, nil
-}
-
-func decodeValues(text []byte) ([]any, error) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	var values []any
-	for {
-		var value any
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
-			return values, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("not valid JSON: %w", err)
-		}
-		values = append(values, value)
-	}
-}
 
 // form reads fields one by one and keeps the first fault, so that a parser reads as a list of its fields.
 type form struct {
@@ -230,6 +176,9 @@ func splitList(text string) ([]any, error) {
 		for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
 			if item = trim(item); item != "" {
 				items = append(items, item)
+			}
+			if len(items) > mostValues {
+				return nil, fmt.Errorf("has over %d items", mostValues)
 			}
 		}
 		return items, nil

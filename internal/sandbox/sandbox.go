@@ -48,8 +48,9 @@ type GitHub struct {
 	// Mux takes further routes.
 	Mux *http.ServeMux
 
-	now    func() time.Time
-	server *http.Server
+	now      func() time.Time
+	listener net.Listener
+	server   *http.Server
 
 	mu      sync.Mutex
 	lastID  int64
@@ -67,7 +68,7 @@ func Start(now func() time.Time) (*GitHub, error) {
 		return nil, err
 	}
 	g := &GitHub{
-		URL: "http://" + listener.Addr().String(), Mux: http.NewServeMux(), now: now, lastID: 1000,
+		URL: "http://" + listener.Addr().String(), Mux: http.NewServeMux(), now: now, listener: listener, lastID: 1000,
 		repos: map[string]*Repo{}, runs: map[int64]*Run{}, minted: map[string]Minted{},
 	}
 	g.routeIdentity()
@@ -78,7 +79,10 @@ func Start(now func() time.Time) (*GitHub, error) {
 }
 
 // Close stops the server.
-func (g *GitHub) Close() { _ = g.server.Close() }
+func (g *GitHub) Close() {
+	_ = g.listener.Close() // The server may not have taken it over yet.
+	_ = g.server.Close()
+}
 
 // SetLatency delays every call to the Actions API.
 func (g *GitHub) SetLatency(d time.Duration) {
