@@ -195,14 +195,15 @@ func disabling(f *fleet) {
 }
 
 func removal(f *fleet) {
-	f.run("destroy", "-auto-approve")
+	f.vars["repositories"] = settings{}
+	f.apply()
 	for name := range f.repositories {
 		if view := f.github.View(name); len(view.Variables)+len(view.Branches) > 0 {
 			f.t.Errorf("%s is left with variables %v and branches %q", name, view.Variables, view.Branches)
 		}
 	}
 	if f.github.View("sandbox").Files[callerPath] != "" || f.github.View("api").Files[callerPath] == "" {
-		f.t.Error("a destroy must delete a committed caller, and leave a merged one")
+		f.t.Error("removal must delete a committed caller, and leave a merged one")
 	}
 }
 
