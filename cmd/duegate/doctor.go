@@ -15,12 +15,12 @@ import (
 )
 
 type doctorCommand struct {
-	URL          string `placeholder:"URL" help:"The service's address (default: DUEGATE_URL)."`
-	SecretARN    string `name:"secret-arn" placeholder:"ARN" help:"The service's secret (default: DUEGATE_SECRET_ARN, else the credentials in the environment)."`
-	Table        string `placeholder:"NAME" help:"The service's table (default: DUEGATE_TABLE, else the file DUEGATE_DB)."`
-	GitHubAPIURL string `name:"github-api-url" placeholder:"URL" help:"For Enterprise Server: https://HOST/api/v3 (default: DUEGATE_GITHUB_API_URL)."`
-	Expected     string `placeholder:"FILE" help:"The JSON of the rollout's expected_gates output, to list those that have never asked; - is standard input."`
-	JSON         bool   `name:"json" help:"Print JSON."`
+	URL          string  `placeholder:"URL" help:"The service's address (default: DUEGATE_URL)."`
+	SecretARN    string  `name:"secret-arn" placeholder:"ARN" help:"The service's secret (default: DUEGATE_SECRET_ARN, else the credentials in the environment)."`
+	Table        string  `placeholder:"NAME" help:"The service's table (default: DUEGATE_TABLE, else the file DUEGATE_DB)."`
+	GitHubAPIURL string  `name:"github-api-url" placeholder:"URL" help:"For Enterprise Server: https://HOST/api/v3 (default: DUEGATE_GITHUB_API_URL)."`
+	Expected     *string `placeholder:"FILE" help:"The JSON of the rollout's expected_gates output, to list those that have never asked; - is standard input."`
+	JSON         bool    `name:"json" help:"Print JSON."`
 
 	Repo     string `group:"To check a gate's names" and:"wiring" placeholder:"OWNER/NAME" help:"The repository."`
 	Workflow string `group:"To check a gate's names" and:"wiring" placeholder:"FILE" help:"The workflow that has the cron."`
@@ -69,8 +69,8 @@ func (c *doctorCommand) parse(p *process) (d doctor.Doctor, err error) {
 	if d.ServiceURL, err = p.serviceURL(c.URL); err != nil {
 		return d, err
 	}
-	if c.Expected != "" {
-		text, err := p.readTextFile(c.Expected)
+	if c.Expected != nil {
+		text, err := p.readTextFile(*c.Expected)
 		if err == nil {
 			d.Expected, err = doctor.ParseExpected(text)
 		}

@@ -15,8 +15,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mattn/go-isatty"
-
 	"duegate/internal/config"
 	"duegate/internal/setup"
 )
@@ -187,7 +185,7 @@ func (c *setupCommand) registration(p *process) setup.Registration {
 		Say: func(news string) { fmt.Fprintln(p.stderr, news) },
 		Visit: func(address string) {
 			fmt.Fprintf(p.stdout, "Open this page in a browser that is signed in to GitHub. Setup waits for an hour.\n\n  %s\n\n", address)
-			if terminal, ok := p.stdout.(*os.File); ok && isatty.IsTerminal(terminal.Fd()) && !c.NoBrowser {
+			if isTerminal(p.stdout) && !c.NoBrowser {
 				go openBrowser(address)
 			}
 		},
