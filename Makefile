@@ -64,3 +64,16 @@ bench-rollout: ## Time the rollout of 200 repositories to a GitHub on loopback
 	scripts/tools.sh terraform
 	scripts/terraform-providers.sh
 	go test -tags integration -run '^$$' -bench '^BenchmarkRollout$$' -benchtime 1x -timeout 40m -v ./infra
+
+.PHONY: bench fuzz
+
+bench: ## Measure speed and memory against their targets (REFERENCE=path/to/interval.py to compare, ONLY=load for one part)
+	$(if $(REFERENCE),scripts/tools.sh gh python3)
+	CGO_ENABLED=0 go build -o bin/ ./cmd/duegate
+	$(OFFLINE) go run ./internal/bench -duegate bin/duegate -reference '$(REFERENCE)' -only '$(ONLY)'
+
+FUZZTIME ?= 30s
+
+fuzz: ## Fuzz each parser for FUZZTIME
+	@set -e; for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package; done; done

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"maps"
 	"net/http"
@@ -21,8 +20,6 @@ import (
 )
 
 const (
-	largestRequest  = 1 << 20
-	largestDelivery = 5 << 20
 	// The callers give up at 30 s (API Gateway) and 10 s (GitHub's webhooks).
 	answerTimeout   = 24 * time.Second
 	deliveryTimeout = 9 * time.Second
@@ -66,6 +63,8 @@ type exchange struct {
 	attrs   []slog.Attr
 	// degraded is true if the answer was made without GitHub or the store.
 	degraded bool
+	// release gives back the room that a large body took.
+	release func()
 }
 
 func (x *exchange) log(attrs ...slog.Attr) { x.attrs = append(x.attrs, attrs...) }
@@ -104,9 +103,10 @@ func refusalOf(err error) *refusal {
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	began := time.Now()
-	x := &exchange{request: r, attrs: make([]slog.Attr, 0, 16)}
+	x := &exchange{request: r, attrs: make([]slog.Attr, 0, 16), release: func() {}}
 	status := http.StatusOK
 	reply, err := h.dispatch(w.Header(), x)
+	x.release()
 	if err != nil {
 		refused := refusalOf(err)
 		status, reply = refused.status, map[string]*refusal{"error": refused}
@@ -158,23 +158,6 @@ func (h *Handler) dispatch(header http.Header, x *exchange) (reply any, err erro
 
 func (h *Handler) healthz(context.Context, *exchange) (any, error) {
 	return map[string]string{"status": "ok"}, nil
-}
-
-func (x *exchange) body(limit int64) ([]byte, error) {
-	tooLarge := func() error {
-		return refuse(http.StatusRequestEntityTooLarge, "too_large", fmt.Sprintf("the body is over %d MiB", limit>>20))
-	}
-	if x.request.ContentLength > limit {
-		return nil, tooLarge()
-	}
-	body, err := io.ReadAll(io.LimitReader(x.request.Body, limit+1))
-	switch {
-	case err != nil:
-		return nil, refuse(http.StatusBadRequest, "bad_request", "body: it could not be read").because(err)
-	case int64(len(body)) > limit:
-		return nil, tooLarge()
-	}
-	return body, nil
 }
 
 func (h *Handler) logExchange(x *exchange, status int, took time.Duration) {

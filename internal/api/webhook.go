@@ -19,7 +19,7 @@ type receipt struct {
 }
 
 func (h *Handler) webhook(ctx context.Context, x *exchange) (any, error) {
-	body, err := x.body(largestDelivery)
+	body, err := x.body(ctx, deliveryLimit)
 	if err != nil {
 		return nil, err
 	}

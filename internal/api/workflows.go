@@ -41,7 +41,7 @@ func (h *Handler) receive(ctx context.Context, x *exchange) (oidc.Claims, reques
 	if err != nil {
 		return claims, nil, err
 	}
-	body, err := x.body(largestRequest)
+	body, err := x.body(ctx, requestLimit)
 	if err != nil {
 		return claims, nil, err
 	}

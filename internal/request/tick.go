@@ -81,24 +81,30 @@ func cronGaps(spec *cron.SpecSchedule) (gaps, bool) {
 	note := func(gap time.Duration) { found = gaps{min(found.shortest, gap), max(found.longest, gap)} }
 
 	first, last := time.Duration(-1), time.Duration(0)
-	for minute := range 24 * 60 {
-		if spec.Hour&(1<<(minute/60)) == 0 || spec.Minute&(1<<(minute%60)) == 0 {
-			continue
+	for hour := range 24 {
+		for minute := 0; minute < 60 && spec.Hour&(1<<hour) != 0; minute++ {
+			if spec.Minute&(1<<minute) == 0 {
+				continue
+			}
+			at := time.Duration(60*hour+minute) * time.Minute
+			if first < 0 {
+				first = at
+			} else {
+				note(at - last)
+			}
+			last = at
 		}
-		at := time.Duration(minute) * time.Minute
-		if first < 0 {
-			first = at
-		} else {
-			note(at - last)
-		}
-		last = at
 	}
 
 	// As in POSIX, a day and a weekday that are both restricted are alternatives.
 	const star = 1 << 63
 	both := (spec.Dom|spec.Dow)&star != 0
+	dates := calendar()
+	if spec.Dom&spec.Month&star != 0 {
+		dates = dates[:14] // Every week is like the next.
+	}
 	previous, recurs := -1, false
-	for i, d := range calendar() {
+	for i, d := range dates {
 		day, weekday := spec.Dom&d.day != 0, spec.Dow&d.weekday != 0
 		if fires := day && weekday || !both && (day || weekday); !fires || spec.Month&d.month == 0 {
 			continue

@@ -1,0 +1,150 @@
+package core
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// recorder plays ticks on a workflow, storing and opening it between them.
+type recorder struct {
+	t       *testing.T
+	w       *Workflow
+	now     time.Time
+	lastRun int64
+	size    int
+}
+
+func newRecorder(t *testing.T) *recorder {
+	return &recorder{t: t, w: &Workflow{File: "audit.yml"}, now: time.Date(2026, 3, 2, 3, 17, 0, 0, time.UTC), lastRun: 20_000_000_000}
+}
+
+// noise is text that does not compress.
+func noise(seed any, length int) string {
+	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+	text := make([]byte, length)
+	for i := range text {
+		text[i] = alphabet[sha256.Sum256(fmt.Append(nil, seed, " ", i/32))[i%32]%64]
+	}
+	return string(text)
+}
+
+func askFor(job, event string, scopes ...string) Ask {
+	ask := Ask{
+		Caller: Caller{Repository: "acme/shop", Event: event, Branch: "main"}, Gate: Gate{Job: job, Step: "Audit", Branch: "main"},
+		Policy: Policy{Interval: Day, Tick: Day}, Limit: 1000, Select: true,
+	}
+	for _, scope := range scopes {
+		ask.Candidates = append(ask.Candidates, Candidate{Scope: scope})
+	}
+	return ask
+}
+
+// tick asks, and then sees the run end with one unmarked job whose step ended so.
+func (r *recorder) tick(ask Ask, conclusion, step string) Selection {
+	r.t.Helper()
+	r.lastRun += 1_234_567
+	ask.RunID = r.lastRun
+	selection := r.w.Ask(ask, r.now).Decide()
+	run := Run{
+		ID: ask.RunID, Attempt: 1, Status: "completed", Branch: "main", CreatedAt: r.now, StartedAt: r.now,
+		SHA: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, ask.RunID)))[:40],
+	}
+	job := Job{Name: ask.Gate.Job, Conclusion: conclusion, Steps: []Step{{Name: "Audit", Conclusion: step}}}
+	r.w.Apply(r.w.Observe(run, []Job{job}), r.now)
+	record, err := r.w.Encode(r.now)
+	if err == nil {
+		r.w, err = DecodeWorkflow(record, r.now)
+	}
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	r.size, r.now = len(record), r.now.Add(Day)
+	return selection
+}
+
+func TestAThousandOfTheLongestCandidatesFitAndAreRemembered(t *testing.T) {
+	r, ask := newRecorder(t), askFor("audit", "schedule")
+	for i := range 1000 {
+		ask.Candidates = append(ask.Candidates, Candidate{Scope: noise(i, 160)})
+	}
+	for tick := range 24 {
+		for i := range ask.Candidates {
+			ask.Candidates[i].Fingerprint = fmt.Sprint(tick, " ", i)
+		}
+		for _, d := range r.tick(ask, success, success).Decisions {
+			if (d.Code == Due) != (tick > 0) || r.size > largestRecord {
+				t.Fatalf("tick %d: %+v, in a record of %d bytes", tick, d, r.size)
+			}
+		}
+	}
+}
+
+func TestWhenSpaceIsShortUnscheduledClocksGoFirst(t *testing.T) {
+	r := newRecorder(t)
+	r.tick(askFor("audit", "schedule", "the-oldest"), success, success)
+	var scopes []string
+	for round := range 5 {
+		scopes = nil
+		for i := range 1000 {
+			scopes = append(scopes, noise(round*1000+i, 160))
+		}
+		r.tick(askFor("audit", "push", scopes...), success, success)
+	}
+	clocks := r.w.Gates[0].Clocks
+	if !every(append(scopes, "the-oldest"), func(scope string) bool { return clocks[scope] != nil }) || len(clocks) > 4000 {
+		t.Errorf("%d clocks are left, without the scheduled one or some of the last ask's", len(clocks))
+	}
+}
+
+func TestPast32GatesTheStalestUnscheduledOneGoes(t *testing.T) {
+	r := newRecorder(t)
+	r.tick(askFor("nightly", "schedule", ""), success, success)
+	for i := range 33 {
+		r.tick(askFor(fmt.Sprint("push-", i), "push", ""), success, success)
+	}
+	var jobs []string
+	for _, g := range r.w.Gates {
+		jobs = append(jobs, g.Job)
+	}
+	if len(jobs) != 32 || !slices.Equal(jobs[30:], []string{"push-2", "nightly"}) {
+		t.Errorf("the gates are %v", jobs)
+	}
+}
+
+func TestFailuresDoNotPushOutTheAnchorNorGrowTheRecord(t *testing.T) {
+	r, ask := newRecorder(t), askFor("audit", "schedule", "")
+	first := r.now
+	r.tick(ask, success, success)
+	var sizes []int
+	for range 400 {
+		if d := r.tick(ask, "failure", skipped).Only(); d.LastRunAt == nil || !d.LastRunAt.Equal(first) || d.LastSuccessSHA == nil {
+			t.Fatalf("got %+v", d)
+		}
+		sizes = append(sizes, r.size)
+	}
+	if status := r.w.Statuses(nil, r.now)[0]; status.Failures != 20 || sizes[399] > sizes[199]*21/20 {
+		t.Errorf("%d failures are counted, and the record grew from %d to %d bytes", status.Failures, sizes[199], sizes[399])
+	}
+}
+
+func TestALongIntervalOutlivesNinetyDays(t *testing.T) {
+	r, ask := newRecorder(t), askFor("audit", "schedule", "")
+	ask.Policy.Interval = 100 * Day
+	asked := r.now
+	if r.tick(ask, success, success); !r.w.ExpiresAt().Equal(asked.Add(200 * Day)) {
+		t.Errorf("it expires at %v", r.w.ExpiresAt())
+	}
+}
+
+func TestForgettingLeavesOtherClocks(t *testing.T) {
+	r := newRecorder(t)
+	r.tick(askFor("audit", "schedule", "pr-1", "pr-2", "api"), success, success)
+	forgotten := r.w.Forget(func(_ Gate, scope string) bool { return strings.HasPrefix(scope, "pr-") })
+	if left := r.w.Statuses(nil, r.now); forgotten != 2 || len(left) != 1 || left[0].Scope != "api" {
+		t.Errorf("forgot %d, leaving %+v", forgotten, left)
+	}
+}
