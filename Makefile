@@ -40,12 +40,13 @@ test: ## Run the tests that need only Go
 	$(OFFLINE) go test ./...
 
 lint: ## Run the linters, installing them if needed
-	scripts/tools.sh golangci-lint shellcheck actionlint mypy
+	scripts/tools.sh golangci-lint shellcheck actionlint tsc mypy
 	go vet -tags integration ./...
 	golangci-lint run
 	mypy --strict --cache-dir /dev/null internal/cadence/driver.py
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
 	actionlint $(wildcard examples/*.yml .github/workflows/*.yml)
+	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --moduleDetection force internal/dashboard/page.js
 	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed

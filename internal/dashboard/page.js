@@ -1,13 +1,14 @@
 // Searches, filters and sorts the table. The page is complete without this script, which never makes markup from text.
+"use strict";
 
 /** Laying out thousands of rows on every keystroke would make typing lag, so the rest wait behind a button. */
-const FIRST_ROWS = 200;
+const FIRST_ROWS = 100;
 const NAME_COLUMN = 1;
 const HOUR = 3600 * 1000;
 
 /**
  * @typedef {object} Clock
- * @property {HTMLTableRowElement} row
+ * @property {HTMLTableSectionElement} section Its row, and its hint's.
  * @property {string} health
  * @property {string} words What a search looks in, in lower case.
  * @property {(string | number | null)[]} keys What each column sorts by; null if it has no value.
@@ -20,19 +21,20 @@ const HOUR = 3600 * 1000;
  * @returns {T[]}
  */
 function all(selector, type) {
-  return [...document.querySelectorAll(selector)].filter((element) => element instanceof type);
+  return [...document.querySelectorAll(selector)].flatMap((element) => (element instanceof type ? [element] : []));
 }
 
 /**
- * @param {HTMLTableRowElement} row
+ * @param {HTMLTableSectionElement} section
  * @returns {Clock}
  */
-function readClock(row) {
-  const health = row.dataset.health ?? "";
+function readClock(section) {
+  const row = section.rows[0];
+  const health = section.dataset.health ?? "";
   const name = [...row.cells[NAME_COLUMN].querySelectorAll("a, .names")].map((part) => part.textContent).join(" ");
   const details = [...row.querySelectorAll("small")].map((part) => part.textContent).join(" ");
   const keys = [...row.cells].map(({ dataset: { key } }, column) => (column === NAME_COLUMN ? name : key ? Number(key) : null));
-  return { row, health, words: `${health} ${name} ${details}`.toLowerCase(), keys };
+  return { section, health, words: `${health} ${name} ${details}`.toLowerCase(), keys };
 }
 
 const alphabet = new Intl.Collator("en", { numeric: true });
@@ -50,14 +52,14 @@ function byColumn(column, direction) {
   };
 }
 
-/** @param {HTMLTableSectionElement} body */
-function enliven(body) {
+/** @param {HTMLTableElement} table */
+function enliven(table) {
   const [search] = all("#search", HTMLInputElement);
   const [shown] = all("#shown", HTMLElement);
   const [more, reset] = all("#more, #reset", HTMLButtonElement);
   const tallies = all(".tally", HTMLButtonElement);
   const headers = all("th", HTMLTableCellElement);
-  const worstFirst = [...body.rows].map(readClock);
+  const worstFirst = [...table.tBodies].map(readClock);
   let sorted = worstFirst;
 
   function show(limit = FIRST_ROWS) {
@@ -66,10 +68,9 @@ function enliven(body) {
     const matching = sorted.filter(
       (clock) => (healths.length === 0 || healths.includes(clock.health)) && terms.every((term) => clock.words.includes(term)),
     );
-    const rows = document.createDocumentFragment();
-    body.replaceChildren();
-    for (const clock of matching.slice(0, limit)) rows.append(clock.row);
-    body.append(rows);
+    // The head stays in place, or the button that sorts would lose the focus.
+    for (const section of [...table.tBodies]) section.remove();
+    for (const clock of matching.slice(0, limit)) table.append(clock.section);
 
     const [count, total] = [matching.length, sorted.length].map((n) => n.toLocaleString("en"));
     reset.hidden = terms.length + healths.length === 0;
@@ -98,7 +99,7 @@ function enliven(body) {
   // These two buttons vanish when pressed, so each hands the focus on.
   more.addEventListener("click", () => {
     show(Infinity);
-    body.rows[FIRST_ROWS].querySelector("a")?.focus();
+    table.tBodies[FIRST_ROWS].querySelector("a")?.focus();
   });
   reset.addEventListener("click", () => {
     search.value = "";
@@ -125,8 +126,13 @@ function showAge(taken) {
   if (hours >= 2) age.textContent = `That was ${hours < 48 ? `${hours} hours` : `${Math.floor(hours / 24)} days`} ago.`;
 }
 
-all("#clocks", HTMLTableSectionElement).forEach(enliven);
-for (const taken of all("#taken", HTMLTimeElement)) {
-  showAge(taken);
-  setInterval(showAge, HOUR / 60, taken);
-}
+// While this class is set, the browser lays out only the first rows of those that it has read.
+document.documentElement.classList.add("loading");
+document.addEventListener("DOMContentLoaded", () => {
+  document.documentElement.classList.remove("loading");
+  all("#clocks", HTMLTableElement).forEach(enliven);
+  for (const taken of all("#taken", HTMLTimeElement)) {
+    showAge(taken);
+    setInterval(showAge, HOUR / 60, taken);
+  }
+});

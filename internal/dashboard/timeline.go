@@ -28,8 +28,9 @@ type timeline struct {
 }
 
 type mark struct {
-	X                  int
-	Symbol, Title, URL string
+	X          int
+	Failed     bool
+	Title, URL string
 }
 
 func newTimeline(clock core.Status, now time.Time, runURL func(core.Attempt) string) timeline {
@@ -37,25 +38,27 @@ func newTimeline(clock core.Status, now time.Time, runURL func(core.Attempt) str
 	due := dueAt(clock, now)
 	place := scale(attempts, due, now)
 	t := timeline{Marks: make([]mark, len(attempts))}
-	failures, room := 0, nowX
+	failures, room := 0, nowX-markSpacing/2
 	// Runs that are close in time step aside, so that none hides a failure.
 	for i := len(attempts) - 1; i >= 0; i-- {
 		attempt := attempts[i]
 		x := max(min(place(attempt.At), room), leftEdge+i*markSpacing)
 		room = x - markSpacing
-		symbol, ending := "ran", "succeeded"
+		ending := "succeeded"
 		if attempt.Failure != "" {
 			failures++
-			symbol, ending = "failed", "ended in "+Plain(attempt.Failure)
+			ending = "ended in " + Plain(attempt.Failure)
 			if !attempt.Spent {
 				ending += ", which did not reset the clock"
 			}
 		}
-		t.Marks[i] = mark{x, symbol, fmt.Sprintf("%s: %s", moment(attempt.At), ending), runURL(attempt)}
+		t.Marks[i] = mark{x, attempt.Failure != "", fmt.Sprintf("%s: %s", moment(attempt.At), ending), runURL(attempt)}
 	}
 	t.Label = fmt.Sprintf("%s, %d failed", Count(len(attempts), "recent run", "recent runs"), failures)
 	if due != nil {
-		t.DueX, t.Late = place(*due), due.Before(now)
+		if t.DueX, t.Late = place(*due), due.Before(now); due.After(now) {
+			t.DueX = max(t.DueX, nowX+markSpacing/2)
+		}
 		t.Label += ", due " + relative(*due, now)
 	}
 	return t
