@@ -54,13 +54,13 @@ func doctorDeploy(t *testing.T) *doctorDeployment {
 	t.Cleanup(d.Close)
 	d.app, d.repo, d.env = d.GitHub.ServeApp(d.URL), d.GitHub.AddRepo("acme/api"), d.GitHub.Settings()
 	d.env["DUEGATE_DB"], d.env["DUEGATE_URL"] = path, d.URL
-	d.delivered("first", "workflow_run", 200)
+	d.delivered("first", 200)
 	return d
 }
 
-func (d *doctorDeployment) delivered(guid, event string, code int) {
+func (d *doctorDeployment) delivered(guid string, code int) {
 	d.app.Edit(func(s *sandbox.AppSettings) {
-		s.Attempts = append(s.Attempts, sandbox.HookAttempt{GUID: guid, Event: event, Code: code, At: d.Clock.Now()})
+		s.Attempts = append(s.Attempts, sandbox.HookAttempt{GUID: guid, Event: "workflow_run", Code: code, At: d.Clock.Now()})
 	})
 }
 

@@ -115,16 +115,16 @@ func TestDoctorFindsWhatIsWrongWithTheService(t *testing.T) {
 
 func TestDoctorTellsAFailingWebhookFromOneThatRecovered(t *testing.T) {
 	d := doctorDeploy(t)
-	d.delivered("a", "workflow_run", 0)
-	d.delivered("b", "workflow_run", 401)
-	d.delivered("b", "workflow_run", 401)
+	d.delivered("a", 0)
+	d.delivered("b", 401)
+	d.delivered("b", 401)
 	failing := d.expect("fault deliveries-failing")["deliveries-failing"]
 	if d.expectItems(failing, "HTTP 401: 1", "timed out: 1"); !strings.Contains(failing.Remedy, "another secret") || !strings.Contains(failing.Message, "2 of 3") {
 		t.Errorf("got %+v", failing)
 	}
-	d.delivered("b", "workflow_run", 200)
+	d.delivered("b", 200)
 	d.expectItems(d.expect("warning deliveries-failed")["deliveries-failed"], "timed out: 1")
-	d.delivered("a", "workflow_run", 200)
+	d.delivered("a", 200)
 	d.expect("")
 }
 

@@ -17,10 +17,11 @@ import (
 	"duegate/internal/store/memory"
 )
 
-// A clock keeps twenty runs, so a weekly job's record has stopped growing after twenty weeks.
+// A clock keeps twenty runs, so a weekly job's record has stopped growing after twenty weeks. One that is too large
+// for that is cut back and grows again, within as long.
 const (
 	warmUp   = 21 * 7 * core.Day
-	measured = 13 * 7 * core.Day
+	measured = 20 * 7 * core.Day
 )
 
 // BenchmarkRecordSize plays a weekly job through decide and record, and reports its item's size in the steady state,
@@ -181,16 +182,18 @@ func (w *workflow) must(err error) {
 	}
 }
 
-func pageOf[T any](items []T, page int) ([]T, bool, error) {
-	return slices.Clone(items[min((page-1)*100, len(items)):min(page*100, len(items))]), page*100 < len(items), nil
+func pageOf[T any](items []T, page int) (_ []T, more bool) {
+	return slices.Clone(items[min((page-1)*100, len(items)):min(page*100, len(items))]), page*100 < len(items)
 }
 
 func (w *workflow) Runs(_ context.Context, _ history.Repository, _ string, page int) ([]core.Run, bool, error) {
-	return pageOf(w.runs, page)
+	runs, more := pageOf(w.runs, page)
+	return runs, more, nil
 }
 
 func (w *workflow) Jobs(_ context.Context, _ history.Repository, run int64, page int) ([]core.Job, bool, error) {
-	return pageOf(w.jobs[run], page)
+	jobs, more := pageOf(w.jobs[run], page)
+	return jobs, more, nil
 }
 
 func (w *workflow) Run(_ context.Context, _ history.Repository, id int64) (core.Run, error) {

@@ -25,7 +25,8 @@ type page struct {
 	Result      *Result
 	Destination string
 
-	Problem string
+	// Problem has a paragraph an entry.
+	Problem []string
 	// Command is what to type next.
 	Command string
 }
@@ -48,7 +49,8 @@ func offerPage(o offer) page {
 
 func problemPage(status int, title, problem string) page {
 	problem, command, _ := strings.Cut(problem, "\n\n")
-	return page{status: status, Title: title, Problem: strings.ToUpper(problem[:1]) + problem[1:], Command: strings.TrimSpace(command)}
+	paragraphs := strings.Split(strings.ToUpper(problem[:1])+problem[1:], "\n")
+	return page{status: status, Title: title, Problem: paragraphs, Command: strings.TrimSpace(command)}
 }
 
 func retryPage(err error) page {
