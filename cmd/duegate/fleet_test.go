@@ -35,12 +35,17 @@ func fleetStart(t *testing.T) *fleetFixture {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = db.Close() })
+	return fleetStartOn(t, db, map[string]string{"DUEGATE_DB": path})
+}
+
+func fleetStartOn(t *testing.T, db store.Store, env map[string]string) *fleetFixture {
+	t.Helper()
 	r, err := rig.Start(rig.Options{Store: db, Settings: map[string]string{"DUEGATE_POOLS": "llm=5/1d"}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(r.Close)
-	return &fleetFixture{r, t, db, map[string]string{"DUEGATE_DB": path}, map[string]*sandbox.Repo{}, strings.NewReader(""), r.Clock.Now}
+	return &fleetFixture{r, t, db, env, map[string]*sandbox.Repo{}, strings.NewReader(""), r.Clock.Now}
 }
 
 func (f *fleetFixture) ask(repository, file string, fields rig.Fields) (*sandbox.Run, core.Decision) {
@@ -113,10 +118,12 @@ func (f *fleetFixture) expectClocks(flags []string, want ...string) {
 	}
 }
 
+var fleetCommands = [][]string{{"status"}, {"pause", "--for=1h", "--reason=x"}, {"resume"}, {"forget", "--repo=a/b", "--yes"}}
+
 func TestFleetCommandsCreateNoStore(t *testing.T) {
 	f, dir := fleetStart(t), t.TempDir()
 	f.env["DUEGATE_DB"] = filepath.Join(dir, "absent.db")
-	for _, args := range [][]string{{"status"}, {"pause", "--for=1h", "--reason=x"}, {"resume"}, {"forget", "--repo=a/b", "--yes"}} {
+	for _, args := range fleetCommands {
 		_, stderr := f.cli(exitFailure, args...)
 		f.has(stderr, f.env["DUEGATE_DB"]+" does not exist")
 	}
@@ -160,5 +167,18 @@ func TestFleetCommandsWarnOfAnUnknownRepository(t *testing.T) {
 		if _, stderr := f.cli(0, append(strings.Fields(command), "--repo=ACME/api")...); stderr != "" {
 			t.Errorf("%s warned of a known repository: %s", command, stderr)
 		}
+	}
+}
+
+func TestTheDemoWritesADashboardWithNoStore(t *testing.T) {
+	f, path := fleetStart(t), filepath.Join(t.TempDir(), "demo.html")
+	f.env = nil
+	f.cli(0, "demo", "--html", path)
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, health := range core.Healths() {
+		f.has(string(page), `data-health="`+string(health)+`"`)
 	}
 }
