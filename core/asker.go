@@ -15,7 +15,27 @@ func (q *Inquiry) WantsOwnJobs() bool {
 		})
 	}
 	recent, older := q.wanted(func(c *clock) bool { return c.Asker == askerUnknown })
-	return slices.ContainsFunc(append(recent, older...), func(run Run) bool { return !q.gate.note(run.ID).has(asked) })
+	return slices.ContainsFunc(append(recent, older...), func(run Run) bool { return !q.gate.note(run.ID).has(asked) }) ||
+		slices.ContainsFunc(q.entries, q.missesUnusedWork)
+}
+
+// missesUnusedWork tells whether a run that was examined for another clock holds work that this one could not yet trust.
+func (q *Inquiry) missesUnusedWork(e *entry) bool {
+	if !e.open || e.clock.Asker != askerUnknown {
+		return false
+	}
+	want := q.interestOf(e)
+	return slices.ContainsFunc(q.look.listed, func(run Run) bool {
+		return q.gate.note(run.ID).has(unusedFlag(e.Scope)) && want.in(run, q.now)
+	})
+}
+
+// Lagging tells whether a list of the asking run's jobs is from before the asker began. It would make a job that both
+// asks and works pass for a separate one, whose skips then count as work.
+func (q *Inquiry) Lagging(ownJobs []Job) bool {
+	jobs := only(ownJobs, func(j Job) bool { return j.Attempt == 0 || j.Attempt >= q.ask.RunAttempt })
+	begun := slices.ContainsFunc(jobs, func(j Job) bool { return word(j.Status) == "in_progress" })
+	return len(jobs) == 0 || !begun && slices.ContainsFunc(jobs, Job.unfinished)
 }
 
 // SawOwnJobs takes the jobs of the asking run: none, if GitHub does not know that run.
@@ -63,7 +83,7 @@ func (q *Inquiry) runningJobs() map[string]int64 {
 			continue
 		}
 		note := q.gate.note(o.run.ID)
-		shares := shareOut(all, note)
+		shares := q.gate.shareOut(all, note)
 		for _, e := range q.entries {
 			holds := func(w work) bool {
 				began := latest(w.startedAt, w.anchor)
@@ -72,7 +92,7 @@ func (q *Inquiry) runningJobs() map[string]int64 {
 				yields := q.mayBeAsking(o.run, w) && q.askerDoes(e.Scope)
 				return w.running && young && !yields
 			}
-			if q.gate.countsFor(e.clock, note) && slices.ContainsFunc(shares.of(e.Scope, e.clock.grantOf(o.run.ID)), holds) {
+			if q.gate.countsFor(e.clock, note) && slices.ContainsFunc(shares.of(e.Scope, e.clock, o.run.ID), holds) {
 				running[e.Scope] = o.run.ID
 			}
 		}

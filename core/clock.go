@@ -101,10 +101,25 @@ func (c *clock) failuresInARow(askingRun int64) int {
 	return failures
 }
 
+// retriesCountFrom is the time of the newest success, or of the failure that is one too many to retry.
+func (c *clock) retriesCountFrom(askingRun int64, retries int) stamp {
+	for _, o := range slices.Backward(c.Outcomes) {
+		if o.Run == askingRun || !o.Spent {
+			continue
+		}
+		if retries--; !o.failed() || retries < 0 {
+			return o.At
+		}
+	}
+	return 0
+}
+
 // cadence is where a clock stands under a policy.
 type cadence struct {
 	// last is the newest real run, whose At is the anchor.
-	last     outcome
+	last outcome
+	// since is how old a run can be and still change the cadence.
+	since    stamp
 	interval time.Duration
 	retrying bool
 	idle     bool
@@ -118,6 +133,9 @@ func (c *clock) cadence(p Policy, ch change, askingRun int64, now time.Time) cad
 	at := cadence{last: c.newest(askingRun, realRun), interval: p.Interval}
 	if !at.last.Spent {
 		return at
+	}
+	if at.since = at.last.At; p.Retry != nil {
+		at.since = c.retriesCountFrom(askingRun, p.Retry.Max)
 	}
 	switch {
 	case p.Retry != nil && at.last.failed() && c.failuresInARow(askingRun) <= p.Retry.Max:

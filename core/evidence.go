@@ -85,7 +85,7 @@ func outcomesOf(run Run, jobs []work, unmarked bool, now time.Time) []outcome {
 			if w.attempt != attempt {
 				continue
 			}
-			o.Open = o.Open || !w.ended() && !run.finished()
+			o.Open = o.Open || !w.ended() && run.mayGoOn(attempt, now)
 			if w.failed() && o.Failure == "" {
 				o.Failure = w.conclusion
 			}

@@ -49,7 +49,7 @@ func (q *Inquiry) explain(run Run, e *entry) string {
 		return "not read: it could not change the answer"
 	}
 	all, _ := q.look.read[i].jobsOf(q.gate.Gate)
-	jobs := shareOut(all, runNote{}).of(e.Scope, nil)
+	jobs := q.gate.shareOut(all, runNote{}).byScope[e.Scope]
 	switch {
 	case len(all) == 0:
 		return fmt.Sprintf("does not count: no job matches %q", q.gate.JobPattern())

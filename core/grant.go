@@ -17,6 +17,8 @@ type grant struct {
 	Attempt int   `json:"attempt"`
 	At      stamp `json:"at"`
 	Started stamp `json:"started,omitempty"`
+	// Refused is the attempt in which the run asked again and was not granted, unless it has been granted since.
+	Refused int `json:"refused,omitempty"`
 	// Ended is the latest attempt that is known to have finished.
 	Ended       int    `json:"ended,omitempty"`
 	Proof       proof  `json:"proof,omitempty"`
@@ -49,6 +51,11 @@ func (g grant) unproven() bool {
 	return g.Proof != "" && g.Proof != proofSpent && g.Proof != proofSkipped && g.Proof != proofUnspent
 }
 
+// covers tells whether an attempt acted on the grant. "Re-run failed jobs" reuses the last answer without asking.
+func (g grant) covers(attempt int) bool {
+	return attempt >= g.First && (g.Refused == 0 || attempt < g.Refused)
+}
+
 // when dates the grant as an anchor would be dated, if its run's start is known.
 func (g grant) when() stamp {
 	if g.Started != 0 {
@@ -75,13 +82,23 @@ func (c *clock) grantOf(run int64) *grant {
 func (c *clock) give(g grant) {
 	g.First = g.Attempt
 	if old := c.grantOf(g.Run); old != nil {
-		g.First, g.Attempt, g.Failed = min(g.First, old.First), max(g.Attempt, old.Attempt), old.Failed
+		g.Attempt, g.Failed = max(g.Attempt, old.Attempt), old.Failed
+		if old.Refused == 0 {
+			g.First = min(g.First, old.First)
+		}
 		if old.Proof == proofSpent {
 			g.Proof = proofSpent
 		}
 		c.Grants = slices.DeleteFunc(c.Grants, func(other grant) bool { return other.Run == g.Run })
 	}
 	c.Grants = append(c.Grants, g)
+}
+
+// refuse notes that a run was not told to run, in case an earlier answer had told it to.
+func (c *clock) refuse(run int64, attempt int) {
+	if g := c.grantOf(run); g != nil && g.Refused == 0 && attempt >= g.Attempt {
+		g.Refused = attempt
+	}
 }
 
 // proofOf judges a finished run that spent nothing that can be seen, by the jobs of the granted scope.

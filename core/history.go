@@ -78,6 +78,23 @@ func (r Run) changedLately(now time.Time) bool {
 	return now.Sub(latest(r.UpdatedAt, latest(r.StartedAt, r.CreatedAt))) < listingLag
 }
 
+// mayGoOn tells whether a job of the attempt that shows no end may yet show one. A late webhook knows nothing of a
+// re-run, and the list of jobs can lag behind its run.
+func (r Run) mayGoOn(attempt int, now time.Time) bool {
+	return !r.finished() || attempt > r.attempt() || r.changedLately(now)
+}
+
+// listedWhole tells whether the jobs show the run's latest attempt to its end.
+func (r Run) listedWhole(jobs []Job) bool {
+	latest := only(jobs, func(j Job) bool { return j.Attempt == 0 || j.Attempt >= r.Attempt })
+	return len(latest) > 0 && every(latest, func(j Job) bool { return j.Attempt > r.attempt() || !j.unfinished() })
+}
+
+func (j Job) unfinished() bool {
+	status := word(j.Status)
+	return status != "" && status != "completed" && word(j.Conclusion) == ""
+}
+
 func latest(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b

@@ -73,18 +73,19 @@ func (q *Inquiry) cadenceOf(e *entry) cadence {
 }
 
 // callsForLook is false when a stored anchor proves the skip: a lost webhook can only have left the anchor too old.
-// But it can also hide a failure, which would bring a retry forward or end idleness.
+// But it can also hide a failure, which would bring a retry forward or end idleness, or a success among failures,
+// which would give the retries back.
 func (q *Inquiry) callsForLook(e *entry) bool {
 	if q.bypassed(e) || q.ask.Policy.throttleDisabled() {
 		return false
 	}
 	at := q.cadenceOf(e)
-	return at.hold == "" || slices.ContainsFunc(e.clock.Grants, func(g grant) bool {
-		examined := q.gate.note(g.Run).Examined >= g.Attempt || g.Proof == proofOtherBranch
-		if examined || g.Run == q.ask.RunID || g.At < at.last.At && g.Run != at.last.Run {
+	retries := q.ask.Policy.Retry != nil
+	return at.hold == "" || retries && at.last.Open || slices.ContainsFunc(e.clock.Grants, func(g grant) bool {
+		if q.gate.examined(g) || g.Run == q.ask.RunID || g.At < at.since && g.Run != at.last.Run {
 			return false
 		}
-		return q.ask.Policy.Retry != nil || at.hold == Idle && !g.live(false, 0, q.now)
+		return retries || at.hold == Idle && !g.live(false, 0, q.now)
 	})
 }
 
@@ -229,6 +230,9 @@ func (q *Inquiry) remember(selected []*entry) {
 		if ask.scheduled() {
 			c.LastScheduled = max(c.LastScheduled, now)
 		}
+		if !e.code.runs() {
+			c.refuse(ask.RunID, ask.RunAttempt)
+		}
 	}
 	note := q.gate.editNote(ask.RunID, q.now)
 	note.Flags |= asked
@@ -239,14 +243,23 @@ func (q *Inquiry) remember(selected []*entry) {
 		}
 		q.grant(e)
 	}
+	if ask.Select && ask.RunAttempt > 1 {
+		// A re-run's loop does not serve the scopes that are no longer among its candidates either.
+		for _, c := range q.gate.Clocks {
+			if g := c.grantOf(ask.RunID); g != nil && g.Attempt < ask.RunAttempt {
+				c.refuse(ask.RunID, ask.RunAttempt)
+			}
+		}
+	}
 }
 
 func (q *Inquiry) grant(e *entry) {
 	e.clock.Ticket = 0
 	if q.holds(e) {
-		// Told to run twice, with different inputs: which of them the work saw is unknown.
-		if held := e.clock.grantOf(q.ask.RunID); held.Fingerprint != e.change.Fingerprint {
-			held.Fingerprint = ""
+		held := e.clock.grantOf(q.ask.RunID)
+		held.Refused = 0
+		if held.Fingerprint != e.change.Fingerprint {
+			held.Fingerprint = "" // Told to run twice, with different inputs: which of them the work saw is unknown.
 		}
 		return
 	}

@@ -101,7 +101,7 @@ func (q *Inquiry) Missing() []int64 {
 		for i, g := range e.clock.Grants {
 			_, listed := q.look.runs[g.Run]
 			matters := i >= len(e.clock.Grants)-2 && g.when() > at.last.At || at.hold == "" && q.live(g)
-			if e.open && matters && !listed && !g.settled() && g.Run != q.ask.RunID {
+			if e.open && matters && !listed && !q.gate.examined(g) && g.Run != q.ask.RunID {
 				missing = append(missing, g.Run)
 			}
 		}
@@ -130,12 +130,7 @@ var noInterest = interest{after: math.MaxInt64}
 
 func (q *Inquiry) interestOf(e *entry) interest {
 	at := q.cadenceOf(e)
-	if at.retrying {
-		// Older failures could use up the retries.
-		ended := e.clock.newest(q.ask.RunID, func(o outcome) bool { return o.Spent && !o.failed() })
-		return interest{ended.At, at.hold == ""}
-	}
-	return interest{at.last.At, at.hold == ""}
+	return interest{at.since, at.hold == ""}
 }
 
 // Wanted lists the runs whose jobs are unexamined and could change an answer, newest first. The recent ones could
@@ -146,18 +141,24 @@ func (q *Inquiry) Wanted() (recent, older []Run) {
 
 func (q *Inquiry) wanted(trusts func(*clock) bool) (recent, older []Run) {
 	unasked, granted := noInterest, map[int64]interest{}
+	// halfRead has the runs that were seen with jobs still going, which may have failed since.
+	halfRead := map[int64]bool{}
 	for _, e := range q.entries {
 		if !e.open {
 			continue
 		}
-		own := q.interestOf(e)
+		own, last := q.interestOf(e), e.clock.newest(q.ask.RunID, realRun)
 		if trusts(e.clock) {
 			unasked = unasked.or(own)
+			for _, o := range e.clock.Outcomes {
+				if o.Open && o.At >= own.after {
+					halfRead[o.Run] = true
+				}
+			}
 		}
-		anchorRun := e.clock.newest(q.ask.RunID, realRun).Run
 		for _, g := range e.clock.Grants {
 			want := own
-			if g.Run == anchorRun || g.Charge.Ends.After(q.now) {
+			if g.Run == last.Run || g.Charge.Ends.After(q.now) {
 				want.after = 0 // Its other jobs may have failed since, or its charge may come back.
 			}
 			if before, seen := granted[g.Run]; seen {
@@ -175,7 +176,7 @@ func (q *Inquiry) wanted(trusts func(*clock) bool) (recent, older []Run) {
 			}
 		}
 		switch {
-		case q.look.tried[run.ID] || note.Examined >= run.attempt() || !want.in(run, q.now):
+		case q.look.tried[run.ID] || note.Examined >= run.attempt() || !want.in(run, q.now) && !halfRead[run.ID]:
 		case q.recent(run):
 			recent = append(recent, run)
 		default:

@@ -9,8 +9,8 @@ import (
 type Observation struct {
 	run       Run
 	sightings []sighting
-	// listsLatest is true if any job of the latest attempt was listed.
-	listsLatest bool
+	// whole is true if the jobs showed the latest attempt to its end.
+	whole bool
 }
 
 type sighting struct {
@@ -23,8 +23,7 @@ func Listed(run Run) Observation { return Observation{run: run} }
 
 // Observe is the observation of a run with the jobs of all its attempts.
 func (w *Workflow) Observe(run Run, jobs []Job) Observation {
-	o := Observation{run: run}
-	o.listsLatest = slices.ContainsFunc(jobs, func(j Job) bool { return j.Attempt == 0 || j.Attempt >= run.Attempt })
+	o := Observation{run: run, whole: run.listedWhole(jobs)}
 	for _, g := range w.Gates {
 		o.sightings = append(o.sightings, sighting{g.Gate, g.workIn(run, jobs)})
 	}
@@ -42,7 +41,7 @@ func (o Observation) jobsOf(gate Gate) ([]work, bool) {
 
 // final tells whether reading the jobs again could show nothing more.
 func (o Observation) final(jobs []work, now time.Time) bool {
-	lagging := !o.listsLatest || !every(jobs, func(w work) bool { return w.ended() || w.attempt > o.run.attempt() })
+	lagging := !o.whole || !every(jobs, func(w work) bool { return w.ended() || w.attempt > o.run.attempt() })
 	return o.run.finished() && (!lagging || !o.run.changedLately(now)) &&
 		every(jobs, func(w work) bool { return !inFuture(w.anchor, now) })
 }
@@ -125,10 +124,11 @@ type share struct {
 	byScope map[string][]work
 	// unmarked is true if the jobs stand for every scope that the run was granted.
 	unmarked bool
+	stepless bool
 }
 
-func shareOut(jobs []work, note runNote) share {
-	s := share{all: jobs, byScope: map[string][]work{}}
+func (g Gate) shareOut(jobs []work, note runNote) share {
+	s := share{all: jobs, byScope: map[string][]work{}, stepless: g.StepName() == ""}
 	s.unmarked = note.has(asked) && !note.has(grantedWhole) && every(jobs, work.unmarked)
 	for _, w := range jobs {
 		for _, scope := range w.scopes {
@@ -138,17 +138,25 @@ func shareOut(jobs []work, note runNote) share {
 	return s
 }
 
-func (s share) of(scope string, g *grant) []work {
-	if s.unmarked && g != nil {
-		return only(s.all, func(w work) bool { return w.attempt >= g.First })
+// of returns the jobs that count for a clock. A loop, or a job that may itself be the asker, ends green whatever it was
+// told, so it counts only in the attempts that acted on the grant.
+func (s share) of(scope string, c *clock, run int64) []work {
+	jobs, g := s.byScope[scope], c.grantOf(run)
+	switch {
+	case g == nil:
+		return jobs
+	case s.unmarked:
+		jobs = s.all
+	case !s.stepless || c.Asker == askerSeparate:
+		return jobs
 	}
-	return s.byScope[scope]
+	return only(jobs, func(w work) bool { return g.covers(w.attempt) })
 }
 
 // examine applies a run's jobs to the gate's clocks, and returns the charges that they give back.
 func (g *gateState) examine(o Observation, jobs []work, now time.Time) (refunds []Charge) {
 	run, note := o.run, g.note(o.run.ID)
-	shares := shareOut(jobs, note)
+	shares := g.shareOut(jobs, note)
 	// An older view of the run may still add outcomes, but must not overrule what a newer one settled.
 	final := o.final(jobs, now) && run.attempt() >= note.Examined
 	gateSkipped := slices.ContainsFunc(jobs, work.skipped)
@@ -157,7 +165,7 @@ func (g *gateState) examine(o Observation, jobs []work, now time.Time) (refunds 
 			continue
 		}
 		grant := c.grantOf(run.ID)
-		own := shares.of(scope, grant)
+		own := shares.of(scope, c, run.ID)
 		for _, result := range outcomesOf(run, own, shares.unmarked, now) {
 			if grant != nil {
 				grant.credit(&result)

@@ -78,7 +78,7 @@ func (r Release) Judge(check Check, run Run, jobs []Job, now time.Time) (CheckRe
 		return r.result(check, run, word(run.Conclusion), began(run), now), true
 	}
 	all := Gate{Job: check.Job, Step: check.Step}.workIn(run, jobs)
-	if (len(jobs) == 0 || !every(all, work.ended)) && run.changedLately(now) {
+	if (!run.listedWhole(jobs) || !every(all, work.ended)) && run.changedLately(now) {
 		return Unmeasured(check, fmt.Errorf("GitHub does not list the finished jobs of run %d yet", run.ID)), true
 	}
 	// A green tick that skipped the work is no verdict.

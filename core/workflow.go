@@ -78,6 +78,11 @@ func (g *gateState) editNote(run int64, at time.Time) *runNote {
 	return &g.Runs[i]
 }
 
+// examined tells whether there is nothing more to learn of the attempt that was granted.
+func (g *gateState) examined(grant grant) bool {
+	return g.note(grant.Run).Examined >= grant.Attempt || grant.Proof == proofOtherBranch
+}
+
 // reopen makes the runs whose work went unused count as unexamined.
 func (g *gateState) reopen(unused noteFlags) {
 	for i, n := range g.Runs {

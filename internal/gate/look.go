@@ -167,7 +167,7 @@ func (l *looker) ownJobsTask() task {
 		switch {
 		case history.NotFound(err):
 			err = nil // No run is asking, as when a person tries check by hand.
-		case err == nil && len(jobs) == 0:
+		case err == nil && l.inquiry.Lagging(jobs):
 			err = errors.New("GitHub does not list the asking run's jobs yet")
 		}
 		return func() { l.inquiry.SawOwnJobs(jobs) }, err

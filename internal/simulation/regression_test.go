@@ -1,0 +1,156 @@
+package simulation
+
+import (
+	"testing"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/request"
+)
+
+func (s *stage) pause(d time.Duration) {
+	s.t.Helper()
+	if err := s.service.Pause(s.t.Context(), core.Pause{Repository: core.Everything, Until: s.now.Add(d)}); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func TestARefusedRerunOfAJobThatAsksAndWorksIsNoWork(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit"})
+	s.expect(1, nil, core.FirstRun)
+	s.deliver(s.end(1, shown("audit", failure)))
+	s.pause(time.Minute)
+	s.expect(1, nil, core.Paused)
+	s.deliver(s.end(1, shown("audit", success)))
+	s.expect(2, nil, core.FirstRun)
+}
+
+func TestAGrantToARerunDoesNotMakeWorkOfTheSkipBeforeIt(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit"})
+	s.pause(time.Minute)
+	s.expect(1, nil, core.Paused)
+	s.deliver(s.end(1, shown("audit", success)))
+	s.expect(1, nil, core.FirstRun)
+	s.deliver(s.end(1, shown("audit", failure)))
+	s.expect(2, nil, core.FirstRun)
+}
+
+func TestARerunLoopStandsOnlyForWhatItWasToldThisTime(t *testing.T) {
+	for name, candidates := range map[string]string{"deferred": "api,web", "no longer a candidate": "web"} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(t, request.Fields{"job": "audit", "step": workStep, "candidates": "api,web", "limit": "1"})
+			s.expect(1, nil, core.FirstRun, core.Deferred)
+			s.deliver(s.end(1, shown("audit", failure)))
+			if again := s.ask(1, request.Fields{"candidates": candidates}); again.Selected[0] != "web" {
+				t.Fatalf("the re-run selected %q, want web", again.Selected)
+			}
+			s.deliver(s.end(1, shown("audit", success)))
+			s.expect(2, nil, core.FirstRun, core.NotDue)
+		})
+	}
+}
+
+func TestALaggingListOfOwnJobsDoesNotMakeTheAskerSeparate(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit"})
+	s.begin(1)
+	s.end(1, shown("audit", success))
+	s.begin(2)
+	s.list(2, shown("audit", "queued"))
+	s.expect(2, nil, core.HistoryUnreadable)
+}
+
+func TestALoopIsNotSpentWhileALaggingListShowsAJobGoing(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "candidates": "api"})
+	s.expect(1, nil, core.FirstRun)
+	s.deliver(s.end(1, shown("audit (1)", success), shown("audit (2)", "in_progress")))
+	s.list(1, shown("audit (1)", success), shown("audit (2)", failure))
+	s.expect(2, nil, core.FirstRun)
+}
+
+func TestALateWebhookDoesNotEndTheJobsOfARerun(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "candidates": "api"})
+	s.expect(1, nil, core.FirstRun)
+	late := s.end(1, shown("audit (1)", failure), shown("audit (2)", failure))
+	s.wait(2 * time.Hour)
+	s.begin(1)
+	s.list(1, shown("audit (1)", success), shown("audit (2)", "in_progress"))
+	s.deliver(late)
+	s.deliver(s.end(1, shown("audit (1)", success), shown("audit (2)", failure)))
+	s.expect(2, nil, core.FirstRun)
+}
+
+func TestARunIsReadAgainIfItsListStoppedAtTheGate(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep})
+	s.expect(1, nil, core.FirstRun)
+	s.deliver(s.end(1, shown("gate", "in_progress")))
+	s.list(1, shown("gate", success), shown("audit", success))
+	s.expect(2, nil, core.NotDue)
+}
+
+func TestWorkThatRecordCouldNotTrustIsReadOnceItCan(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit"})
+	s.expect(1, request.Fields{"scope": "web"}, core.FirstRun)
+	s.deliver(s.end(1, shown("audit (scoped: web)", skipped)))
+	s.begin(2)
+	s.end(2, shown("audit (scoped: api)", success))
+	s.begin(3)
+	s.list(3, shown("gate", "in_progress"))
+	s.expect(3, request.Fields{"scope": "api"}, core.NotDue)
+	s.end(3)
+
+	s.begin(4)
+	s.deliver(s.end(4, shown("audit (scoped: web)", success)))
+	s.begin(5)
+	s.list(5, shown("gate", "in_progress"))
+	s.expect(5, request.Fields{"scope": "web"}, core.NotDue)
+}
+
+func TestAHiddenSuccessGivesTheRetriesBack(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "retry_interval": "1d", "max_retries": "1"})
+	forced := request.Fields{"force": true}
+	s.expect(1, forced, core.Bypassed)
+	s.deliver(s.end(1, shown("audit", failure)))
+	s.expect(2, forced, core.Bypassed)
+	s.end(2, shown("audit", success))
+	s.expect(3, forced, core.Bypassed)
+	s.deliver(s.end(3, shown("audit", failure)))
+	s.wait(day)
+	s.expect(4, nil, core.Due)
+}
+
+func TestARunSeenHalfDoneIsReadAgainForItsFailure(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "retry_interval": "1d"})
+	s.begin(1)
+	s.list(1, shown("audit (1)", success), shown("audit (2)", "in_progress"))
+	s.expect(2, nil, core.NotDue)
+	s.end(1, shown("audit (1)", success), shown("audit (2)", failure))
+	s.wait(day)
+	s.expect(3, nil, core.Due)
+}
+
+func TestAGrantedRerunBeyondTheListedPagesIsFollowed(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "interval": "2d"})
+	s.expect(1, nil, core.FirstRun)
+	s.deliver(s.end(1, shown("audit", success)))
+	for id := range int64(pageSize) {
+		s.begin(id + 2)
+		s.end(id+2, shown("audit", skipped))
+	}
+	s.wait(5 * day)
+	s.expect(1, nil, core.FirstRun)
+	s.end(1, shown("audit", success))
+	s.wait(day)
+	s.expect(200, nil, core.NotDue)
+}
+
+func TestVerifyWaitsForTheJobsOfTheLatestAttempt(t *testing.T) {
+	s := newStage(t, nil)
+	s.begin(1)
+	s.end(1, shown("audit", success))
+	s.begin(1)
+	s.end(1)
+	got := s.verify(request.Fields{"workflows": `{"file": "audit.yml", "job": "audit"}`}, mainBranch)
+	if got.Verdict != core.NotMeasured {
+		t.Errorf("the verdict is %s, want not_measured. %s", got.Verdict, got.Reason)
+	}
+}
