@@ -78,3 +78,14 @@ FUZZTIME ?= 30s
 fuzz: ## Fuzz each parser for FUZZTIME
 	@set -e; for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
 		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package; done; done
+
+.PHONY: simulate simulate-mutants
+
+YEARS ?= 10000
+SEED ?= 0
+
+simulate: ## Simulate 10,000 repository-years of faults (SEED=N replays one world)
+	go test -count=1 -timeout 2h -v -run '^TestSimulation$$' ./internal/simulation -years $(YEARS) -seed $(SEED)
+
+simulate-mutants: ## Break the rules one at a time, and see the simulation catch each
+	go test -count=1 -timeout 1h -v -run '^TestMutants$$' ./internal/simulation -mutants
