@@ -4,6 +4,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -37,10 +38,11 @@ func (s *Store) prepare() (err error) {
 
 // Get implements store.Store.
 func (s *Store) Get(ctx context.Context, key store.Key) (store.Document, error) {
-	if err := key.Validate(); err != nil {
+	if err := cmp.Or(key.Validate(), ctx.Err()); err != nil {
 		return store.Document{}, err
 	}
-	document, err := scan(s.get.QueryRowContext(ctx, key.Partition, key.Name))
+	// A reader waits for no writer, and watching a context would take two goroutines and longer than the read.
+	document, err := scan(s.get.QueryRowContext(context.WithoutCancel(ctx), key.Partition, key.Name))
 	if errors.Is(err, sql.ErrNoRows) {
 		return store.Document{Key: key}, nil
 	}
