@@ -85,7 +85,7 @@ YEARS ?= 10000
 SEED ?= 0
 
 simulate: ## Simulate 10,000 repository-years of faults (SEED=N replays one world)
-	go test -count=1 -timeout 2h -v -run '^TestSimulation$$' ./internal/simulation -years $(YEARS) -seed $(SEED)
+	go test -count=1 -timeout 2h -v -run '^TestSimulation$$' ./internal/simulation -failures 20 -years $(YEARS) -seed $(SEED)
 
 simulate-mutants: ## Break the rules one at a time, and see the simulation catch each
 	go test -count=1 -timeout 1h -v -run '^TestMutants$$' ./internal/simulation -mutants

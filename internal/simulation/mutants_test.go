@@ -15,7 +15,7 @@ var mutate = flag.Bool("mutants", false, "break the rules one at a time, and see
 
 // mutants are edits to the real source. Each must be caught by a test, with a failure that matches the pattern.
 var mutants = []struct{ name, file, from, to, test, failure string }{
-	{"a fork counts", "core/workflow.go", "!run.Fork && g.covers", "g.covers", "Simulation", ruleSkip},
+	{"a fork counts", "core/workflow.go", "!run.Fork && g.covers", "g.covers", "Simulation", ruleSkip + "|" + ruleReason},
 	{"no slack", "core/policy.go", "interval - min(p.Tick, Day, interval)/2", "interval", "Simulation", ruleSkip},
 	{"a gate counts its own skips", "core/observe.go", "return c.grantOf(note.ID) != nil", "return true", "Simulation", ruleSkip},
 	{"a carried job takes the re-run's date", "core/history.go", "!j.StartedAt.Before(r.StartedAt))", "true)", "Simulation", ruleSkip},

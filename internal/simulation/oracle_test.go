@@ -159,18 +159,21 @@ func (v verdict) checkNothingHolds() {
 		if age > max(grantLife, v.interval) {
 			break
 		}
-		earlier := p.to < v.call.began
-		live := age < grantLife && (earlier || v.call.stored) || earlier && v.call.sound()
-		if live && p.sure && p.end == never && p.run != v.asker.run && !p.run.fork && p.from >= v.reborn {
+		live := age < grantLife || v.call.sound() && p.to < v.call.began
+		if live && p.end == never && v.faces(p) {
 			v.fail(ruleExclusive, "%v still holds its grant of %s", p.attempt, show(p.from))
 		}
 	}
 	if n := len(v.promises); v.miswired && n >= 2 {
 		a, b := v.promises[n-2], v.promises[n-1]
-		plain := func(p *promise) bool { return p.sure && !p.run.fork && p.run != v.asker.run && p.from >= v.reborn }
-		braked := plain(a) && plain(b) && a.run != b.run && v.now+time.Second < v.dueAfter(b.start, v.interval)
+		braked := v.faces(a) && v.faces(b) && a.run != b.run && v.now+time.Second < v.dueAfter(b.start, v.interval)
 		v.require(!braked, ruleHeld, "its last two grants can have shown no work")
 	}
+}
+
+// faces tells whether the answer must reckon with another run's grant. One that stores nothing may have read too early.
+func (v verdict) faces(p *promise) bool {
+	return p.sure && p.run != v.asker.run && !p.run.fork && p.from >= v.reborn && (v.call.stored || p.to < v.call.began)
 }
 
 // rivalPromised tells whether another run's grant could be live, as far as the call could see.

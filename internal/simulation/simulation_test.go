@@ -14,6 +14,7 @@ import (
 
 var (
 	years  = flag.Float64("years", 60, "how many repository-years to simulate")
+	enough = flag.Int("failures", 1, "stop after this many seeds have failed")
 	replay = flag.Uint64("seed", 0, "play only this seed, and print its whole history")
 )
 
@@ -39,7 +40,7 @@ func trace(seed uint64) *world {
 	return w.play()
 }
 
-// campaign plays the seeds from 1 on every core, until they add up to enough years or one fails.
+// campaign plays the seeds from 1 on every core, until they add up to enough years or too many fail.
 type campaign struct {
 	mu     sync.Mutex
 	seeds  uint64
@@ -51,7 +52,7 @@ type campaign struct {
 func (c *campaign) next() (*world, uint64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.years >= *years || len(c.failed) > 0 {
+	if c.years >= *years || len(c.failed) >= *enough {
 		return nil, 0
 	}
 	c.seeds++
@@ -90,19 +91,19 @@ func TestSimulation(t *testing.T) {
 		workers.Go(c.work)
 	}
 	workers.Wait()
-	if len(c.failed) > 0 {
-		const shown = 60
-		seed := slices.Min(c.failed)
-		w := trace(seed)
-		setups, rest := w.history[:len(w.repos)], w.history[len(w.repos):]
-		t.Fatalf("seed %d: %s\n%s\n...\n%s\nFor the whole history: make simulate SEED=%d",
-			seed, w.violation, strings.Join(setups, "\n"), strings.Join(rest[max(len(rest)-shown, 0):], "\n"), seed)
-	}
 	report := fmt.Sprintf("%.0f repository-years in %d worlds", c.years, c.seeds)
 	for _, e := range slices.Sorted(maps.Keys(c.tally)) {
 		report += fmt.Sprintf("\n%10d  %s", c.tally[e], e)
 	}
 	t.Log(report)
+	if len(c.failed) > 0 {
+		const shown = 60
+		seed := slices.Min(c.failed)
+		w := trace(seed)
+		setups, rest := w.history[:len(w.repos)], w.history[len(w.repos):]
+		t.Fatalf("seed %d: %s\n%s\n...\n%s\nFor the whole history: make simulate SEED=%d\nFailed seeds: %v",
+			seed, w.violation, strings.Join(setups, "\n"), strings.Join(rest[max(len(rest)-shown, 0):], "\n"), seed, c.failed)
+	}
 	for _, e := range expected() {
 		if c.tally[e] == 0 {
 			t.Errorf("the run never met: %s", e)

@@ -71,6 +71,12 @@ type tally map[event]int
 
 const poolName = "shared"
 
+// ticks take turns by seed, so that a short run has each. Long ones reach the expiry of clocks and of history.
+var ticks = []time.Duration{
+	14 * day, time.Hour, day, 7 * day, 6 * time.Hour, 3 * day, 7 * day, 14 * day,
+	7 * day, day, 14 * day, 7 * day, 3 * day, 7 * day, 14 * day, 7 * day,
+}
+
 type world struct {
 	scheduler
 	rand    *rand.Rand
@@ -101,11 +107,9 @@ func newWorld(seed uint64) *world {
 		scheduler: scheduler{now: dawn}, rand: rand.New(rand.NewPCG(seed, 0)), store: memory.New(),
 		chances: map[event]float64{}, outages: map[event]instant{}, tally: tally{},
 	}
-	// The ticks take turns, so that a short run has each.
-	ticks := []time.Duration{14 * day, time.Hour, day, 7 * day, 6 * time.Hour, day, 3 * day, 7 * day}
 	w.tick = ticks[seed%uint64(len(ticks))]
 	w.pool = core.Pool{Limit: 1 + w.rand.IntN(4), Window: w.tick * oneOf[time.Duration](w, 1, 2)}
-	life := w.tick * oneOf[time.Duration](w, 60, 100, 100, 260)
+	life := w.tick * oneOf[time.Duration](w, 50, 80, 100, 220)
 	if w.tick == time.Hour {
 		life = 260 * w.tick
 	}
