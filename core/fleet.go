@@ -45,7 +45,7 @@ func (u *PoolUse) Refund(c Charge) {
 	}
 }
 
-// Everything, in place of a repository's name, makes a pause cover the whole fleet.
+// Everything in place of a repository's name makes a pause cover the whole fleet.
 const Everything = "*"
 
 // Pause holds back every run but bypasses.

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// AnyBranch, as a gate's branch, counts the runs of every branch.
+// AnyBranch as a gate's branch counts the runs of every branch.
 const AnyBranch = "*"
 
 const (
