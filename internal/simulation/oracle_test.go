@@ -90,10 +90,10 @@ func (h *hearing) judge(answer core.Selection) {
 		if h.now-v.lastStored >= clockLife {
 			v.reborn, v.anchor, v.change = c.began, 0, 0
 		}
-		v.checkCode()
 		if !c.storeFailed && !h.bypassing() {
 			v.checkForward()
 		}
+		v.checkCode()
 		if c.stored {
 			v.noteStored()
 		}
