@@ -72,6 +72,7 @@ bench: ## Measure speed and memory against their targets (REFERENCE=path/to/inte
 	$(if $(REFERENCE),scripts/tools.sh gh python3)
 	CGO_ENABLED=0 go build -o bin/ ./cmd/duegate
 	$(OFFLINE) go run ./internal/bench -duegate bin/duegate -reference '$(REFERENCE)' -only '$(ONLY)'
+	$(if $(ONLY),,$(MAKE) bench-rollout)
 
 FUZZTIME ?= 30s
 

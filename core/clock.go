@@ -8,20 +8,20 @@ import (
 
 // clock is the state of one gate and scope.
 type clock struct {
-	Policy Policy `json:"policy"`
-	Change change `json:"change,omitzero"`
+	Policy Policy
+	Change change
 	// Reach is the longest interval of the newest ask, whose policy may not be the stored one.
-	Reach         time.Duration `json:"reach,omitempty"`
-	FirstAsked    stamp         `json:"first_asked"`
-	LastAsked     stamp         `json:"last_asked"`
-	LastScheduled stamp         `json:"last_scheduled,omitempty"`
-	LastCode      Code          `json:"last_code"`
-	Asker         asker         `json:"asker,omitempty"`
+	Reach         time.Duration
+	FirstAsked    stamp
+	LastAsked     stamp
+	LastScheduled stamp
+	LastCode      Code
+	Asker         asker
 	// Ticket is the clock's place in the line, or zero if it is not waiting.
-	Ticket int64 `json:"ticket,omitempty"`
+	Ticket int64
 	// Grants and Outcomes are oldest first.
-	Grants   []grant   `json:"grants,omitempty"`
-	Outcomes []outcome `json:"outcomes,omitempty"`
+	Grants   []grant
+	Outcomes []outcome
 }
 
 // asker says whether the job that asks is also the job that works. It matters only to a gate with no step, for which
@@ -36,17 +36,17 @@ const (
 
 // outcome is an attempt in which the work was spent, or failed, or both.
 type outcome struct {
-	Run     int64 `json:"run"`
-	Attempt int   `json:"attempt"`
-	At      stamp `json:"at"`
-	Created stamp `json:"created,omitempty"`
-	Spent   bool  `json:"spent,omitempty"`
+	Run     int64
+	Attempt int
+	At      stamp
+	Created stamp
+	Spent   bool
 	// Failure is the conclusion of a job that failed.
-	Failure string `json:"failure,omitempty"`
+	Failure string
 	// Open is true while some of the jobs are still going, and might yet fail.
-	Open        bool   `json:"open,omitempty"`
-	SHA         string `json:"sha,omitempty"`
-	Fingerprint string `json:"fingerprint,omitempty"`
+	Open        bool
+	SHA         string
+	Fingerprint string
 }
 
 func (o outcome) failed() bool    { return o.Failure != "" }

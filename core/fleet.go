@@ -22,8 +22,8 @@ type PoolUse struct {
 
 // Charge is one grant's draw on one window of a pool.
 type Charge struct {
-	Pool string    `json:"pool"`
-	Ends time.Time `json:"ends"`
+	Pool string
+	Ends time.Time
 }
 
 // At moves to the window that holds now. Windows are fixed, from the epoch: a rolling one would lose capacity whenever

@@ -2,39 +2,40 @@ package core
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
-	"slices"
 	"sync"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/flate"
 )
 
 // Format is the version of the stored records that this release writes, and the newest that it reads.
 const Format = 1
 
+// A workflow's record is one byte for its packing, the CRC-32 of its fields, and then the fields of layout.go.
 const (
+	plain    = 0
+	deflated = 1
+
+	headerSize = 5
+	// largestPlain is one read unit of DynamoDB. Compressing less would cost more time than it saves.
+	largestPlain = 4000
 	// largestRecord leaves room for keys and attributes in DynamoDB's 400 KB item.
 	largestRecord = 380_000
-	// largestJSON bounds the memory and time that one record can take.
-	largestJSON = 4 << 20
+	// largestFields bounds the memory and time that one record can take.
+	largestFields = 2 << 20
 )
 
-// Encode trims the workflow to its bounds and returns it as a record: JSON, gzipped.
+// Encode trims the workflow to its bounds and returns it as a record.
 func (w *Workflow) Encode(now time.Time) ([]byte, error) {
 	w.trim(keptHistory, now)
 	for step := 0; ; step++ {
-		text, err := json.Marshal(w)
-		if err != nil {
-			return nil, err
-		}
-		if len(text) <= largestJSON {
-			if record, err := compress(text); err != nil || len(record) <= largestRecord {
+		if fields := w.fields(); len(fields) <= largestFields {
+			if record, err := pack(fields); err != nil || len(record) <= largestRecord {
 				return record, err
 			}
 		}
@@ -46,97 +47,62 @@ func (w *Workflow) Encode(now time.Time) ([]byte, error) {
 
 // DecodeWorkflow opens a record, without the clocks that have expired.
 func DecodeWorkflow(record []byte, now time.Time) (*Workflow, error) {
-	text, err := decompress(record)
+	fields, err := unpack(record)
 	if err != nil {
 		return nil, fmt.Errorf("damaged record: %w", err)
 	}
-	var w Workflow
-	if err := json.Unmarshal(text, &w); err != nil {
+	w, err := workflowOf(fields)
+	if err != nil {
 		return nil, fmt.Errorf("damaged record: %w", err)
-	}
-	if w.File == "" || slices.ContainsFunc(w.Gates, (*gateState).damaged) {
-		return nil, errors.New("damaged record: a part is missing")
 	}
 	w.expire(now)
-	return &w, nil
+	return w, nil
 }
 
-func (g *gateState) damaged() bool {
-	if g == nil || g.Clocks == nil {
-		return true
-	}
-	for _, c := range g.Clocks {
-		if c == nil || c.Policy.Retry != nil && c.Policy.Retry.Max < 0 {
-			return true
-		}
-	}
-	return false
+func (w *Workflow) fields() []byte {
+	c := &coder{data: make([]byte, 0, largestPlain), numbers: make(map[string]int, 2*keptHistory)}
+	c.workflow(w)
+	return c.data
 }
 
-// Coders are pooled because making one costs more than a whole cached answer.
-var (
-	writers = sync.Pool{New: func() any {
-		w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // It fails only for an unknown level.
-		return w
-	}}
-	readers = sync.Pool{New: func() any { return new(gzip.Reader) }}
-)
-
-func compress(text []byte) ([]byte, error) {
-	var out bytes.Buffer
-	w := writers.Get().(*gzip.Writer)
-	defer writers.Put(w)
-	w.Reset(&out)
-	if _, err := w.Write(text); err != nil {
-		return nil, err
+func workflowOf(fields []byte) (*Workflow, error) {
+	w, c := &Workflow{}, &coder{reading: true, data: fields, texts: make([]string, 0, 2*keptHistory)}
+	if c.workflow(w); len(c.data) > 0 {
+		c.fail()
 	}
-	err := w.Close()
-	return out.Bytes(), err
+	return w, c.err
 }
 
-func decompress(record []byte) ([]byte, error) {
-	r := readers.Get().(*gzip.Reader)
-	defer readers.Put(r)
-	if err := r.Reset(bytes.NewReader(record)); err != nil {
-		return nil, err
+// Compressors are pooled because each holds hundreds of kilobytes.
+var compressors = sync.Pool{New: func() any {
+	w, _ := flate.NewWriter(nil, flate.BestSpeed) // It fails only for an unknown level.
+	return w
+}}
+
+func pack(fields []byte) ([]byte, error) {
+	header := binary.BigEndian.AppendUint32([]byte{plain}, crc32.ChecksumIEEE(fields))
+	if len(fields) <= largestPlain {
+		return append(header, fields...), nil
 	}
-	return io.ReadAll(io.LimitReader(r, largestJSON+1))
+	header[0] = deflated
+	record := bytes.NewBuffer(header)
+	w := compressors.Get().(*flate.Writer)
+	defer compressors.Put(w)
+	w.Reset(record)
+	_, err := w.Write(fields)
+	err = errors.Join(err, w.Close())
+	return record.Bytes(), err
 }
 
-// runNotes are most of a record, so they are packed: in base64, four varints a run, for its id and time (each less the
-// previous run's), the examined attempt, and the flags.
-type runNotes []runNote
-
-func (notes runNotes) MarshalText() ([]byte, error) {
-	packed := make([]byte, 0, 10*len(notes))
-	var previous runNote
-	for _, n := range notes {
-		for _, value := range [...]int64{n.ID - previous.ID, int64(n.At - previous.At), int64(n.Examined), int64(n.Flags)} {
-			packed = binary.AppendVarint(packed, value)
-		}
-		previous = n
+func unpack(record []byte) (fields []byte, err error) {
+	if len(record) < headerSize || record[0] > deflated {
+		return nil, errors.New("it has no header")
 	}
-	return base64.StdEncoding.AppendEncode(nil, packed), nil
-}
-
-func (notes *runNotes) UnmarshalText(text []byte) error {
-	packed, err := base64.StdEncoding.AppendDecode(nil, text)
-	if err != nil {
-		return err
+	if fields = record[headerSize:]; record[0] == deflated {
+		fields, err = io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(fields)), largestFields))
 	}
-	*notes = make(runNotes, 0, len(packed)/6+1)
-	var previous runNote
-	for len(packed) > 0 {
-		var values [4]int64
-		for i := range values {
-			var size int
-			if values[i], size = binary.Varint(packed); size <= 0 {
-				return errors.New("the list of runs is cut short")
-			}
-			packed = packed[size:]
-		}
-		previous = runNote{previous.ID + values[0], previous.At + stamp(values[1]), int(values[2]), noteFlags(values[3])}
-		*notes = append(*notes, previous)
+	if err == nil && crc32.ChecksumIEEE(fields) != binary.BigEndian.Uint32(record[1:]) {
+		err = errors.New("its checksum is wrong")
 	}
-	return nil
+	return fields, err
 }

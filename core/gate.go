@@ -16,9 +16,9 @@ const (
 
 // Gate says what counts as the work. With no Job it is the job "*finder*" and its step "Run finder".
 type Gate struct {
-	Job    string `json:"job,omitempty"`
-	Step   string `json:"step,omitempty"`
-	Branch string `json:"branch"`
+	Job    string
+	Step   string
+	Branch string
 }
 
 // JobPattern is the pattern that job names are compared with.

@@ -11,20 +11,20 @@ const longestJob = 6 * time.Hour
 
 // grant is a "run" answer. A run has one a clock, however many of its attempts were granted.
 type grant struct {
-	Run int64 `json:"run"`
+	Run int64
 	// First and Attempt are the first and the latest attempt that were granted, and At is when the latest was.
-	First   int   `json:"first"`
-	Attempt int   `json:"attempt"`
-	At      stamp `json:"at"`
-	Started stamp `json:"started,omitempty"`
+	First   int
+	Attempt int
+	At      stamp
+	Started stamp
 	// Refused is the attempt in which the run asked again and was not granted, unless it has been granted since.
-	Refused int `json:"refused,omitempty"`
+	Refused int
 	// Ended is the latest attempt that is known to have finished.
-	Ended       int    `json:"ended,omitempty"`
-	Proof       proof  `json:"proof,omitempty"`
-	Failed      bool   `json:"failed,omitempty"`
-	Fingerprint string `json:"fingerprint,omitempty"`
-	Charge      Charge `json:"charge,omitzero"`
+	Ended       int
+	Proof       proof
+	Failed      bool
+	Fingerprint string
+	Charge      Charge
 }
 
 // proof is what a grant's run showed. It is empty until the run has been examined.

@@ -10,26 +10,26 @@ import (
 // Policy says how often the work should run.
 type Policy struct {
 	// Interval is the time between real runs. Zero turns the throttle off, unless there is an idle ladder.
-	Interval time.Duration `json:"interval"`
+	Interval time.Duration
 	// Tick is the shortest gap between the workflow's ticks, and LongestGap the longest if it differs.
-	Tick       time.Duration `json:"tick"`
-	LongestGap time.Duration `json:"longest_gap,omitempty"`
+	Tick       time.Duration
+	LongestGap time.Duration
 	// Retry, if set, replaces Interval after a failure.
-	Retry *Retry `json:"retry,omitempty"`
+	Retry *Retry
 	// Idle lengthens Interval while nothing changes. Its rungs are in the order of After.
-	Idle []Rung `json:"idle,omitempty"`
+	Idle []Rung
 }
 
 // Retry applies while the failures in a row number at most Max.
 type Retry struct {
-	Interval time.Duration `json:"interval"`
-	Max      int           `json:"max"`
+	Interval time.Duration
+	Max      int
 }
 
 // Rung is the interval that applies once nothing has changed for After.
 type Rung struct {
-	Interval time.Duration `json:"interval"`
-	After    time.Duration `json:"after,omitempty"`
+	Interval time.Duration
+	After    time.Duration
 }
 
 func (p Policy) throttleDisabled() bool { return p.Interval == 0 && len(p.Idle) == 0 }
@@ -108,13 +108,13 @@ func (a Ask) scheduled() bool {
 
 // change is what an ask said of the input to its work.
 type change struct {
-	At stamp `json:"at,omitempty"`
+	At stamp
 	// Fingerprint is a digest of the ask's, so that its length does not matter.
-	Fingerprint string `json:"fingerprint,omitempty"`
+	Fingerprint string
 	// Commit stands in when the ask gave neither a time nor a fingerprint.
-	Commit string `json:"commit,omitempty"`
+	Commit string
 	// Seen is when the gate first saw this fingerprint or commit.
-	Seen stamp `json:"seen,omitempty"`
+	Seen stamp
 }
 
 func (a Ask) changeOf(c Candidate, before change, now time.Time) change {

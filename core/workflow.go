@@ -9,24 +9,24 @@ import (
 // Workflow is everything known of one workflow file. It is stored as one document, so a skip costs one read.
 type Workflow struct {
 	// Repository is the name that it last asked under.
-	Repository string `json:"repository"`
-	File       string `json:"file"`
+	Repository string
+	File       string
 	// LastScheduled is its newest scheduled ask, and SilentAt is when the lack of another would be a fault.
-	LastScheduled stamp `json:"last_scheduled,omitempty"`
-	SilentAt      stamp `json:"silent_at,omitempty"`
+	LastScheduled stamp
+	SilentAt      stamp
 	// Gates has the most recently asked first.
-	Gates []*gateState `json:"gates"`
+	Gates []*gateState
 
 	refunds []Charge
 }
 
 type gateState struct {
 	Gate
-	LastAsked  stamp             `json:"last_asked"`
-	LastTicket int64             `json:"last_ticket,omitempty"`
-	Clocks     map[string]*clock `json:"clocks"`
+	LastAsked  stamp
+	LastTicket int64
+	Clocks     map[string]*clock
 	// Runs is in the order of their ids.
-	Runs runNotes `json:"runs,omitempty"`
+	Runs []runNote
 }
 
 // runNote is what a gate remembers of a run.

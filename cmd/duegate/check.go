@@ -54,7 +54,7 @@ type toggle string
 
 func (*toggle) IsBool() bool { return true }
 
-func (t *toggle) Decode(ctx *kong.DecodeContext) error {
+func (t *toggle) Decode(ctx *kong.DecodeContext) error { //nolint:unparam // kong.MapperValue sets the signature.
 	*t = "true"
 	next := ctx.Scan.Peek()
 	if next.Type == kong.FlagValueToken || !next.IsEOL() && !strings.HasPrefix(next.String(), "-") {
@@ -69,7 +69,7 @@ type optionalValue struct {
 	text  string
 }
 
-func (o *optionalValue) Decode(ctx *kong.DecodeContext) error {
+func (o *optionalValue) Decode(ctx *kong.DecodeContext) error { //nolint:unparam // kong.MapperValue sets the signature.
 	*o = optionalValue{given: true}
 	if !ctx.Scan.Peek().IsEOL() {
 		o.text = ctx.Scan.Pop().String()

@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"duegate/internal/dashboard"
 )
 
 // pageFlag checks --html before any long work, and returns the file to replace, or "" if the flag was not given.
@@ -49,7 +47,7 @@ func isDatabase(path string) bool {
 }
 
 // writePage replaces the file in one step, so that neither a reader nor a failure ever leaves half a page.
-func writePage(path string, page dashboard.Page) error {
+func writePage(path string, page renderer) error {
 	draft := filepath.Join(filepath.Dir(path), ".duegate-"+rand.Text())
 	defer os.Remove(draft)
 	err := writeDraft(draft, path, page)
@@ -63,7 +61,7 @@ func writePage(path string, page dashboard.Page) error {
 }
 
 // writeDraft gives the draft the permissions of the file that it will replace.
-func writeDraft(draft, path string, page dashboard.Page) (err error) {
+func writeDraft(draft, path string, page renderer) (err error) {
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
@@ -80,3 +78,5 @@ func writeDraft(draft, path string, page dashboard.Page) (err error) {
 	}
 	return errors.Join(out.Flush(), file.Sync())
 }
+
+type renderer interface{ Write(io.Writer) error }

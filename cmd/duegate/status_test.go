@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"duegate/internal/dashboard"
 )
 
 func TestStatusListsTheWorstFirstAndFilters(t *testing.T) {
@@ -89,7 +87,7 @@ func TestStatusReplacesThePageWholeOrNotAtAll(t *testing.T) {
 		}
 		return string(text)
 	}
-	if err := writePage(path, dashboard.Page{APIURL: "://"}); err == nil || content() != "the old page" {
+	if err := writePage(path, halfAPage{}); err == nil || content() != "the old page" {
 		t.Errorf("a page that cannot be made gave %v, and left %q", err, content())
 	}
 	f.cli(0, "status", "--html", path)
@@ -100,4 +98,11 @@ func TestStatusReplacesThePageWholeOrNotAtAll(t *testing.T) {
 	if files, err := os.ReadDir(dir); err != nil || len(files) != 1 {
 		t.Errorf("the directory holds %v, %v", files, err)
 	}
+}
+
+type halfAPage struct{}
+
+func (halfAPage) Write(w io.Writer) error {
+	_, _ = w.Write(make([]byte, 1<<16))
+	return io.ErrShortWrite
 }

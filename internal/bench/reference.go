@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"slices"
 	"time"
 
 	"duegate/core"
@@ -34,8 +35,9 @@ func timeCommand(times int, command []string, hub *sandbox.GitHub, repo *sandbox
 		"GITHUB_API_URL": hub.URL, "GH_TOKEN": sandbox.PlainToken,
 		"GH_HOST": "github.localhost", "HTTP_PROXY": hub.URL, "GH_NO_UPDATE_NOTIFIER": "1", "GH_TELEMETRY": "false",
 	})
-	args := append(command[1:len(command):len(command)],
-		"--repo", repo.Name, "--workflow-file", sandbox.DefaultFile, "--current-run-id", "1", "--interval-days", "7", "--event-name", "schedule")
+	args := slices.Concat(command[1:], []string{
+		"--repo", repo.Name, "--workflow-file", sandbox.DefaultFile, "--current-run-id", "1", "--interval-days", "7", "--event-name", "schedule",
+	})
 	took, err = repeat(times, func() error {
 		process := exec.Command(command[0], args...)
 		process.Env = env

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/github"
 )
 
 var (
@@ -48,10 +49,7 @@ type Page struct {
 
 // Write renders the page.
 func (p Page) Write(w io.Writer) error {
-	site, err := webURL(p.APIURL)
-	if err != nil {
-		return err
-	}
+	site := github.SiteURL(p.APIURL)
 	rows := make([]row, len(p.Clocks))
 	for i, clock := range p.Clocks {
 		rows[i] = newRow(clock, site, p.At)
@@ -87,19 +85,6 @@ func (p Page) headline() string {
 func policyHash(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
-// webURL finds the site that an API belongs to. Enterprise Server has its API under /api/v3, and the rest on a host api.SITE.
-func webURL(apiURL string) (string, error) {
-	site, err := url.Parse(strings.TrimRight(apiURL, "/"))
-	if err != nil {
-		return "", err
-	}
-	var server bool
-	if site.Path, server = strings.CutSuffix(site.Path, "/api/v3"); !server {
-		site.Host = strings.TrimPrefix(strings.ToLower(site.Host), "api.")
-	}
-	return site.String(), nil
 }
 
 // row is a clock as the page shows it.

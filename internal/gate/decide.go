@@ -63,6 +63,9 @@ type decision struct {
 // try always leaves an answer. Its error says why that was not stored.
 func (d *decision) try(ctx context.Context) error {
 	s := d.service
+	if d.answered {
+		defer s.awaitTurn(ctx, d.target.key())()
+	}
 	tx, fault := s.begin(ctx, d.target.key())
 	if fault != nil && d.answered {
 		return fault // The look was fitted to the stored state, so the last answer is better than one without it.
@@ -74,6 +77,8 @@ func (d *decision) try(ctx context.Context) error {
 	if d.look != nil {
 		q.Replay(d.look)
 	}
+	endPoolTurn := func() {}
+	defer func() { endPoolTurn() }()
 	for need := q.Needs(); need != core.NeedNothing; need = q.Needs() {
 		switch need {
 		case core.NeedPauses:
@@ -88,6 +93,7 @@ func (d *decision) try(ctx context.Context) error {
 			var pool *core.PoolUse
 			if !errors.Is(fault, errUnreachable) {
 				var err error
+				endPoolTurn = s.awaitTurn(ctx, poolKey(d.ask.Pool))
 				pool, err = d.openPool(ctx, tx)
 				fault = errors.Join(fault, err)
 			}
@@ -97,6 +103,9 @@ func (d *decision) try(ctx context.Context) error {
 	d.answer, d.answered = Answer{Selection: q.Decide(), Explain: q.Explain}, true
 	if fault != nil || !d.ask.Stores() {
 		return fault
+	}
+	if !d.answer.ShouldRun {
+		endPoolTurn()
 	}
 	return tx.commit(ctx)
 }

@@ -24,8 +24,9 @@ import (
 
 var target = gate.Target{Repository: history.Repository{ID: 1, OwnerID: 2, Name: "acme/shop"}, File: "audit.yml"}
 
-// fakeHistory takes a tenth of a second a read.
+// fakeHistory takes a tenth of the bubble's second a read, unless it is instant.
 type fakeHistory struct {
+	instant bool
 	runs    []core.Run
 	audited map[int64]bool
 	// fault, if set, may fail or hold up a read of a run's jobs, or of the listing (run 0).
@@ -43,6 +44,9 @@ func (h *fakeHistory) add(age time.Duration, audited bool) core.Run {
 }
 
 func (h *fakeHistory) read(ctx context.Context, run int64) error {
+	if h.instant {
+		return nil
+	}
 	count := func(change int) {
 		h.mu.Lock()
 		defer h.mu.Unlock()
@@ -305,6 +309,9 @@ func TestAPoolIsExactUnderARace(t *testing.T) {
 		group.Wait()
 		if uses, err := w.PoolUses(t.Context()); err != nil || granted.Load() != 30 || uses[0].Used != 30 {
 			t.Errorf("%d grants; the pool says %+v, %v", granted.Load(), uses, err)
+		}
+		if trips := w.db.trips.Load(); trips != 200*4 {
+			t.Errorf("%d round trips, want three reads and a write for each: the requests did not take turns", trips)
 		}
 	})
 }

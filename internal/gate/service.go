@@ -20,8 +20,11 @@ type Service struct {
 	Now     func() time.Time
 	// Sleep waits, or returns the context's error. [Sleep] is the real one.
 	Sleep func(context.Context, time.Duration) error
-	// Serial makes a look send one request at a time, so that a simulation is repeatable.
+	// Serial leaves the order of events to the caller, so that a simulation is repeatable: a look sends one request at a
+	// time, and no request waits for another.
 	Serial bool
+
+	turns turns
 }
 
 // Target is one workflow file of one repository.

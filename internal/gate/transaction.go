@@ -15,7 +15,9 @@ import (
 )
 
 const (
-	storeTimeout = 3 * time.Second
+	// storeTimeout is long, since taking a busy store for a dead one would let runs past grants and pools. It still leaves
+	// time to answer from history.
+	storeTimeout = 10 * time.Second
 	// mostConflicts is a backstop: under real contention the deadline comes first.
 	mostConflicts = 500
 

@@ -72,12 +72,18 @@ func (a App) SettingsURL(apiURL string) string {
 	return AppsURL(apiURL, "") + "/" + a.Slug
 }
 
+// SiteURL is the web site that an API belongs to. Enterprise Server has its API under /api/v3, and the rest on a host api.SITE.
+func SiteURL(apiURL string) string {
+	site, enterpriseServer := strings.CutSuffix(strings.TrimRight(apiURL, "/"), "/api/v3")
+	if enterpriseServer {
+		return site
+	}
+	return strings.Replace(strings.ToLower(site), "://api.", "://", 1)
+}
+
 // AppsURL is the page that lists an organisation's Apps or, with no org, the signed-in user's.
 func AppsURL(apiURL, org string) string {
-	site, enterpriseServer := strings.CutSuffix(apiURL, "/api/v3")
-	if !enterpriseServer {
-		site = strings.Replace(site, "://api.", "://", 1)
-	}
+	site := SiteURL(apiURL)
 	if org != "" {
 		site += "/organizations/" + url.PathEscape(org)
 	}

@@ -1,10 +1,7 @@
 package simulation
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
-	"encoding/json"
 	"fmt"
 )
 
@@ -18,32 +15,23 @@ const (
 // auditStored opens the repository's record with a reader of its own, and counts what it holds.
 func (r *repo) auditStored() {
 	for doc, err := range r.store.List(context.Background(), fmt.Sprint("repository/", r.target.Repository.ID)) {
-		var record struct {
-			Gates []struct {
-				Clocks map[string]struct{ Grants, Outcomes []struct{} }
-				Runs   []byte
-			}
-		}
-		var text *gzip.Reader
+		var record census
 		if err == nil {
-			text, err = gzip.NewReader(bytes.NewReader(doc.Body))
+			record, err = takeCensus(doc.Body)
 		}
-		if err == nil {
-			err = json.NewDecoder(text).Decode(&record)
-		}
-		if err != nil || len(record.Gates) != 1 || len(record.Gates[0].Runs) == 0 || doc.ExpiresAt.IsZero() {
+		if err != nil || record.notes == 0 || doc.ExpiresAt.IsZero() {
 			r.violate(ruleBounded, "%s has no record of one gate, with runs and an expiry: %v", r.name, err)
 			return
 		}
 		r.tally[audited]++
 		allowed := spareNotes + r.runsInReach()
-		for scope, c := range record.Gates[0].Clocks {
-			if allowed += len(c.Grants); len(c.Grants) > mostGrants || len(c.Outcomes) > mostOutcomes {
-				r.violate(ruleBounded, "%s keeps %d grants and %d outcomes for %q", r.name, len(c.Grants), len(c.Outcomes), scope)
+		for _, c := range record.clocks {
+			if allowed += c.grants; c.grants > mostGrants || c.outcomes > mostOutcomes {
+				r.violate(ruleBounded, "%s keeps %d grants and %d outcomes for one clock", r.name, c.grants, c.outcomes)
 			}
 		}
-		if notes := countNotes(record.Gates[0].Runs); notes > allowed {
-			r.violate(ruleBounded, "%s keeps notes of %d runs, and needs at most %d", r.name, notes, allowed)
+		if record.notes > allowed {
+			r.violate(ruleBounded, "%s keeps notes of %d runs, and needs at most %d", r.name, record.notes, allowed)
 		}
 	}
 }
@@ -57,14 +45,4 @@ func (r *repo) runsInReach() (count int) {
 		}
 	}
 	return count
-}
-
-// countNotes relies on a note being four varints, each ending in a byte under 128.
-func countNotes(packed []byte) (count int) {
-	for _, b := range packed {
-		if b < 128 {
-			count++
-		}
-	}
-	return count / 4
 }
