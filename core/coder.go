@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 )
@@ -32,6 +33,12 @@ func offset[T integer](c *coder, value *T, base T) {
 		c.data = binary.AppendVarint(c.data, int64(*value-base))
 		return
 	}
+	// Most fields take one byte.
+	if len(c.data) > 0 && c.data[0] < 0x80 {
+		zigzag := int64(c.data[0])
+		*value, c.data = base+T(zigzag>>1^-(zigzag&1)), c.data[1:]
+		return
+	}
 	distance, size := binary.Varint(c.data)
 	if size <= 0 {
 		c.fail()
@@ -53,8 +60,8 @@ func (c *coder) flag(value *bool) {
 func text[T ~string](c *coder, value *T) {
 	var tag int
 	if !c.reading {
-		if tag = c.numbers[string(*value)]; tag == 0 {
-			tag = -len(*value)
+		if *value != "" {
+			tag = cmp.Or(c.numbers[string(*value)], -len(*value))
 		}
 		if number(c, &tag); tag < 0 {
 			c.data = append(c.data, *value...)

@@ -60,9 +60,12 @@ func DecodeWorkflow(record []byte, now time.Time) (*Workflow, error) {
 }
 
 func (w *Workflow) fields() []byte {
-	c := &coder{data: make([]byte, 0, largestPlain), numbers: make(map[string]int, 2*keptHistory)}
+	c := writers.Get().(*coder)
+	defer writers.Put(c)
+	c.data = c.data[:0]
+	clear(c.numbers)
 	c.workflow(w)
-	return c.data
+	return bytes.Clone(c.data)
 }
 
 func workflowOf(fields []byte) (*Workflow, error) {
@@ -73,11 +76,14 @@ func workflowOf(fields []byte) (*Workflow, error) {
 	return w, c.err
 }
 
-// Compressors are pooled because each holds hundreds of kilobytes.
-var compressors = sync.Pool{New: func() any {
-	w, _ := flate.NewWriter(nil, flate.BestSpeed) // It fails only for an unknown level.
-	return w
-}}
+// Both are pooled, since their buffers and tables cost more to make than to use.
+var (
+	writers     = sync.Pool{New: func() any { return &coder{numbers: map[string]int{}} }}
+	compressors = sync.Pool{New: func() any {
+		w, _ := flate.NewWriter(nil, flate.BestSpeed) // It fails only for an unknown level.
+		return w
+	}}
+)
 
 func pack(fields []byte) ([]byte, error) {
 	header := binary.BigEndian.AppendUint32([]byte{plain}, crc32.ChecksumIEEE(fields))

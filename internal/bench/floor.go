@@ -13,6 +13,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"runtime/pprof"
+	"strings"
 
 	"duegate/internal/sandbox"
 	"duegate/internal/store"
@@ -41,7 +42,7 @@ func (b *bench) handlerFloor() error {
 		return err
 	}
 	body, _ := json.Marshal(weekly)
-	requests := make([]*http.Request, 3000)
+	requests := make([]*http.Request, 10_000)
 	for i := range requests {
 		requests[i] = httptest.NewRequest(http.MethodPost, "/v1/decide", bytes.NewReader(body))
 		requests[i].Header.Set("Authorization", "Bearer "+run.Token())
@@ -58,7 +59,7 @@ func (b *bench) handlerFloor() error {
 		}
 		defer pprof.StopCPUProfile()
 	}
-	var floor, handler samples
+	var floor, handler, signature, wholeToken samples
 	for _, request := range requests {
 		reply := httptest.NewRecorder()
 		_ = handler.time(func() error { s.Handler.ServeHTTP(reply, request); return nil })
@@ -70,10 +71,16 @@ func (b *bench) handlerFloor() error {
 			if err != nil {
 				return err
 			}
-			if err := checkSignature(); err != nil {
+			if err := signature.time(checkSignature); err != nil {
 				return err
 			}
 			return db.Commit(context.Background(), store.Write{Document: read})
+		}); err != nil {
+			return err
+		}
+		if err := wholeToken.time(func() error {
+			_, err := s.Handler.Verifier.Verify(context.Background(), strings.TrimPrefix(request.Header.Get("Authorization"), "Bearer "))
+			return err
 		}); err != nil {
 			return err
 		}
@@ -81,6 +88,9 @@ func (b *bench) handlerFloor() error {
 	times := ratio(handler.median(), floor.median())
 	b.target(times <= 2, "a cached skip on a record of %d bytes: %s in the handler, %.2f times its floor of %s (target 2)",
 		len(doc.Body), ms(handler.median()), times, ms(floor.median()))
+	withClaims := floor.median() - signature.median() + wholeToken.median()
+	fmt.Printf("         with go-oidc's whole check of the token in place of the bare signature, %.2f times a floor of %s\n",
+		ratio(handler.median(), withClaims), ms(withClaims))
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -122,11 +123,14 @@ func (b *bench) loadFleet(s *steady, size int) error {
 		decides, deliveries = append(decides, t.decide...), append(deliveries, t.deliver...)
 	}
 	lost, err := b.lostWrites(database, repos, ticks, began)
-	b.target(lost == 0, "%d repositories: %d requests with no error and %d lost writes, %.0f a second, peaking at %.0f MB",
-		size, 2*len(ticks), lost, float64(2*len(ticks))/took.Seconds(), peak)
+	if err != nil || lost > 0 {
+		return errors.Join(err, fmt.Errorf("%d writes were lost", lost))
+	}
+	b.target(peak < memoryCapMB, "%d repositories: %d requests with no error and no lost write, %.0f a second, peaking at %.0f MB",
+		size, 2*len(ticks), float64(2*len(ticks))/took.Seconds(), peak)
 	fmt.Printf("         decide: median %s, 99th percentile %s; delivery: %s, %s\n",
 		ms(decides.median()), ms(decides.percentile(99)), ms(deliveries.median()), ms(deliveries.percentile(99)))
-	return err
+	return nil
 }
 
 // lostWrites finds a lost ask by the jobs read that its delivery then costs, and a lost delivery by an old anchor.

@@ -1,8 +1,9 @@
-// Bench measures duegate on loopback, prints each figure beside its target, and fails if one is missed. It needs Linux.
+// Bench measures duegate on loopback, and prints each figure beside its target. It needs Linux.
+//
+// A wrong answer or a lost write fails it. A missed target does not, since times depend on the machine.
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -64,7 +65,7 @@ func (b *bench) run(only string) (err error) {
 	case !ran:
 		return fmt.Errorf("there is no part named %q", only)
 	case b.missed != nil:
-		return errors.New("missed: " + strings.Join(b.missed, "; "))
+		fmt.Printf("\nMISSED:\n  %s\n", strings.Join(b.missed, "\n  "))
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	gooidc "github.com/coreos/go-oidc/v3/oidc"
@@ -26,6 +27,8 @@ type Verifier struct {
 	issuer string
 	config *gooidc.Config
 	keys   *keyCache
+	// lastHeader saves parsing the header, which is the same in every token of one key.
+	lastHeader atomic.Pointer[parsedHeader]
 }
 
 // New returns a verifier, which fetches no key until it needs one.

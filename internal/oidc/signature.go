@@ -1,6 +1,7 @@
 package oidc
 
 import (
+	"bytes"
 	"context"
 	"crypto"
 	"crypto/rsa"
@@ -29,16 +30,25 @@ func (t signedToken) VerifySignature(_ context.Context, raw string) ([]byte, err
 	return t.payload, nil
 }
 
+type parsedHeader struct {
+	raw   []byte
+	keyID string
+}
+
 func (v *Verifier) checkSignature(ctx context.Context, raw string) (signedToken, error) {
 	header, payload, signature, err := split(raw)
 	if err != nil {
 		return signedToken{}, err
 	}
-	id, err := keyID(header)
-	if err != nil {
-		return signedToken{}, err
+	parsed := v.lastHeader.Load()
+	if parsed == nil || !bytes.Equal(parsed.raw, header) {
+		parsed = &parsedHeader{raw: header}
+		if parsed.keyID, err = keyID(header); err != nil {
+			return signedToken{}, err
+		}
+		v.lastHeader.Store(parsed)
 	}
-	key, err := v.keys.find(ctx, id)
+	key, err := v.keys.find(ctx, parsed.keyID)
 	if err != nil {
 		return signedToken{}, err
 	}

@@ -23,9 +23,6 @@ const (
 )
 
 var (
-	plainNumber  = regexp.MustCompile(`^[+-]?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d+)?$`)
-	durationPart = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)\s*([a-z]+)\s*`)
-
 	namedDurations = map[string]time.Duration{"hourly": time.Hour, "daily": core.Day, "weekly": 7 * core.Day}
 	units          = map[string]time.Duration{
 		"s": time.Second, "sec": time.Second, "secs": time.Second, "second": time.Second, "seconds": time.Second,
@@ -62,26 +59,32 @@ func nanosecondsIn(text string) (float64, bool) {
 	if named, ok := namedDurations[text]; ok {
 		return float64(named), true
 	}
-	if plainNumber.MatchString(text) {
+	// ParseFloat alone would also take inf, nan and hexadecimal.
+	if strings.Trim(text, digits+"+-e_") == "" {
 		count, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
 		return count * float64(core.Day), err == nil
 	}
 	total := 0.0
-	for {
-		part := durationPart.FindStringSubmatch(text)
-		if part == nil {
-			return 0, false
-		}
-		count, err := strconv.ParseFloat(part[1], 64)
-		unit, known := units[part[2]]
+	for text != "" {
+		var number, name string
+		number, text = leading(text, digits)
+		name, text = leading(text, "abcdefghijklmnopqrstuvwxyz")
+		count, err := strconv.ParseFloat(number, 64)
+		unit, known := units[name]
 		if err != nil || !known {
 			return 0, false
 		}
 		total += count * float64(unit)
-		if text = text[len(part[0]):]; text == "" {
-			return total, true
-		}
 	}
+	return total, true
+}
+
+const digits = "0123456789."
+
+// leading cuts the longest run of these characters, and the space after it, off the text.
+func leading(text, characters string) (run, rest string) {
+	rest = strings.TrimLeft(text, characters)
+	return text[:len(text)-len(rest)], strings.TrimSpace(rest)
 }
 
 // ParseInterval never fails, since a mistyped repository variable must not stop the job. It warns instead.

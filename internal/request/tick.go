@@ -20,12 +20,12 @@ const cronFields = 5
 
 func parseTick(text string) (gaps, error) {
 	fields := strings.Fields(text)
-	period, err := ParseDuration(text)
-	switch {
-	case err == nil:
+	if len(fields) != cronFields {
+		period, err := ParseDuration(text)
+		if err != nil {
+			return gaps{}, fmt.Errorf("%s is neither a duration such as 1h nor a cron of five fields", quote(text))
+		}
 		return gaps{period, period}, nil
-	case len(fields) != cronFields:
-		return gaps{}, fmt.Errorf("%s is neither a duration such as 1h nor a cron of five fields", quote(text))
 	}
 	fields[4] = sundayAsZero(fields[4])
 	parsed, err := cron.ParseStandard(strings.Join(fields, " "))

@@ -22,7 +22,7 @@ const (
 	// applicationID spells "dueg". It tells duegate's files from other SQLite databases.
 	applicationID = 0x64756567
 	schemaVersion = 1
-	busyTimeout   = 5 * time.Second
+	busyTimeout   = 3 * time.Second
 	maxReaders    = 4
 )
 
@@ -81,7 +81,7 @@ func connect(path string) (*Store, error) {
 		return nil, err
 	}
 	// SQLite has one writer at a time, and waiting for the one connection is cheaper than polling its lock.
-	s := &Store{writer: pool(connector, 1), readers: pool(connector, maxReaders)}
+	s := &Store{writer: pool(connector, 1), readers: pool(connector, maxReaders), writing: make(chan struct{}, 1)}
 	for _, step := range []func() error{s.ensureSchema, s.useWriteAheadLog, s.prepare} {
 		if err := step(); err != nil {
 			return nil, errors.Join(err, s.Close())

@@ -25,6 +25,8 @@ type Store struct {
 	writer, readers *sql.DB
 	// get and replace are all that a cached answer runs.
 	get, replace *sql.Stmt
+	// writing holds a token while a commit has the writer.
+	writing chan struct{}
 }
 
 func (s *Store) prepare() (err error) {
@@ -57,6 +59,16 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
 	if err := store.Validate(writes); err != nil || len(writes) == 0 {
 		return err
 	}
+	// Only the wait for the writer watches the context. SQLite's own wait for its lock ends by itself.
+	select {
+	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
+	case <-ctx.Done():
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
 	// The usual commit replaces one document, which takes one statement. If that is refused, the transaction says why.
 	if only := writes[0]; len(writes) == 1 && only.Version != "" && !only.Delete {
 		if replaced, err := s.tryReplace(ctx, only); err != nil || replaced {
