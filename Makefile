@@ -78,7 +78,7 @@ FUZZTIME ?= 30s
 
 fuzz: ## Fuzz each parser for FUZZTIME
 	@set -e; for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
-		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package; done; done
+		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s $$package; done; done
 
 .PHONY: simulate simulate-mutants
 

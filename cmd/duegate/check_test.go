@@ -132,6 +132,7 @@ func TestExitCodesAndMessages(t *testing.T) {
 	want(verify+"audit.yml --max-age 1d", 1, "Refused")
 	want(verify+"audit.yml --max-age soon", 2, "--max-age")
 	want(verify+"audit.yml --ancestors many", 2, "--ancestors")
+	want(verify+"lint.yml --workflows audit.yml", 1, "lint.yml")
 	want(verify+"down.yml", 3, "HTTP 500")
 	want("serve", 1, "DUEGATE_OWNER_IDS")
 	want("init-table", 1, "DUEGATE_TABLE")

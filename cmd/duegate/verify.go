@@ -21,15 +21,16 @@ const (
 	mostAncestors   = 999
 )
 
+// verifyCommand adds up a list that is given twice, since dropping a workflow could pass a release that it would refuse.
 type verifyCommand struct {
-	Repo      string `placeholder:"OWNER/NAME" help:"The repository. Inside Actions, this one."`
-	Workflows string `required:"" placeholder:"LIST" help:"File names between commas, or JSON: [{\"file\": \"nightly.yml\", \"job\": \"suite\"}]."`
-	Branch    string `placeholder:"NAME" help:"The branch whose runs count. Inside Actions, this one; otherwise, or for a tag, the default branch."`
-	Events    string `placeholder:"LIST" help:"The events whose runs count: by default schedule and push."`
-	Commits   string `placeholder:"LIST" help:"The release commit, then its first-parent ancestors. Inside Actions, this commit."`
-	Ancestors string `placeholder:"N" help:"Take the commits from git: HEAD, or the one given in --commits, and N of its ancestors."`
-	MaxAge    string `placeholder:"DURATION" help:"How old a success may be."`
-	JSON      bool   `name:"json" help:"Print JSON."`
+	Repo      string   `placeholder:"OWNER/NAME" help:"The repository. Inside Actions, this one."`
+	Workflows []string `required:"" sep:"none" placeholder:"LIST" help:"File names between commas, or JSON: [{\"file\": \"nightly.yml\", \"job\": \"suite\"}]."`
+	Branch    string   `placeholder:"NAME" help:"The branch whose runs count. Inside Actions, this one; otherwise, or for a tag, the default branch."`
+	Events    []string `sep:"none" placeholder:"LIST" help:"The events whose runs count: by default schedule and push."`
+	Commits   []string `sep:"none" placeholder:"LIST" help:"The release commit, then its first-parent ancestors. Inside Actions, this commit."`
+	Ancestors string   `placeholder:"N" help:"Take the commits from git: HEAD, or the one given in --commits, and N of its ancestors."`
+	MaxAge    string   `placeholder:"DURATION" help:"How old a success may be."`
+	JSON      bool     `name:"json" help:"Print JSON."`
 }
 
 func (c *verifyCommand) Run(ctx context.Context, p *process) error {
@@ -64,9 +65,9 @@ func (c *verifyCommand) parse(ctx context.Context, p *process) (history.Reposito
 	if err != nil {
 		return history.Repository{}, core.Release{}, flagError("--repo", err)
 	}
-	commits := c.Commits
+	var commits any = c.Commits
 	if strings.TrimSpace(c.Ancestors) != "" {
-		if commits, err = ancestry(ctx, p, cmp.Or(strings.TrimSpace(c.Commits), "HEAD"), c.Ancestors); err != nil {
+		if commits, err = ancestry(ctx, p, cmp.Or(strings.TrimSpace(strings.Join(c.Commits, " ")), "HEAD"), c.Ancestors); err != nil {
 			return history.Repository{}, core.Release{}, flagError("--ancestors", err)
 		}
 	}

@@ -165,6 +165,16 @@ func (f *form) list(name string) []any {
 		return items
 	case json.Number:
 		return []any{value}
+	case []string: // A flag that was repeated.
+		var items []any
+		for _, text := range value {
+			if text = trim(text); text != "" {
+				more, err := splitList(text)
+				f.fail(name, err)
+				items = append(append([]any{}, items...), more...)
+			}
+		}
+		return items
 	}
 	f.fail(name, errors.New("must be a list"))
 	return nil
