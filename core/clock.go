@@ -15,10 +15,13 @@ type clock struct {
 	FirstAsked    stamp
 	LastAsked     stamp
 	LastScheduled stamp
+	LastIdle      stamp
 	LastCode      Code
 	Asker         asker
 	// Ticket is the clock's place in the line, or zero if it is not waiting.
 	Ticket int64
+	// Place is where it stood in the last selection that granted it.
+	Place int
 	// Grants and Outcomes are oldest first.
 	Grants   []grant
 	Outcomes []outcome
@@ -43,6 +46,8 @@ type outcome struct {
 	Spent   bool
 	// Failure is the conclusion of a job that failed.
 	Failure string
+	// FailedAnew is false if the only failures were carried over from an earlier attempt.
+	FailedAnew bool
 	// Open is true while some of the jobs are still going, and might yet fail.
 	Open        bool
 	SHA         string
@@ -64,7 +69,7 @@ func (c *clock) add(o outcome) {
 		case old.Spent:
 			o.At = old.At
 		}
-		o.Spent, o.Open = o.Spent || old.Spent, o.Open && old.Open
+		o.Spent, o.FailedAnew, o.Open = o.Spent || old.Spent, o.FailedAnew || old.FailedAnew, o.Open && old.Open
 		o.Created, o.Failure = max(o.Created, old.Created), max(o.Failure, old.Failure)
 		o.SHA, o.Fingerprint = max(o.SHA, old.SHA), max(o.Fingerprint, old.Fingerprint)
 	}

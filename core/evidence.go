@@ -19,6 +19,8 @@ type work struct {
 	carried                 bool
 	stepListed, stepStarted bool
 	spent                   bool
+	// neverRan marks a job that was cancelled while it waited for a runner.
+	neverRan bool
 }
 
 func (w work) ended() bool    { return w.conclusion != "" }
@@ -59,6 +61,7 @@ func (g Gate) judge(run Run, job Job) work {
 	if w.attempt == 0 {
 		w.attempt = run.attempt()
 	}
+	w.neverRan = w.conclusion == cancelled && len(job.Steps) == 0
 	w.running = !w.ended() && word(job.Status) == "in_progress"
 	for _, step := range job.Steps {
 		if name := g.StepName(); name != "" && strings.TrimSpace(step.Name) == name {
@@ -76,7 +79,9 @@ func (g Gate) judge(run Run, job Job) work {
 
 // outcomesOf sums up a scope's jobs, attempt by attempt. An attempt that neither spent nor failed leaves none.
 // Unmarked work stands for several scopes at once, so only its whole success shows that it reached each of them.
-func outcomesOf(run Run, jobs []work, unmarked bool, now time.Time) []outcome {
+// That is known only when the attempt is over, since a job that waits for another is not listed yet.
+func (seen Observation) outcomesOf(jobs []work, unmarked bool, now time.Time) []outcome {
+	run := seen.run
 	var outcomes []outcome
 	for _, attempt := range attemptsOf(jobs) {
 		o := outcome{Run: run.ID, Attempt: attempt, SHA: run.SHA, Created: stampOf(run.CreatedAt)}
@@ -96,10 +101,10 @@ func outcomesOf(run Run, jobs []work, unmarked bool, now time.Time) []outcome {
 				spentAt = max(spentAt, stampOf(w.anchor))
 			}
 			if w.failed() {
-				failedAt = max(failedAt, stampOf(w.anchor))
+				failedAt, o.FailedAnew = max(failedAt, stampOf(w.anchor)), true
 			}
 		}
-		o.Spent = spentAt != 0 && (!unmarked || o.Failure == "" && !o.Open)
+		o.Spent = spentAt != 0 && (!unmarked || o.Failure == "" && !o.Open && seen.over(attempt, now))
 		if o.At = failedAt; o.Spent {
 			o.At = spentAt
 		}

@@ -104,13 +104,13 @@ func (c *clock) refuse(run int64, attempt int) {
 // proofOf judges a finished run that spent nothing that can be seen, by the jobs of the granted scope.
 func (g Gate) proofOf(jobs []work, unmarked, gateSkipped bool) proof {
 	ran := only(jobs, func(w work) bool { return !w.skipped() })
-	failed := slices.ContainsFunc(ran, work.failed)
+	failed := slices.ContainsFunc(ran, func(w work) bool { return w.failed() && !w.neverRan })
 	switch {
 	case len(jobs) == 0 && !gateSkipped:
 		return proofNoJob
 	case len(ran) == 0:
 		return proofSkipped
-	case g.Step != "" && !every(ran, func(w work) bool { return w.stepListed }):
+	case g.Step != "" && !every(ran, func(w work) bool { return w.stepListed || w.neverRan }):
 		return proofNoStep
 	case failed && unmarked:
 		return proofFailedUnmarked

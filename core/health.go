@@ -89,7 +89,7 @@ func (w *Workflow) status(g *gateState, scope string, pauses Pauses, now time.Ti
 	}
 	for _, o := range c.Outcomes[max(len(c.Outcomes)-keptHistory, 0):] {
 		s.Recent = append(s.Recent, Attempt{RunID: o.Run, At: o.At.time(), Spent: o.Spent, Failure: o.Failure})
-		if o.failed() {
+		if o.FailedAnew {
 			s.Failures++
 		}
 	}
@@ -142,22 +142,19 @@ func (c *clock) miswired() (proof, bool) {
 	hasWorked, anchor := len(c.Outcomes) > 0, c.newest(0, realRun).At
 	last := ended[len(ended)-2:]
 	return last[1].Proof, every(last, func(g grant) bool {
-		return g.Proof != proofSpent && !g.Failed && (!hasWorked || !g.declined()) && g.when() > anchor
+		return g.Proof != proofSpent && !g.Failed && (!hasWorked || g.Proof != proofSkipped) && g.when() > anchor
 	})
 }
 
-// declined is true if the job's or the step's own condition turned the work down.
-func (g grant) declined() bool {
-	return g.Proof == proofSkipped || g.Proof == proofUnspent && !g.Failed
-}
-
-// dueSince is how long the work has been waiting. A job that was offered its run and declined it was not kept waiting.
+// dueSince is how long the work has been waiting. It was not waiting while it was idle, nor when it was
+// offered a run and its own condition skipped it.
 func (c *clock) dueSince(dueAt time.Time) time.Time {
 	if dueAt.IsZero() {
 		dueAt = c.FirstAsked.time()
 	}
+	dueAt = latest(dueAt, c.LastIdle.time())
 	for _, g := range c.Grants {
-		if g.declined() {
+		if g.Proof == proofSkipped {
 			dueAt = latest(dueAt, g.when().time())
 		}
 	}

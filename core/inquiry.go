@@ -230,13 +230,17 @@ func (q *Inquiry) remember(selected []*entry) {
 		if ask.scheduled() {
 			c.LastScheduled = max(c.LastScheduled, now)
 		}
+		if e.code == Idle {
+			c.LastIdle = max(c.LastIdle, now)
+		}
 		if !e.code.runs() {
 			c.refuse(ask.RunID, ask.RunAttempt)
 		}
 	}
 	note := q.gate.editNote(ask.RunID, q.now)
 	note.Flags |= asked
-	for _, e := range selected {
+	for place, e := range selected {
+		e.clock.Place = place
 		note.Examined = min(note.Examined, ask.RunAttempt-1)
 		if e.Scope == "" {
 			note.Flags |= grantedWhole

@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -50,15 +51,15 @@ func (q *Inquiry) pick() []*entry {
 	return only(line, func(e *entry) bool { return chosen[e] })
 }
 
-// rank puts what this run holds first, so that a repeated request gets the same selection, and then what is forced.
+// rank puts what this run holds first, in the order that it was given, so that a repeated request gets the same selection, and then what is forced.
 func (q *Inquiry) rank(e *entry) int {
 	switch {
 	case q.holds(e):
-		return 0
+		return e.clock.Place
 	case e.Force:
-		return 1
+		return math.MaxInt - 1
 	}
-	return 2
+	return math.MaxInt
 }
 
 // lineOrder is: deferred before, in the order of joining; never run, latest change first; earliest due.

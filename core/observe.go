@@ -39,6 +39,12 @@ func (o Observation) jobsOf(gate Gate) ([]work, bool) {
 	return nil, false
 }
 
+// over tells whether the attempt has ended and all its jobs are listed.
+func (o Observation) over(attempt int, now time.Time) bool {
+	ended := o.run.finished() && (o.whole || !o.run.changedLately(now))
+	return attempt < o.run.attempt() || attempt == o.run.attempt() && ended
+}
+
 // final tells whether reading the jobs again could show nothing more.
 func (o Observation) final(jobs []work, now time.Time) bool {
 	lagging := !o.whole || !every(jobs, func(w work) bool { return w.ended() || w.attempt > o.run.attempt() })
@@ -166,7 +172,7 @@ func (g *gateState) examine(o Observation, jobs []work, now time.Time) (refunds 
 		}
 		grant := c.grantOf(run.ID)
 		own := shares.of(scope, c, run.ID)
-		for _, result := range outcomesOf(run, own, shares.unmarked, now) {
+		for _, result := range o.outcomesOf(own, shares.unmarked, now) {
 			if grant != nil {
 				grant.credit(&result)
 			}
@@ -178,7 +184,7 @@ func (g *gateState) examine(o Observation, jobs []work, now time.Time) (refunds 
 		if grant.Proof != proofSpent {
 			grant.Proof = g.proofOf(own, shares.unmarked, gateSkipped)
 		}
-		if grant.Charge.Pool != "" && grant.costNothing(own, gateSkipped) {
+		if grant.Charge.Pool != "" && grant.costNothing(own, jobs) {
 			refunds = append(refunds, grant.Charge)
 		}
 		grant.Charge = Charge{}
@@ -203,12 +209,14 @@ func (g *grant) credit(o *outcome) {
 }
 
 // costNothing tells whether the granted work was seen not to begin.
-func (g *grant) costNothing(jobs []work, gateSkipped bool) bool {
-	jobs = only(jobs, func(w work) bool { return w.attempt >= g.Attempt && !w.carried })
+// A skipped job's name may lack its marker, but so may that of a job that ran: with none of its own, all must be idle.
+func (g *grant) costNothing(own, all []work) bool {
+	granted := func(w work) bool { return w.attempt >= g.Attempt && !w.carried }
+	jobs := only(own, granted)
 	if len(jobs) == 0 {
-		return gateSkipped
+		jobs = only(all, granted)
 	}
-	return every(jobs, func(w work) bool { return w.skipped() || w.stepListed && !w.stepStarted && !w.spent })
+	return len(jobs) > 0 && every(jobs, func(w work) bool { return w.skipped() || w.stepListed && !w.stepStarted && !w.spent })
 }
 
 // unused flags the work of a run that never asked for which there is no clock yet, or none that can trust it yet.

@@ -82,10 +82,10 @@ func (r Release) Judge(check Check, run Run, jobs []Job, now time.Time) (CheckRe
 		return Unmeasured(check, fmt.Errorf("GitHub does not list the finished jobs of run %d yet", run.ID)), true
 	}
 	// A green tick that skipped the work is no verdict.
-	attempts := attemptsOf(only(all, func(w work) bool { return w.spent || w.failed() && w.conclusion != cancelled }))
-	if len(attempts) == 0 {
+	if !slices.ContainsFunc(all, func(w work) bool { return w.spent || w.failed() && w.conclusion != cancelled }) {
 		return CheckResult{}, false
 	}
+	attempts := attemptsOf(only(all, func(w work) bool { return w.spent || w.failed() }))
 	ran := only(all, func(w work) bool { return w.attempt == attempts[len(attempts)-1] && !w.skipped() })
 	conclusion := success
 	if i := slices.IndexFunc(ran, func(w work) bool { return w.conclusion != success }); i >= 0 {

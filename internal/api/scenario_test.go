@@ -182,6 +182,8 @@ func (p *player) jobs(described map[string]string) (jobs []core.Job) {
 			step := sandbox.Step(words[2], conclusion)
 			step.StartedAt, step.CompletedAt = p.Clock.Now(), p.Clock.Now().Add(time.Second)
 			job.Steps = append(job.Steps, step)
+		case "queued":
+			job.Steps = nil
 		case "before":
 			job.Steps = append(job.Steps, sandbox.Step(words[2], "skipped"))
 		}

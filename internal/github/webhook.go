@@ -33,7 +33,7 @@ type Delivery struct {
 
 var (
 	// workflowPath may have the repository before it and a ref after it.
-	workflowPath   = regexp.MustCompile(`^(?:([^/]+/[^/]+)/)?\.github/workflows/([^/]+?\.ya?ml)(?:@.*)?$`)
+	workflowPath   = regexp.MustCompile(`^(?:([^/]+/[^/]+)/)?\.github/workflows/([^/]+?\.(?i:ya?ml))(?:@.*)?$`)
 	repositoryName = regexp.MustCompile(`^[\w-][\w.-]*/\.*[\w-][\w.-]*$`)
 )
 

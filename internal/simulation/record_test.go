@@ -56,13 +56,13 @@ func takeCensus(record []byte) (c census, err error) {
 			r.pass("nn")
 		}
 		r.list(func() { r.pass("nn") })
-		r.pass("nttnnnnnttn")
+		r.pass("nttnnnnnnttnn")
 		grants := r.list(func() {
 			if pool := r.pass("nnnnnnntntt"); pool != 0 {
 				r.pass("n")
 			}
 		})
-		c.clocks = append(c.clocks, struct{ grants, outcomes int }{grants, r.list(func() { r.pass("nnnnntntt") })})
+		c.clocks = append(c.clocks, struct{ grants, outcomes int }{grants, r.list(func() { r.pass("nnnnntnntt") })})
 	})
 	if _, err := r.ReadByte(); err == nil {
 		return c, errors.New("it goes on past its last field")

@@ -39,3 +39,10 @@ name: an unknown pool is refused, and leaves no trace
 pools: llm=1/1d
 history:
   - {ask: {pool: lmm}, expect: {error: "pool: "}, clocks: []}
+---
+name: another scope's skipped job does not give back a grant whose work may have run
+pools: llm=1/1d
+request: {job: audit, step: Audit, pool: llm}
+history:
+  - {ask: {scope: a}, finish: {audit: success in Audit, "audit (scoped: b)": skipped}}
+  - {ask: {scope: c}, expect: {code: pool_spent}}

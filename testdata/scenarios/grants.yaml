@@ -91,3 +91,10 @@ history:
   - {at: 0d, run: a, ask: {}, finish: {audit: success}}
   - {at: 1d, run: a, rerun: all jobs, ask: {}, finish: {audit: success}}
   - {at: 2d, ask: {}, expect: {code: first_run}}
+---
+name: jobs that were cancelled in the queue do not trip the brake
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: cancelled queued}}
+  - {at: 1d, ask: {}, finish: {audit: cancelled queued}}
+  - {at: 2d, ask: {}, expect: {code: first_run, warnings: []}}

@@ -74,3 +74,23 @@ request: {job: audit}
 history:
   - {ask: {interval: 3}, finish: {audit: success}}
   - {event: workflow_dispatch, ask: {interval: 0}, clocks: [{interval_days: 3, last_code: bypassed}]}
+---
+name: a costly step that stops starting is miswired
+request: {job: audit, step: Audit, interval: 1d}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, ask: {}, finish: {audit: success before Audit}}
+  - {at: 2d, ask: {}, finish: {audit: success before Audit}, clocks: [{health: miswired, hint: did not start}]}
+---
+name: a clock that wakes from idleness is not overdue
+request: {job: audit, interval: 0, idle_interval: 30d}
+history:
+  - {at: 0d, commit: a, ask: {}, finish: {audit: success}}
+  - {at: 8d, commit: a, ask: {}, expect: {code: idle}}
+  - {at: 9d, run: building, commit: b, ask: {}, clocks: [{health: ok}]}
+---
+name: a failure that is carried beside a re-run leg counts once
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: a, ask: {}, finish: {audit (a): failure in Audit, audit (b): success in Audit}}
+  - {at: 1d, run: a, rerun: failed jobs, finish: {audit (b): success in Audit}, clocks: [{health: failing, failures: 1}]}

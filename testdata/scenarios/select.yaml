@@ -47,3 +47,19 @@ request: {job: audit}
 history:
   - {select: {candidates: []}, expect: {should_run: false, selected: [], warnings: [], calls: 0}}
   - {select: {candidates: ""}, expect: {should_run: false, warnings: No candidates}}
+---
+name: a loop proves nothing until its run is over
+request: {job: "audit*", step: Audit, candidates: [a]}
+history:
+  - {run: looping, select: {}}
+  - {run: looping, show: {audit one: success in Audit}}
+  - {at: 1h, select: {}, expect: {codes: [in_flight]}}
+  - {run: looping, finish: {audit two: failure before Audit}}
+  - {select: {}, expect: {codes: [first_run]}}
+---
+name: a repeated request keeps its order
+request: {job: audit}
+history:
+  - {run: first, select: {candidates: [z, waiting], limit: 1}}
+  - {run: second, select: {candidates: [new, waiting]}, expect: {selected: [waiting, new]}}
+  - {run: second, select: {candidates: [new, waiting]}, expect: {selected: [waiting, new]}}

@@ -44,3 +44,9 @@ history:
     verify: {workflows: [ci.yml, lint.yml]}
     expect: {verdict: not_measured, reason: "3 attempts: HTTP 502 (Bad Gateway), though the retry budget is not spent"}
   - {github: {status: 502}, file: release.yml, verify: {workflows: [a.yml, b.yml, c.yml]}, expect: {verdict: not_measured, calls: 7, reason: retries is spent}}
+---
+name: a re-run that timed out takes back a pass
+history:
+  - {at: 0d, run: a, finish: {suite: success}}
+  - {at: 1d, run: a, rerun: all jobs, finish: {suite: cancelled}}
+  - {file: release.yml, verify: {workflows: [{file: audit.yml, job: suite}]}, expect: {verdict: refuse, reason: cancelled}}
