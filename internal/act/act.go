@@ -8,7 +8,6 @@
 package act
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -76,11 +75,13 @@ func Run(t testing.TB, w Workflow) Result {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, lookPath(t, "act"), args...)
 	cmd.Dir = w.Repo.Dir
+	programs := map[string]string{"bash": drainingBash(t)}
+	maps.Copy(programs, w.Programs)
 	cmd.Env = []string{
-		"HOME=" + home, "PATH=" + Path(t, w.Programs), "ACT_DISABLE_VERSION_CHECK=1",
+		"HOME=" + home, "PATH=" + Path(t, programs), "ACT_DISABLE_VERSION_CHECK=1",
 		"DOCKER_HOST=unix://" + filepath.Join(home, "no-docker.sock"),
 	}
-	var log bytes.Buffer
+	var log drainedLog
 	cmd.Stdout, cmd.Stderr = &log, &log
 	err := cmd.Run()
 

@@ -58,3 +58,17 @@ jobs:
 		t.Errorf("first job (-want +got):\n%s\n%s", diff, result.Log)
 	}
 }
+
+func TestIntegrationAFailingStepLosesNoOutput(t *testing.T) {
+	result := act.Run(t, act.Workflow{Text: `
+on: {schedule: [{cron: "0 0 * * *"}]}
+jobs:
+  noisy:
+    runs-on: ubuntu-latest
+    steps:
+      - run: printf 'line %s\n' {1..3000}; exit 1
+`})
+	if job := result.Job("noisy"); job.Conclusion != "failure" || !strings.Contains(job.Printed, "line 3000") {
+		t.Errorf("the job ended in %s, and its output with %q", job.Conclusion, job.Printed[max(len(job.Printed)-40, 0):])
+	}
+}
