@@ -25,16 +25,16 @@ demo: build ## Play some weeks of a repository through the whole system, on loop
 ARCH ?= arm64
 
 dist: ## Write dist/decide.zip and dist/record.zip for Lambda (ARCH=x86_64 for x86-64)
-	go run ./internal/pack -arch '$(ARCH)' -out dist ./functions/decide ./functions/record
+	go run ./tools/pack -arch '$(ARCH)' -out dist ./functions/decide ./functions/record
 
 release: ## Write the archives, Lambda zips and checksums into dist/duegate_VERSION/ (TARGETS=linux/amd64 for fewer)
-	go run ./internal/pack -release -version '$(VERSION)' -out dist $(TARGETS)
+	go run ./tools/pack -release -version '$(VERSION)' -out dist $(TARGETS)
 
 CHART ?= docs/cadence.svg
 
 cadence: ## Replay TICKS="FILE..." through the service, beside REFERENCE=PATH if given, and draw CHART
 	$(if $(REFERENCE),scripts/tools.sh python3)
-	go run ./internal/cadence -reference "$(REFERENCE)" -chart "$(CHART)" $(TICKS)
+	go run ./tools/cadence -reference "$(REFERENCE)" -chart "$(CHART)" $(TICKS)
 
 test: ## Run the tests that need only Go
 	$(OFFLINE) go test ./...
@@ -43,10 +43,10 @@ lint: ## Run the linters, installing them if needed
 	scripts/tools.sh golangci-lint shellcheck actionlint tsc mypy
 	go vet -tags integration ./...
 	golangci-lint run
-	mypy --strict --cache-dir /dev/null internal/cadence/driver.py
+	mypy --strict --cache-dir /dev/null tools/cadence/driver.py
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
 	actionlint $(wildcard examples/*.yml .github/workflows/*.yml)
-	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --moduleDetection force internal/dashboard/page.js
+	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --moduleDetection force internal/cli/dashboard/page.js
 	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed
@@ -71,7 +71,7 @@ bench-rollout: ## Time the rollout of 200 repositories to a GitHub on loopback
 bench: ## Measure speed and memory against their targets (REFERENCE=path/to/interval.py to compare, ONLY=load for one part)
 	$(if $(REFERENCE),scripts/tools.sh gh python3)
 	CGO_ENABLED=0 go build -o bin/ ./cmd/duegate
-	$(OFFLINE) go run ./internal/bench -duegate bin/duegate -reference '$(REFERENCE)' -only '$(ONLY)'
+	$(OFFLINE) go run ./tools/bench -duegate bin/duegate -reference '$(REFERENCE)' -only '$(ONLY)'
 	$(if $(ONLY),,$(MAKE) bench-rollout)
 
 FUZZTIME ?= 30s
@@ -86,7 +86,7 @@ YEARS ?= 10000
 SEED ?= 0
 
 simulate: ## Simulate 10,000 repository-years of faults (SEED=N replays one world)
-	go test -count=1 -timeout 2h -v -run '^TestSimulation$$' ./internal/simulation -failures 20 -years $(YEARS) -seed $(SEED)
+	go test -count=1 -timeout 2h -v -run '^TestSimulation$$' ./test/simulation -failures 20 -years $(YEARS) -seed $(SEED)
 
 simulate-mutants: ## Break the rules one at a time, and see the simulation catch each
-	go test -count=1 -timeout 1h -v -run '^TestMutants$$' ./internal/simulation -mutants
+	go test -count=1 -timeout 1h -v -run '^TestMutants$$' ./test/simulation -mutants

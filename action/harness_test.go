@@ -17,7 +17,7 @@ import (
 	"sync"
 	"testing"
 
-	"duegate/internal/act"
+	"duegate/internal/testkit/act"
 )
 
 const (

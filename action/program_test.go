@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"duegate/internal/act"
+	"duegate/internal/testkit/act"
 )
 
 // emptyHistory is an Actions API in which the workflow has never run. Only the real program answers first_run to it.

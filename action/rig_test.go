@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"duegate/internal/act"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
+	"duegate/internal/testkit/act"
 )
 
 func startRig(t *testing.T, settings texts) *rig.Rig {

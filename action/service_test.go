@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"duegate/internal/act"
+	"duegate/internal/testkit/act"
 )
 
 func TestIntegrationDecidePassesOnTheInputsAndPublishesTheAnswer(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"duegate/internal/act"
+	"duegate/internal/testkit/act"
 )
 
 func TestIntegrationWithNoAnswerTheProgramIsAsked(t *testing.T) {

@@ -16,9 +16,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"duegate/core"
-	"duegate/internal/act"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
+	"duegate/internal/testkit/act"
 )
 
 type texts = map[string]string

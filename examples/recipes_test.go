@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/act"
 	"duegate/internal/sandbox"
+	"duegate/internal/testkit/act"
 )
 
 const day = core.Day

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"duegate/internal/act"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
+	"duegate/internal/testkit/act"
 )
 
 // With on-error at fail, no answer can come from anywhere but the function.

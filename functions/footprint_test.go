@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/emulator"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
+	"duegate/internal/testkit/emulator"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"duegate/internal/emulator"
 	"duegate/internal/sandbox"
 	"duegate/internal/store/dynamo"
+	"duegate/internal/testkit/emulator"
 )
 
 // stack is both functions on one table, and their GitHub.

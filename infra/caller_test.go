@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"duegate/internal/act"
+	"duegate/internal/testkit/act"
 )
 
 // scriptedGate stands for the token endpoint and the service. It says "run" once, and "not due" from then on.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"duegate/internal/emulator"
+	"duegate/internal/testkit/emulator"
 )
 
 // permission is an IAM action on one resource.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"duegate/infra/internal/forge"
+	"duegate/internal/testkit/forge"
 )
 
 const (

@@ -16,10 +16,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
 	"duegate/core"
-	"duegate/internal/emulator"
-	"duegate/internal/rig"
+	"duegate/internal/config/secrets"
 	"duegate/internal/sandbox"
-	"duegate/internal/secrets"
+	"duegate/internal/sandbox/rig"
+	"duegate/internal/testkit/emulator"
 )
 
 var serviceProgram = flag.String("service-with", "terraform", "the program that applies the service: terraform or tofu")

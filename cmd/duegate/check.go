@@ -14,7 +14,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate"
-	"duegate/internal/history"
+	"duegate/internal/gate/history"
 	"duegate/internal/request"
 )
 

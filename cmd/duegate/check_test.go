@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
 )
 
 // terminal runs commands against a repository that was audited three days ago.

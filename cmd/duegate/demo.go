@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"duegate/internal/demo"
+	"duegate/internal/cli/demo"
 )
 
 type demoCommand struct {

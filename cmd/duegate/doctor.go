@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"duegate/internal/app"
+	"duegate/internal/cli/doctor"
 	"duegate/internal/config"
-	"duegate/internal/doctor"
 	"duegate/internal/request"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"duegate/core"
-	"duegate/internal/doctor"
+	"duegate/internal/cli/doctor"
 	"duegate/internal/gate"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
 	"duegate/internal/store/sqlite"
 )
 

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"duegate/internal/app"
+	"duegate/internal/cli/dashboard"
 	"duegate/internal/config"
-	"duegate/internal/dashboard"
 	"duegate/internal/gate"
 	"duegate/internal/request"
 	"duegate/internal/store"

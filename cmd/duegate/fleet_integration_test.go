@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"duegate/internal/emulator"
 	"duegate/internal/store/dynamo"
+	"duegate/internal/testkit/emulator"
 )
 
 func TestIntegrationFleetCommandsOnDynamoDB(t *testing.T) {

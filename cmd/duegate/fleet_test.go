@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"duegate/core"
-	"duegate/internal/dashboard"
+	"duegate/internal/cli/dashboard"
 	"duegate/internal/gate"
 	"duegate/internal/request"
 )

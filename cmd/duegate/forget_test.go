@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"duegate/internal/rig"
+	"duegate/internal/sandbox/rig"
 )
 
 func TestForgetAsksFirst(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"duegate/core"
-	"duegate/internal/dashboard"
+	"duegate/internal/cli/dashboard"
 	"duegate/internal/request"
 )
 

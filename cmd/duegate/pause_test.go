@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
 )
 
 func (f *fleetFixture) expectPaused(repository string, want bool) {

@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/act"
-	"duegate/internal/emulator"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
+	"duegate/internal/testkit/act"
+	"duegate/internal/testkit/emulator"
 )
 
 func serveInAProcess(t *testing.T, program string, env []string) rig.Client {

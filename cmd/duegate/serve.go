@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"duegate/internal/api"
 	"duegate/internal/app"
 	"duegate/internal/config"
+	"duegate/internal/server"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"
 )
@@ -69,7 +69,7 @@ func (c *serveCommand) Run(ctx context.Context, p *process) error {
 }
 
 // sweepHourly returns when ctx ends. It also does for the embedded store what TTL does for a table.
-func sweepHourly(ctx context.Context, p *process, handler *api.Handler, embedded *sqlite.Store) {
+func sweepHourly(ctx context.Context, p *process, handler *server.Handler, embedded *sqlite.Store) {
 	for {
 		_ = handler.Sweep(ctx) // It logs its own failure, and the next hour tries again.
 		if embedded != nil {

@@ -11,8 +11,8 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
 )
 
 // serve starts the command, and returns its client, the means to signal it, and its exit code to come.

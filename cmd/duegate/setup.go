@@ -15,8 +15,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"duegate/internal/cli/setup"
 	"duegate/internal/config"
-	"duegate/internal/setup"
 )
 
 var accountLogin = regexp.MustCompile(`^\w[\w-]*$`)

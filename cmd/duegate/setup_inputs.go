@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"duegate/internal/app"
+	"duegate/internal/cli/setup"
 	"duegate/internal/config"
+	"duegate/internal/config/secrets"
 	"duegate/internal/request"
-	"duegate/internal/secrets"
-	"duegate/internal/setup"
 )
 
 // serviceURL is --url or DUEGATE_URL, or "" with neither. The webhook's URL is taken for the service's.

@@ -20,9 +20,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 	"github.com/chromedp/chromedp"
 
-	"duegate/internal/browser"
-	"duegate/internal/emulator"
 	"duegate/internal/sandbox"
+	"duegate/internal/testkit/browser"
+	"duegate/internal/testkit/emulator"
 )
 
 // setupUseMoto points the SDK at moto, through a front that can refuse writes as IAM would.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"duegate/internal/dashboard"
+	"duegate/internal/cli/dashboard"
 )
 
 type statusCommand struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"duegate/internal/dashboard"
+	"duegate/internal/cli/dashboard"
 )
 
 // isTerminal is a variable so that tests can have a terminal.

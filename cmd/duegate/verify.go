@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"duegate/core"
-	"duegate/internal/history"
+	"duegate/internal/gate/history"
 	"duegate/internal/request"
 )
 

@@ -3,7 +3,7 @@ package main
 
 import (
 	"duegate/internal/config"
-	"duegate/internal/serverless"
+	"duegate/internal/server/serverless"
 )
 
 func main() { serverless.Main(config.Decide) }

@@ -12,12 +12,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 
-	"duegate/internal/api"
 	"duegate/internal/config"
+	"duegate/internal/config/secrets"
 	"duegate/internal/gate"
 	"duegate/internal/github"
 	"duegate/internal/oidc"
-	"duegate/internal/secrets"
+	"duegate/internal/server"
 	"duegate/internal/store"
 	"duegate/internal/store/dynamo"
 )
@@ -34,7 +34,7 @@ type Process struct {
 }
 
 // Start reads the settings and returns the service. A missing or bad setting is an error that names it.
-func (p Process) Start(ctx context.Context) (*api.Handler, error) {
+func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 	settings, err := config.Load(p.Getenv, p.Role)
 	if err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func (p Process) Start(ctx context.Context) (*api.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &api.Handler{
+	return &server.Handler{
 		Role:     p.Role,
 		Gate:     &gate.Service{Store: db, History: client, Pools: settings.Pools, Now: p.Now, Sleep: p.Sleep},
 		Verifier: oidc.New(settings.Issuer, settings.Audience, &http.Client{}, p.Now),

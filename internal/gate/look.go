@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"duegate/core"
-	"duegate/internal/history"
+	"duegate/internal/gate/history"
 )
 
 // read names one thing that a look fetches.

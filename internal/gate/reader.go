@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/history"
+	"duegate/internal/gate/history"
 )
 
 // The budget of one decision, release or delivery.

@@ -13,9 +13,9 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate"
-	"duegate/internal/history"
-	"duegate/internal/rig"
+	"duegate/internal/gate/history"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
 	"duegate/internal/store/sqlite"

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"duegate/core"
-	"duegate/internal/history"
+	"duegate/internal/gate/history"
 )
 
 const mostVerifyPages = 10

@@ -16,10 +16,10 @@ import (
 
 	"duegate/core"
 	"duegate/internal/config"
+	"duegate/internal/gate/history"
 	"duegate/internal/github"
-	"duegate/internal/history"
-	"duegate/internal/rig"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
 )
 
 type bench struct {

@@ -13,7 +13,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
 
-	"duegate/internal/history"
+	"duegate/internal/gate/history"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"duegate/internal/history"
+	"duegate/internal/gate/history"
 )
 
 var (

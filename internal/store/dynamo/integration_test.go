@@ -16,10 +16,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
-	"duegate/internal/emulator"
 	"duegate/internal/store"
 	"duegate/internal/store/dynamo"
-	"duegate/internal/store/storetest"
+	"duegate/internal/testkit/emulator"
+	"duegate/internal/testkit/storetest"
 )
 
 func TestIntegrationDynamoDB(t *testing.T) {

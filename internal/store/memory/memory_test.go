@@ -5,7 +5,7 @@ import (
 
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
-	"duegate/internal/store/storetest"
+	"duegate/internal/testkit/storetest"
 )
 
 func TestContract(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"
-	"duegate/internal/store/storetest"
+	"duegate/internal/testkit/storetest"
 )
 
 func tempPath(t testing.TB) string { return filepath.Join(t.TempDir(), "duegate.db") }

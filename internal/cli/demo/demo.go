@@ -1,0 +1,94 @@
+// Package demo plays some weeks of a made-up repository through the real service, its embedded store and a GitHub on
+// loopback. The story says only what happens to the runs; every answer is the service's.
+package demo
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"duegate/internal/sandbox/rig"
+	"duegate/internal/store/sqlite"
+)
+
+// Chapter is one part of the story.
+type Chapter struct {
+	Title string `json:"title"`
+	Lines []Line `json:"ticks"`
+}
+
+// Line is one tick and its answer.
+type Line struct {
+	At time.Time `json:"at"`
+	// Answer is run, skip, the scopes selected, or a verdict.
+	Answer string `json:"answer"`
+	Code   string `json:"code"`
+	Source string `json:"source"`
+	// Calls counts the requests that reached the Actions API while the answer was made.
+	Calls int `json:"github_calls"`
+	// Then is what happened to the run.
+	Then string `json:"then,omitempty"`
+}
+
+// Play runs every chapter.
+func Play(ctx context.Context) ([]Chapter, error) {
+	dir, err := os.MkdirTemp("", "duegate-demo-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	db, err := sqlite.Open(filepath.Join(dir, "duegate.db"))
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	calls := &callLog{}
+	r, err := rig.Start(rig.Options{Store: db, Log: calls})
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+
+	repo := r.GitHub.AddRepo("acme/shop")
+	var chapters []Chapter
+	for _, part := range story {
+		s := &stage{Rig: r, repo: repo, calls: calls, file: part.file, fields: part.fields}
+		if part.play(s); s.fault == nil {
+			s.fault = ctx.Err()
+		}
+		if s.fault != nil {
+			return nil, fmt.Errorf("%s: %w", part.title, s.fault)
+		}
+		chapters = append(chapters, Chapter{part.title, s.lines})
+	}
+	return chapters, nil
+}
+
+// Print writes the chapters as a timeline, a tick a line.
+func Print(w io.Writer, chapters []Chapter) error {
+	var out strings.Builder
+	out.WriteString("The real service and store, with signed tokens and webhooks, against a GitHub on loopback.\n" +
+		"CALLS counts the requests to the Actions API that an answer took.\n")
+	for _, chapter := range chapters {
+		fmt.Fprintf(&out, "\n%s\n", chapter.Title)
+		table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "  TICK\tANSWER\tCODE\tSOURCE\tCALLS\tTHEN")
+		for _, l := range chapter.Lines {
+			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%d\t%s\n", l.At.Format("Mon 02 Jan"), l.Answer, l.Code, l.Source, l.Calls, l.Then)
+		}
+		if err := table.Flush(); err != nil {
+			return err
+		}
+	}
+	for line := range strings.Lines(out.String()) {
+		if _, err := fmt.Fprintln(w, strings.TrimRight(line, " \n")); err != nil {
+			return err
+		}
+	}
+	return nil
+}

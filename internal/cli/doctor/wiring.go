@@ -1,0 +1,179 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"duegate/core"
+	"duegate/internal/gate/history"
+	"duegate/internal/github"
+)
+
+// mostJobReads keeps a check of names to a small part of an installation's quota.
+const mostJobReads = 150
+
+// Wiring is a workflow whose gate must name a job and a step that its runs really have.
+type Wiring struct {
+	Repository, Workflow string
+	// With neither Job nor Step, the gates that have asked the service are checked.
+	Job, Step string
+}
+
+// search is the hunt for one gate's names in the runs.
+type search struct {
+	gate core.Gate
+	// job is a name that matched, and steps are those of the matching jobs.
+	job   string
+	steps []string
+	// proof is the run that showed all the names.
+	proof int64
+}
+
+func (s *search) see(run int64, job core.Job) {
+	if s.proof != 0 || !s.gate.Matches(job.Name) {
+		return
+	}
+	s.job = job.Name
+	for _, step := range job.Steps {
+		s.steps = append(s.steps, strings.TrimSpace(step.Name))
+	}
+	if step := s.gate.StepName(); step == "" || slices.Contains(s.steps, step) {
+		s.proof = run
+	}
+}
+
+func (e *exam) checkWiring(ctx context.Context) {
+	w := e.Wiring
+	if w == nil {
+		return
+	}
+	if e.github == nil {
+		e.skip("wiring", "The names of the job and the step were not checked.", "Mend the credentials first.")
+		return
+	}
+	client := e.github
+	if e.hasApp() {
+		var err error
+		if client, err = client.AsRepository(ctx, w.Repository); history.NotFound(err) {
+			e.fault("wiring-not-installed", fmt.Sprintf("The App is not installed on %s, or there is no such repository.", w.Repository),
+				"Check --repo, or add the repository at "+e.app.InstallURL())
+			return
+		} else if err != nil {
+			e.githubFailed("a token for "+w.Repository, err)
+			return
+		}
+	}
+	searches, runs := e.searches()
+	listed, _, err := client.Runs(ctx, history.Repository{Name: w.Repository}, w.Workflow, 1)
+	if history.NotFound(err) {
+		e.fault("wiring-no-workflow", fmt.Sprintf("GitHub shows no workflow %s in %s.", w.Workflow, w.Repository),
+			"Give the file name of the workflow that has the cron, not of one that it calls.")
+		return
+	} else if err != nil {
+		e.githubFailed("the runs of "+w.Workflow, err)
+		return
+	}
+	for _, run := range listed {
+		if !run.Fork && !slices.Contains(runs, run.ID) {
+			runs = append(runs, run.ID)
+		}
+	}
+	jobs, read, err := e.readJobs(ctx, client, runs, searches)
+	switch {
+	case err != nil:
+		e.githubFailed("the jobs of "+w.Workflow, err)
+	case len(jobs) == 0:
+		e.warn("wiring-no-runs", fmt.Sprintf("%s has no recent run with jobs to compare the names with.", w.Workflow), "Dispatch it once, and run doctor again.")
+	default:
+		for _, s := range searches {
+			e.judgeNames(s, jobs, read)
+		}
+	}
+}
+
+// searches also returns the runs to read first: on a frequent cron, the last real one may be far down the listing.
+func (e *exam) searches() (searches []*search, runs []int64) {
+	add := func(gate core.Gate) {
+		if !slices.ContainsFunc(searches, func(s *search) bool { return s.gate == gate }) {
+			searches = append(searches, &search{gate: gate})
+		}
+	}
+	given := core.Gate{Job: e.Wiring.Job, Step: e.Wiring.Step}
+	for _, clock := range e.wired {
+		if given == (core.Gate{}) && clock.Health != core.HealthRetired {
+			add(gateOf(clock))
+		}
+		if n := len(clock.Recent); n > 0 {
+			runs = append(runs, clock.Recent[n-1].RunID)
+		}
+	}
+	if len(searches) == 0 {
+		add(given)
+	}
+	const mostRemembered = 10
+	slices.Sort(runs)
+	slices.Reverse(runs)
+	runs = slices.Compact(runs)
+	return searches, runs[:min(len(runs), mostRemembered)]
+}
+
+func gateOf(clock core.Status) core.Gate {
+	gate := core.Gate{Job: clock.Job}
+	if clock.Step != nil {
+		gate.Step = *clock.Step
+	}
+	// A status spells the default job out, but only the blank one matches the default's scoped names.
+	if gate.Job == (core.Gate{}).JobPattern() && gate.Step != "" {
+		gate.Job = ""
+	}
+	return gate
+}
+
+// readJobs goes through the runs until every search has its proof, and returns the names of the jobs that it saw.
+func (e *exam) readJobs(ctx context.Context, client *github.Client, runs []int64, searches []*search) (names []string, read int, err error) {
+	requests := 0
+	for _, run := range runs {
+		for page, more := 1, true; more; page++ {
+			if requests++; requests > mostJobReads || !slices.ContainsFunc(searches, func(s *search) bool { return s.proof == 0 }) {
+				return names, read, nil
+			}
+			var jobs []core.Job
+			// A run that the store remembers may have expired.
+			if jobs, more, err = client.Jobs(ctx, history.Repository{Name: e.Wiring.Repository}, run, page); err != nil && !history.NotFound(err) {
+				return nil, 0, err
+			}
+			for _, job := range jobs {
+				names = append(names, job.Name)
+				for _, s := range searches {
+					s.see(run, job)
+				}
+			}
+		}
+		read++
+	}
+	return names, read, nil
+}
+
+func (e *exam) judgeNames(s *search, jobs []string, read int) {
+	job, step, runs := s.gate.JobPattern(), s.gate.StepName(), count(read, "recent run")
+	switch {
+	case s.proof != 0 && step == "":
+		e.ok("wiring", fmt.Sprintf("Job %q matches %q in run %d.", job, s.job, s.proof))
+	case s.proof != 0:
+		e.ok("wiring", fmt.Sprintf("Job %q matches %q in run %d, which has the step %q.", job, s.job, s.proof, step))
+	case s.job == "":
+		remedy := "Set the gate's `job` to the costly job's name, without its caller or its matrix values."
+		if s.gate.Job == "" && len(e.wired) == 0 {
+			remedy = "That is the default job. Pass your gate's names as --job and --step."
+		}
+		e.fault("wiring-job", fmt.Sprintf("Job %q matches no job of %s. The nearest names are:", job, runs), remedy, nearest(job, jobs)...)
+	case len(s.steps) == 0:
+		e.warn("wiring-step-unseen", fmt.Sprintf("Job %q matches %q, but in %s it was skipped or lists no steps, so %q was not checked.", job, s.job, runs, step),
+			"Dispatch the workflow once, and run doctor again.")
+	default:
+		e.fault("wiring-step", fmt.Sprintf("Job %q matches %q, but has no step %q in %s. The nearest names are:", job, s.job, step, runs),
+			"Set the gate's `step` to the costly step's exact name.", nearest(step, s.steps)...)
+	}
+}

@@ -1,0 +1,205 @@
+package cost
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/gate"
+	"duegate/internal/gate/history"
+	"duegate/internal/request"
+	"duegate/internal/store"
+	"duegate/internal/store/memory"
+)
+
+// A clock keeps twenty runs, so a weekly job's record has stopped growing after twenty weeks. One that is too large
+// for that is cut back and grows again, within as long.
+const (
+	warmUp   = 21 * 7 * core.Day
+	measured = 20 * 7 * core.Day
+)
+
+// BenchmarkRecordSize plays a weekly job through decide and record, and reports its item's size in the steady state,
+// with the DynamoDB request units of a tick: its ask and its webhook together.
+func BenchmarkRecordSize(b *testing.B) {
+	for _, c := range []struct {
+		name   string
+		scopes int
+		tick   time.Duration
+	}{
+		{"1-scope-daily", 1, core.Day},
+		{"1-scope-hourly", 1, time.Hour},
+		{"1000-scopes-daily", 1000, core.Day},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				w := newWorkflow(b, c.scopes, c.tick)
+				w.play(warmUp)
+				*w.meter, w.works = meter{Store: w.meter.Store}, 0
+				w.play(measured)
+				weeks, ticks := float64(measured/(7*core.Day)), float64(measured/c.tick)
+				if perScope := float64(w.works) / float64(c.scopes); perScope < weeks-1 || perScope > weeks+2 {
+					b.Fatalf("each scope ran %.1f times in %.0f weeks, so this is not a weekly job's record", perScope, weeks)
+				}
+				b.ReportMetric(float64(w.meter.bytes)/float64(w.meter.writes), "mean-bytes")
+				b.ReportMetric(float64(w.meter.largest), "max-bytes")
+				b.ReportMetric(float64(w.meter.reads)/ticks, "reads/tick")
+				b.ReportMetric(float64(w.meter.writes)/ticks, "writes/tick")
+				b.ReportMetric(float64(w.meter.readUnits)/ticks, "read-units/tick")
+				b.ReportMetric(float64(w.meter.writeUnits)/ticks, "write-units/tick")
+			}
+			b.ReportMetric(0, "ns/op")
+		})
+	}
+}
+
+// meter bills a store as DynamoDB would: a unit for each 4 KB read consistently, and for each 1 KB written.
+type meter struct {
+	store.Store
+	reads, writes, readUnits, writeUnits int
+	bytes, largest                       int
+}
+
+func itemBytes(doc store.Document) int {
+	// The attributes' names, a version and two numbers.
+	const overhead = len("pk"+"sk"+"version"+"format"+"body"+"expires_at") + 26 + 2 + 6
+	return overhead + len(doc.Key.Partition) + len(doc.Key.Name) + len(doc.Body)
+}
+
+func units(bytes, unit int) int { return (bytes + unit - 1) / unit }
+
+func (m *meter) Get(ctx context.Context, key store.Key) (store.Document, error) {
+	doc, err := m.Store.Get(ctx, key)
+	m.reads, m.readUnits = m.reads+1, m.readUnits+units(itemBytes(doc), 4<<10)
+	return doc, err
+}
+
+func (m *meter) Commit(ctx context.Context, writes ...store.Write) error {
+	for _, write := range writes {
+		old, err := m.Store.Get(ctx, write.Key)
+		if err != nil {
+			return err
+		}
+		// A write is billed by the larger of the old item and the new, and twice in a transaction.
+		size := itemBytes(write.Document)
+		m.writeUnits += units(max(size, itemBytes(old)), 1<<10) * min(len(writes), 2)
+		m.writes, m.bytes, m.largest = m.writes+1, m.bytes+size, max(m.largest, size)
+	}
+	return m.Store.Commit(ctx, writes...)
+}
+
+// workflow is a gated workflow and its history. It is not the sandbox, whose short, consecutive ids would compress
+// far better than GitHub's.
+type workflow struct {
+	b       *testing.B
+	service *gate.Service
+	meter   *meter
+	random  *rand.Rand
+	scopes  []string
+	tick    time.Duration
+
+	cron, now time.Time
+	// runs has the newest first.
+	runs  []core.Run
+	jobs  map[int64][]core.Job
+	works int
+}
+
+var target = gate.Target{Repository: history.Repository{ID: 734_912_058, OwnerID: 7001, Name: "example-org/payments-service"}, File: "audit.yml"}
+
+func newWorkflow(b *testing.B, scopes int, tick time.Duration) *workflow {
+	w := &workflow{
+		b: b, meter: &meter{Store: memory.New()}, random: rand.New(rand.NewPCG(1, 2)), tick: tick,
+		cron: time.Date(2026, time.March, 2, 3, 17, 0, 0, time.UTC), jobs: map[int64][]core.Job{},
+	}
+	w.service = &gate.Service{Store: w.meter, History: w, Now: func() time.Time { return w.now }, Sleep: gate.Sleep, Serial: true}
+	for i := 0; scopes > 1 && i < scopes; i++ {
+		w.scopes = append(w.scopes, fmt.Sprintf("services/%012x", w.random.Int64N(1<<48)))
+	}
+	return w
+}
+
+func (w *workflow) play(span time.Duration) {
+	for end := w.cron.Add(span); w.cron.Before(end); w.cron = w.cron.Add(w.tick) {
+		// Each tick is a little late and has a new commit, and GitHub's ids grow by about 250 a second.
+		started := w.cron.Add(time.Duration(w.random.IntN(900)) * time.Second)
+		run := core.Run{
+			ID: 20e9 + (started.Unix()-1_770_000_000)*250 + w.random.Int64N(250), Attempt: 1, Event: "schedule", Status: "in_progress", Branch: "main",
+			SHA:       fmt.Sprintf("%016x%016x%08x", w.random.Uint64(), w.random.Uint64(), w.random.Uint32()),
+			CreatedAt: started, StartedAt: started, UpdatedAt: started,
+		}
+		w.runs, w.now = slices.Insert(w.runs, 0, run), started.Add(time.Duration(5+w.random.IntN(30))*time.Second)
+		w.jobs[run.ID] = []core.Job{{Name: "gate", Attempt: 1, Status: "in_progress", StartedAt: started}}
+		selected := w.ask(run)
+		w.works += len(selected)
+		w.finish(selected)
+	}
+}
+
+func (w *workflow) ask(run core.Run) []string {
+	body, parse := fmt.Sprintf(`{"job": "audit", "step": "Audit", "interval": "7d", "tick": "%dh"`, w.tick/time.Hour), request.Decide
+	if w.scopes != nil {
+		body, parse = body+`, "candidates": "`+strings.Join(w.scopes, ",")+`"`, request.Select
+	}
+	fields, err := request.DecodeBody([]byte(body + "}"))
+	w.must(err)
+	ask, err := parse(fields, core.Caller{Repository: target.Repository.Name, RunID: run.ID, RunAttempt: 1, Event: run.Event, Branch: run.Branch, SHA: run.SHA})
+	w.must(err)
+	answer, err := w.service.Decide(w.b.Context(), target, ask)
+	if w.must(err); answer.Degraded {
+		w.b.Fatalf("a degraded answer: %v", answer.Warnings)
+	}
+	return answer.Selected
+}
+
+func (w *workflow) finish(selected []string) {
+	run := &w.runs[0]
+	jobs := []core.Job{{Name: "gate", Attempt: 1, Status: "completed", Conclusion: "success", StartedAt: run.StartedAt}}
+	for _, scope := range selected {
+		name := "audit"
+		if scope != "" {
+			name += " (scoped: " + scope + ")"
+		}
+		jobs = append(jobs, core.Job{
+			Name: name, Attempt: 1, Status: "completed", Conclusion: "success", StartedAt: w.now,
+			Steps: []core.Step{{Name: "Audit", Status: "completed", Conclusion: "success"}},
+		})
+	}
+	w.now = w.now.Add(20 * time.Minute)
+	run.Status, run.Conclusion, run.UpdatedAt, w.jobs[run.ID] = "completed", "success", w.now, jobs
+	_, err := w.service.Record(w.b.Context(), target, *run)
+	w.must(err)
+}
+
+func (w *workflow) must(err error) {
+	if err != nil {
+		w.b.Fatal(err)
+	}
+}
+
+func pageOf[T any](items []T, page int) (_ []T, more bool) {
+	return slices.Clone(items[min((page-1)*100, len(items)):min(page*100, len(items))]), page*100 < len(items)
+}
+
+func (w *workflow) Runs(_ context.Context, _ history.Repository, _ string, page int) ([]core.Run, bool, error) {
+	runs, more := pageOf(w.runs, page)
+	return runs, more, nil
+}
+
+func (w *workflow) Jobs(_ context.Context, _ history.Repository, run int64, page int) ([]core.Job, bool, error) {
+	jobs, more := pageOf(w.jobs[run], page)
+	return jobs, more, nil
+}
+
+func (w *workflow) Run(_ context.Context, _ history.Repository, id int64) (core.Run, error) {
+	return w.runs[slices.IndexFunc(w.runs, func(run core.Run) bool { return run.ID == id })], nil
+}
+
+func (w *workflow) DefaultBranch(context.Context, history.Repository) (string, error) {
+	return "main", nil
+}

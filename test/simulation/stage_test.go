@@ -1,0 +1,178 @@
+package simulation
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/gate"
+	"duegate/internal/gate/history"
+	"duegate/internal/request"
+	"duegate/internal/store/memory"
+)
+
+// stage is one workflow whose history a test writes by hand, with no faults but those that it asks for.
+type stage struct {
+	t       *testing.T
+	service *gate.Service
+	now     time.Time
+	// fields go into every ask.
+	fields request.Fields
+	runs   map[int64]core.Run
+	jobs   map[int64][]core.Job
+	// fail, if set, may refuse a read, named as "runs/PAGE", "run/ID", "jobs/ID/PAGE" or "branch".
+	fail func(read string) error
+}
+
+var stageTarget = gate.Target{Repository: history.Repository{ID: 1, OwnerID: 1, Name: "acme/app"}, File: workflowFile}
+
+const stageCommit = "0123456789abcdef0123456789abcdef01234567"
+
+func newStage(t *testing.T, fields request.Fields) *stage {
+	s := &stage{
+		t: t, now: wall(dawn), fields: fields, runs: map[int64]core.Run{}, jobs: map[int64][]core.Job{},
+		fail: func(string) error { return nil },
+	}
+	s.service = &gate.Service{
+		Store: memory.New(), History: s, Serial: true, Pools: map[string]core.Pool{poolName: {Limit: 2, Window: day}},
+		Now: func() time.Time { return s.now }, Sleep: func(context.Context, time.Duration) error { return nil },
+	}
+	return s
+}
+
+func (s *stage) wait(d time.Duration) { s.now = s.now.Add(d) }
+
+// begin starts a run, or its next attempt.
+func (s *stage) begin(id int64) {
+	old := s.runs[id]
+	s.runs[id] = core.Run{
+		ID: id, Attempt: old.Attempt + 1, Event: "schedule", Status: "in_progress", Branch: mainBranch, SHA: stageCommit,
+		CreatedAt: cmp.Or(old.CreatedAt, s.now), StartedAt: s.now, UpdatedAt: s.now,
+	}
+}
+
+// list replaces the jobs of a run's latest attempt.
+func (s *stage) list(id int64, jobs ...core.Job) {
+	run := s.runs[id]
+	s.jobs[id] = slices.DeleteFunc(s.jobs[id], func(j core.Job) bool { return j.Attempt == run.Attempt })
+	for _, j := range jobs {
+		j.Attempt, j.StartedAt = run.Attempt, run.StartedAt
+		s.jobs[id] = append(s.jobs[id], j)
+	}
+}
+
+// end finishes a run a minute from now. Its webhook is lost unless the test delivers it.
+func (s *stage) end(id int64, jobs ...core.Job) core.Run {
+	s.list(id, jobs...)
+	s.wait(time.Minute)
+	run := s.runs[id]
+	run.Status, run.Conclusion, run.UpdatedAt = "completed", success, s.now
+	s.runs[id] = run
+	return run
+}
+
+func (s *stage) deliver(run core.Run) {
+	s.t.Helper()
+	if _, err := s.service.Record(s.t.Context(), stageTarget, run); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// shown is a job with its costly step. The state is a conclusion, or the status of a job that has none.
+func shown(name, state string) core.Job {
+	j := core.Job{Name: name, Status: "completed", Conclusion: state}
+	if state == "queued" || state == "in_progress" {
+		j.Status, j.Conclusion = state, ""
+	}
+	j.Steps = []core.Step{{Name: workStep, Status: j.Status, Conclusion: j.Conclusion}}
+	return j
+}
+
+func (s *stage) ask(id int64, more request.Fields) core.Selection {
+	s.t.Helper()
+	if s.runs[id].Status != "in_progress" {
+		s.begin(id)
+	}
+	return s.askAs(s.runs[id], more)
+}
+
+func (s *stage) askAs(run core.Run, more request.Fields) core.Selection {
+	s.t.Helper()
+	fields, parse := maps.Clone(s.fields), request.Decide
+	if maps.Copy(fields, more); fields["candidates"] != nil {
+		parse = request.Select
+	}
+	ask, err := parse(fields, core.Caller{
+		Repository: stageTarget.Repository.Name, RunID: run.ID, RunAttempt: run.Attempt, Event: run.Event, Branch: run.Branch, SHA: run.SHA,
+	})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	answer, err := s.service.Decide(s.t.Context(), stageTarget, ask)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return answer.Selection
+}
+
+// expect asks as a run, and checks the code of each decision.
+func (s *stage) expect(id int64, more request.Fields, codes ...core.Code) {
+	s.t.Helper()
+	for i, d := range s.ask(id, more).Decisions {
+		if d.Code != codes[i] {
+			s.t.Fatalf("run %d was told %s about %q, want %s. %s", id, d.Code, d.Scope, codes[i], d.Reason)
+		}
+	}
+}
+
+func (s *stage) verify(fields request.Fields, branch string) core.Verification {
+	s.t.Helper()
+	release, err := request.Verify(fields, branch, stageCommit)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	verification, _, err := s.service.Verify(s.t.Context(), stageTarget.Repository, release)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return verification
+}
+
+func pageOf[T any](items []T, page int) ([]T, bool) {
+	return items[min((page-1)*pageSize, len(items)):min(page*pageSize, len(items))], page*pageSize < len(items)
+}
+
+func (s *stage) Runs(_ context.Context, _ history.Repository, _ string, page int) ([]core.Run, bool, error) {
+	if err := s.fail(fmt.Sprint("runs/", page)); err != nil {
+		return nil, false, err
+	}
+	runs, more := pageOf(slices.SortedFunc(maps.Values(s.runs), func(a, b core.Run) int { return cmp.Compare(b.ID, a.ID) }), page)
+	return runs, more, nil
+}
+
+func (s *stage) Run(_ context.Context, _ history.Repository, id int64) (core.Run, error) {
+	if err := s.fail(fmt.Sprint("run/", id)); err != nil {
+		return core.Run{}, err
+	}
+	return s.runs[id], nil
+}
+
+func (s *stage) Jobs(_ context.Context, _ history.Repository, id int64, page int) ([]core.Job, bool, error) {
+	if err := s.fail(fmt.Sprintf("jobs/%d/%d", id, page)); err != nil {
+		return nil, false, err
+	}
+	jobs, more := pageOf(s.jobs[id], page)
+	return jobs, more, nil
+}
+
+func (s *stage) DefaultBranch(context.Context, history.Repository) (string, error) {
+	if err := s.fail("branch"); err != nil {
+		return "", err
+	}
+	return mainBranch, nil
+}

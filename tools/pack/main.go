@@ -1,0 +1,33 @@
+// Pack builds what is shipped. Each file depends only on the source, the version and the Go version, so anyone can
+// rebuild a release and compare checksums, and Terraform sees a change exactly when a function's code changed.
+//
+// `make dist` and `make release` run it:
+//
+//	go run ./tools/pack -arch arm64 -out dist ./functions/decide ./functions/record
+//	go run ./tools/pack -release -version v1.2.3 -out dist [TARGET...]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+)
+
+func main() {
+	arch := flag.String("arch", "arm64", "the functions' processor: arm64, or x86_64 (also spelt amd64)")
+	out := flag.String("out", "dist", "the folder to write in")
+	isRelease := flag.Bool("release", false, "build a release; the arguments are then its targets, by default all")
+	version := flag.String("version", "", "the release's version")
+	flag.Parse()
+
+	var err error
+	if *isRelease {
+		err = release(*version, *out, flag.Args())
+	} else {
+		err = pack(*arch, *out, flag.Args())
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "pack:", err)
+		os.Exit(1)
+	}
+}
