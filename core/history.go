@@ -21,12 +21,15 @@ type Run struct {
 
 // Job is one job of one attempt of a run.
 type Job struct {
-	Name       string
-	Attempt    int
-	Status     string
-	Conclusion string
-	StartedAt  time.Time
-	Steps      []Step
+	Name                   string
+	Attempt                int
+	Status                 string
+	Conclusion             string
+	StartedAt, CompletedAt time.Time
+	Steps                  []Step
+	// Labels are the job's runs-on. They mean something only if it HadRunner.
+	Labels    []string
+	HadRunner bool
 }
 
 // Step is one step of a job.

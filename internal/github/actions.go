@@ -38,12 +38,16 @@ type (
 		HeadRepository wireRepository `json:"head_repository"`
 	}
 	wireJob struct {
-		Name       string     `json:"name"`
-		Attempt    int        `json:"run_attempt"`
-		Status     string     `json:"status"`
-		Conclusion string     `json:"conclusion"`
-		StartedAt  string     `json:"started_at"`
-		Steps      []wireStep `json:"steps"`
+		Name        string     `json:"name"`
+		Attempt     int        `json:"run_attempt"`
+		Status      string     `json:"status"`
+		Conclusion  string     `json:"conclusion"`
+		StartedAt   string     `json:"started_at"`
+		CompletedAt string     `json:"completed_at"`
+		Steps       []wireStep `json:"steps"`
+		Labels      []string   `json:"labels"`
+		RunnerID    int64      `json:"runner_id"`
+		RunnerName  string     `json:"runner_name"`
 	}
 	wireStep struct {
 		Name        string `json:"name"`
@@ -142,7 +146,10 @@ func (r wireRun) fork(repo history.Repository) bool {
 }
 
 func (j wireJob) value() core.Job {
-	job := core.Job{Name: j.Name, Attempt: max(j.Attempt, 0), Status: j.Status, Conclusion: j.Conclusion, StartedAt: parseTime(j.StartedAt)}
+	job := core.Job{
+		Name: j.Name, Attempt: max(j.Attempt, 0), Status: j.Status, Conclusion: j.Conclusion,
+		StartedAt: parseTime(j.StartedAt), CompletedAt: parseTime(j.CompletedAt), Labels: j.Labels, HadRunner: j.RunnerID != 0 || j.RunnerName != "",
+	}
 	for _, s := range j.Steps {
 		job.Steps = append(job.Steps, core.Step{
 			Name: s.Name, Status: s.Status, Conclusion: s.Conclusion, StartedAt: parseTime(s.StartedAt), CompletedAt: parseTime(s.CompletedAt),

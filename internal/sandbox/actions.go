@@ -223,9 +223,14 @@ func jobJSON(job core.Job) object {
 			"started_at": timestamp(s.StartedAt), "completed_at": timestamp(s.CompletedAt),
 		})
 	}
+	var runner any
+	if job.HadRunner {
+		runner = "a runner"
+	}
 	return object{
 		"name": job.Name, "run_attempt": job.Attempt, "status": job.Status, "conclusion": orNull(job.Conclusion),
-		"started_at": timestamp(job.StartedAt), "steps": steps,
+		"started_at": timestamp(job.StartedAt), "completed_at": timestamp(job.CompletedAt), "steps": steps,
+		"labels": append([]string{}, job.Labels...), "runner_name": runner,
 	}
 }
 

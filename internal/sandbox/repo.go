@@ -15,6 +15,8 @@ const (
 	DefaultSHA  = "5ca1ab1e5ca1ab1e5ca1ab1e5ca1ab1e5ca1ab1e"
 	// GateJob is the job that asks, which every run has.
 	GateJob = "gate"
+
+	briefJob = 20 * time.Second
 )
 
 // Repo is a repository of the sandbox's owner. Its default branch is main.
@@ -86,7 +88,11 @@ func (r *Repo) ExpireHistory() {
 
 // Job makes a job that ended so, or is in progress if conclusion is empty.
 func Job(name, conclusion string, steps ...core.Step) core.Job {
-	return core.Job{Name: name, Status: statusFor(conclusion), Conclusion: conclusion, Steps: steps}
+	job := core.Job{Name: name, Status: statusFor(conclusion), Conclusion: conclusion, Steps: steps}
+	if conclusion != "skipped" {
+		job.Labels, job.HadRunner = []string{"ubuntu-latest"}, true
+	}
+	return job
 }
 
 // Step makes a step that ended so, or is in progress if conclusion is empty.
@@ -110,6 +116,9 @@ func (run *Run) beginAttempt(at time.Time) {
 func (run *Run) add(jobs ...core.Job) {
 	for _, job := range jobs {
 		job.Attempt, job.StartedAt = run.state.Attempt, cmp.Or(job.StartedAt, run.state.StartedAt.Add(3*time.Second))
+		if job.Conclusion != "" {
+			job.CompletedAt = cmp.Or(job.CompletedAt, job.StartedAt.Add(briefJob))
+		}
 		run.jobs = slices.DeleteFunc(run.jobs, func(old core.Job) bool { return old.Attempt == job.Attempt && old.Name == job.Name })
 		run.jobs = append(run.jobs, job)
 	}
@@ -132,12 +141,25 @@ func (run *Run) Finish(jobs ...core.Job) *Run {
 	for i, job := range run.jobs {
 		switch {
 		case job.Conclusion == "":
-			run.jobs[i].Status, run.jobs[i].Conclusion = "completed", "success"
+			run.jobs[i].Status, run.jobs[i].Conclusion, run.jobs[i].CompletedAt = "completed", "success", job.StartedAt.Add(briefJob)
 		case job.Attempt != run.state.Attempt || job.Conclusion == "success" || job.Conclusion == "skipped":
 		default:
 			run.state.Conclusion = job.Conclusion
 		}
 	}
+	return run
+}
+
+// Lasted gives a finished attempt a length: each job that ran in it, but the gate's, took d. Otherwise it takes a minute.
+func (run *Run) Lasted(d time.Duration) *Run {
+	run.Repo.github.mu.Lock()
+	defer run.Repo.github.mu.Unlock()
+	for i, job := range run.jobs {
+		if job.Name != GateJob && job.Conclusion != "skipped" && !job.StartedAt.Before(run.state.StartedAt) {
+			run.jobs[i].CompletedAt = job.StartedAt.Add(d)
+		}
+	}
+	run.state.UpdatedAt = run.state.StartedAt.Add(d + 5*time.Second)
 	return run
 }
 
