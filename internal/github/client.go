@@ -4,7 +4,7 @@
 //
 //	an owner's installation id   until GitHub no longer knows it
 //	a repository's token         until five minutes before it expires, or until GitHub refuses it
-//	an installation's rest       until the time that GitHub named
+//	an installation's rest       until the time that GitHub named, or for a minute after a rate limit that named none
 package github
 
 import (
@@ -12,7 +12,6 @@ import (
 	"crypto/rsa"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -32,6 +31,8 @@ const (
 	largestResponse = 16 << 20
 	// longestRest is twice GitHub's quota window; a later time to come back is a fault.
 	longestRest = 2 * time.Hour
+	// unnamedRest is what GitHub's docs ask for when a rate limit names no time.
+	unnamedRest = time.Minute
 )
 
 // Credentials are a plain token, or an App's id and key. With neither, only public repositories can be read.
@@ -95,10 +96,12 @@ func (c *Client) send(ctx context.Context, call call, reply any) (more bool, err
 	}
 	response, err := api.BareDo(ctx, request)
 	if response != nil && response.Response != nil {
-		c.noteRest(call.account, response.Header)
 		if err != nil && response.StatusCode != http.StatusOK {
-			return false, statusError(response.StatusCode, err)
+			failure := statusError(response.Response, err)
+			c.noteRest(call.account, response.Header, failure.RateLimited)
+			return false, failure
 		}
+		c.noteRest(call.account, response.Header, false)
 	}
 	if err != nil {
 		return false, c.connectionError(err)
@@ -122,8 +125,9 @@ func decodeLeniently(body []byte, value any) error {
 	return nil
 }
 
-func statusError(status int, err error) *history.Error {
+func statusError(response *http.Response, err error) *history.Error {
 	const longestMessage = 160
+	status := response.StatusCode
 	var plain *gogithub.ErrorResponse
 	var quota *gogithub.RateLimitError
 	var abuse *gogithub.AbuseRateLimitError
@@ -134,23 +138,26 @@ func statusError(status int, err error) *history.Error {
 	case errors.As(err, &plain) && plain.Message != "":
 		message = strings.Join(strings.Fields(plain.Message), " ")
 	}
+	// A 403 is also how GitHub refuses a missing permission. Only its words, or a time to come back, tell the two apart.
+	limited := status == http.StatusTooManyRequests ||
+		status == http.StatusForbidden && (strings.Contains(strings.ToLower(message), "rate limit") || response.Header.Get("Retry-After") != "")
 	if runes := []rune(message); len(runes) > longestMessage {
 		message = string(runes[:longestMessage]) + "..."
 	}
-	return &history.Error{Status: status, Message: message, Transient: status >= http.StatusInternalServerError}
+	return &history.Error{Status: status, Message: message, Transient: status >= http.StatusInternalServerError, RateLimited: limited}
 }
 
 func (c *Client) resting(a account) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if until := c.rests[a]; c.now().Before(until) {
-		return &history.Error{Unsent: true, Message: fmt.Sprintf("GitHub asked for no more requests until %s", until.UTC().Format(time.RFC3339))}
+		return &history.Error{Unsent: true, RateLimited: true, Message: "GitHub asked for no more requests until " + until.UTC().Format(time.RFC3339)}
 	}
 	return nil
 }
 
 // noteRest obeys a time to come back. Going on would prolong the limit for every repository of the installation.
-func (c *Client) noteRest(a account, header http.Header) {
+func (c *Client) noteRest(a account, header http.Header, rateLimited bool) {
 	now := c.now()
 	var until time.Time
 	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
@@ -159,6 +166,8 @@ func (c *Client) noteRest(a account, header http.Header) {
 		until = date
 	} else if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && header.Get("X-Ratelimit-Remaining") == "0" {
 		until = time.Unix(reset, 0)
+	} else if rateLimited {
+		until = now.Add(unnamedRest)
 	}
 	if until.Sub(now) > longestRest {
 		until = now.Add(longestRest)

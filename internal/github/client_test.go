@@ -117,6 +117,47 @@ func TestASpentQuotaRestsOnlyItsInstallation(t *testing.T) {
 	}
 }
 
+func rateLimited(err error) bool {
+	failure, ok := errors.AsType[*history.Error](err)
+	return ok && failure.RateLimited
+}
+
+func TestARateLimitIsToldFromARefusalAndRestsTheInstallation(t *testing.T) {
+	for name, c := range map[string]struct {
+		fault sandbox.Fault
+		rest  time.Duration
+	}{
+		"a 429 that names no time": {sandbox.Fault{Status: 429}, time.Minute},
+		"a 429 that names one":     {sandbox.Fault{Status: 429, Header: map[string]string{"Retry-After": "5"}}, 5 * time.Second},
+		"a 403 that names one":     {sandbox.Fault{Status: 403, Header: map[string]string{"Retry-After": "90"}}, 90 * time.Second},
+		"a spent quota":            {sandbox.Fault{Status: 403, Header: map[string]string{"X-RateLimit-Remaining": "0"}}, time.Minute},
+		"a secondary limit":        {sandbox.Fault{Status: 403, Body: `{"message": "You have exceeded a secondary rate limit."}`}, time.Minute},
+		"a missing permission":     {sandbox.Fault{Status: 403, Body: `{"message": "Resource not accessible by integration"}`}, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t)
+			c.fault.Times = 1
+			b.repo.Fail(c.fault)
+			if err := b.list(t); err == nil || rateLimited(err) != (c.rest > 0) {
+				t.Errorf("the refusal is %#v", err)
+			}
+			if c.rest > 0 {
+				b.clock.Advance(c.rest - time.Second)
+				// The neighbour has no token yet, so what is held back for it is the minting.
+				neighbour := b.hub.AddRepo("acme/blog")
+				_, _, unminted := b.Runs(t.Context(), history.Repository{ID: neighbour.ID, OwnerID: sandbox.OwnerID, Name: neighbour.Name}, "audit.yml", 1)
+				if held := b.list(t); !rateLimited(held) || !rateLimited(unminted) || len(b.repo.TakeCalls()) != 1 || len(b.hub.MintedTokens()) != 1 {
+					t.Errorf("during the rest, got %#v and %#v", held, unminted)
+				}
+				b.clock.Advance(time.Second)
+			}
+			if err := b.list(t); err != nil {
+				t.Errorf("afterwards, got %v", err)
+			}
+		})
+	}
+}
+
 func TestJunkDoesNotSpoilItsNeighbours(t *testing.T) {
 	b := newBench(t)
 	b.repo.Fail(sandbox.Fault{Path: "/jobs", Status: 200, Body: `{"jobs": [null, 7, {"name": 5},

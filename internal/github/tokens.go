@@ -53,9 +53,10 @@ func (c *Client) get(ctx context.Context, repo history.Repository, path string, 
 	if err != nil {
 		failure := &history.Error{Message: err.Error()}
 		errors.As(err, &failure)
-		return false, &history.Error{
-			Status: failure.Status, Message: "no token for this repository: " + failure.Message, Transient: failure.Transient, Unsent: true,
-		}
+		// The reads that waited for one token share its error, so each takes a copy.
+		unsent := *failure
+		unsent.Message, unsent.Unsent = "no token for this repository: "+failure.Message, true
+		return false, &unsent
 	}
 	more, err = c.send(ctx, request, reply)
 	if statusOf(err) == http.StatusUnauthorized {

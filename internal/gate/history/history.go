@@ -38,6 +38,8 @@ type Error struct {
 	Transient bool
 	// Unsent is true if the read itself was never sent, as when it had no token.
 	Unsent bool
+	// RateLimited is true if GitHub refused for a rate limit, as a 403 or a 429, or if the read was held back after one.
+	RateLimited bool
 }
 
 func (e *Error) Error() string {
