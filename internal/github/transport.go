@@ -2,9 +2,12 @@ package github
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
+	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strings"
 	"sync/atomic"
@@ -39,18 +42,43 @@ func newHTTPClient() *http.Client {
 	}
 }
 
-// sendOnce stops net/http from silently repeating a request whose reused connection was reset, which would escape the
-// retry budget. The transport has no switch for that, but it asks for a proxy before every send.
+// sendOnce stops net/http from silently repeating a request that may have arrived: that would escape the retry budget,
+// and could do a write twice. A request that met a closed connection before it was written goes on to a fresh one.
+// The transport has no switch for this, but before each send it asks for a proxy, and for the body again.
 type sendOnce struct{ *http.Transport }
 
-type sendsKey struct{}
+// journey is how far one request has got.
+type journey struct{ written, http2 atomic.Bool }
+
+type journeyKey struct{}
 
 func (t sendOnce) RoundTrip(request *http.Request) (*http.Response, error) {
-	return t.Transport.RoundTrip(request.WithContext(context.WithValue(request.Context(), sendsKey{}, new(atomic.Int32))))
+	j := &journey{}
+	request = request.WithContext(httptrace.WithClientTrace(context.WithValue(request.Context(), journeyKey{}, j), &httptrace.ClientTrace{
+		GotConn: func(got httptrace.GotConnInfo) {
+			secure, ok := got.Conn.(*tls.Conn)
+			j.http2.Store(ok && secure.ConnectionState().NegotiatedProtocol == "h2")
+		},
+		WroteHeaders: func() { j.written.Store(true) },
+	}))
+	if getBody := request.GetBody; getBody != nil {
+		request.GetBody = func() (io.ReadCloser, error) {
+			if !j.maySend(request.Method) {
+				return nil, errResend
+			}
+			return getBody()
+		}
+	}
+	return t.Transport.RoundTrip(request)
+}
+
+// maySend lets a written read go again over HTTP/2, which repeats one only when the server has turned it away.
+func (j *journey) maySend(method string) bool {
+	return !j.written.Load() || j.http2.Load() && method == http.MethodGet
 }
 
 func refuseResend(request *http.Request) (*url.URL, error) {
-	if sends, ok := request.Context().Value(sendsKey{}).(*atomic.Int32); ok && sends.Add(1) > 1 {
+	if j, ok := request.Context().Value(journeyKey{}).(*journey); ok && !j.maySend(request.Method) {
 		return nil, errResend
 	}
 	return http.ProxyFromEnvironment(request)
