@@ -2,13 +2,14 @@ package oidc
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/tidwall/gjson"
+	"github.com/go-jose/go-jose/v4/jwt"
 )
 
 // Claims identify the run that asks. SHA, Ref and HeadRef may be empty; the rest never are.
@@ -23,49 +24,25 @@ type Claims struct {
 }
 
 type rawClaims struct {
-	NotBefore                                            float64
-	Repository, RepositoryID, OwnerID, RunID, RunAttempt string
-	Event, SHA, Ref, HeadRef, WorkflowRef                string
+	jwt.Claims
+	Repository   string `json:"repository"`
+	RepositoryID string `json:"repository_id"`
+	OwnerID      string `json:"repository_owner_id"`
+	RunID        string `json:"run_id"`
+	RunAttempt   string `json:"run_attempt"`
+	Event        string `json:"event_name"`
+	SHA          string `json:"sha"`
+	Ref          string `json:"ref"`
+	HeadRef      string `json:"head_ref"`
+	WorkflowRef  string `json:"workflow_ref"`
 }
 
-func (raw *rawClaims) text(claim string) *string {
-	switch claim {
-	case "repository":
-		return &raw.Repository
-	case "repository_id":
-		return &raw.RepositoryID
-	case "repository_owner_id":
-		return &raw.OwnerID
-	case "run_id":
-		return &raw.RunID
-	case "run_attempt":
-		return &raw.RunAttempt
-	case "event_name":
-		return &raw.Event
-	case "sha":
-		return &raw.SHA
-	case "ref":
-		return &raw.Ref
-	case "head_ref":
-		return &raw.HeadRef
-	case "workflow_ref":
-		return &raw.WorkflowRef
-	}
-	return nil
-}
-
-// readClaims takes a payload that go-oidc has found to be JSON. Decoding it again would cost a third of the signature.
 func readClaims(payload []byte) (raw rawClaims, err error) {
-	for name, value := range gjson.ParseBytes(payload).ForEach {
-		switch text := raw.text(name.Str); {
-		case value.Type == gjson.Null:
-		case text != nil && value.Type == gjson.String:
-			*text = value.Str
-		case name.Str == "nbf" && value.Type == gjson.Number:
-			raw.NotBefore = value.Num
-		case text != nil || name.Str == "nbf":
-			return raw, fmt.Errorf("the token's %s claim has the wrong type", name.Str)
-		}
+	err = json.Unmarshal(payload, &raw)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return raw, fmt.Errorf("the token's %s claim has the wrong type", strings.TrimPrefix(wrong.Field, "Claims."))
+	} else if err != nil {
+		return raw, fmt.Errorf("the token's claims cannot be read: %w", err)
 	}
 	return raw, nil
 }
@@ -76,17 +53,10 @@ var (
 	workflowPattern = regexp.MustCompile(`^([^/]+?\.(?i:ya?ml))@.`)
 )
 
-func parseClaims(payload []byte, now time.Time) (Claims, error) {
-	raw, err := readClaims(payload)
-	if err != nil {
-		return Claims{}, err
-	}
-	if from := time.Unix(int64(raw.NotBefore), 0); from.After(now.Add(clockSkew)) {
-		return Claims{}, fmt.Errorf("the token is not valid before %s (nbf)", from.UTC().Format(time.RFC3339))
-	}
+func (raw rawClaims) identity() (Claims, error) {
 	claims := Claims{Repository: raw.Repository, Event: raw.Event, SHA: raw.SHA, Ref: raw.Ref, HeadRef: raw.HeadRef}
 	claims.Workflow = workflowFile(raw.WorkflowRef, raw.Repository)
-	err = cmp.Or(
+	err := cmp.Or(
 		require("repository", repositoryPattern.MatchString(raw.Repository), "owner/name"),
 		parseID("repository_id", raw.RepositoryID, &claims.RepositoryID),
 		parseID("repository_owner_id", raw.OwnerID, &claims.OwnerID),

@@ -1,4 +1,4 @@
-// Package oidc checks the tokens with which GitHub Actions vouches for a run.
+// Package oidc checks the tokens with which GitHub Actions vouches for a run, on go-jose.
 //
 // The issuer signs a token for an audience, and publishes its keys at an address found by discovery. A token's claims
 // say which run is asking. Whether that run's owner may ask is for the caller to decide.
@@ -9,26 +9,23 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
-	"sync/atomic"
 	"time"
 
-	gooidc "github.com/coreos/go-oidc/v3/oidc"
+	"github.com/go-jose/go-jose/v4"
+	"github.com/go-jose/go-jose/v4/jwt"
 )
 
 // ErrUnavailable means that the token could not be judged. Any other error of Verify means that it is bad.
 var ErrUnavailable = errors.New("the issuer's keys cannot be fetched")
 
-// clockSkew is how far the issuer's clock may run ahead. go-oidc alone would allow five minutes.
+// clockSkew is how far the issuer's clock may run ahead.
 const clockSkew = 30 * time.Second
 
 // Verifier checks the tokens of one issuer for one audience. It is safe for concurrent use.
 type Verifier struct {
-	issuer string
-	config *gooidc.Config
-	keys   *keyCache
-	// lastHeader saves parsing the header, which is the same in every token of one key.
-	lastHeader atomic.Pointer[parsedHeader]
+	issuer, audience string
+	now              func() time.Time
+	keys             *keyCache
 }
 
 // New returns a verifier, which fetches no key until it needs one.
@@ -37,8 +34,7 @@ func New(issuer, audience string, client *http.Client, now func() time.Time) *Ve
 		client = http.DefaultClient
 	}
 	return &Verifier{
-		issuer: issuer,
-		config: &gooidc.Config{ClientID: audience, SupportedSigningAlgs: []string{gooidc.RS256}, Now: now},
+		issuer: issuer, audience: audience, now: now,
 		keys: &keyCache{now: now, fetch: func(ctx context.Context) (keysByID, error) {
 			return fetchKeys(ctx, client, issuer)
 		}},
@@ -46,25 +42,62 @@ func New(issuer, audience string, client *http.Client, now func() time.Time) *Ve
 }
 
 // Verify returns the claims of a good token. Its errors never quote the token, so they may be shown and logged.
-func (v *Verifier) Verify(ctx context.Context, rawToken string) (Claims, error) {
-	token, err := v.checkSignature(ctx, rawToken)
+func (v *Verifier) Verify(ctx context.Context, token string) (Claims, error) {
+	payload, err := v.signedPayload(ctx, token)
 	if err != nil {
 		return Claims{}, err
 	}
-	if _, err := gooidc.NewVerifier(v.issuer, token, v.config).Verify(ctx, rawToken); err != nil {
-		return Claims{}, explain(err)
+	raw, err := readClaims(payload)
+	if err != nil {
+		return Claims{}, err
 	}
-	return parseClaims(token.payload, v.config.Now())
+	if err := v.accept(raw.Claims); err != nil {
+		return Claims{}, err
+	}
+	return raw.identity()
 }
 
-// explain may repeat a claim, such as the audience: by now the issuer is known to have written it.
-func explain(err error) error {
-	expired, ok := errors.AsType[*gooidc.TokenExpiredError](err)
-	switch {
-	case !ok:
-		return fmt.Errorf("the token is not acceptable: %s", strings.TrimPrefix(err.Error(), "oidc: "))
-	case expired.Expiry.IsZero():
-		return errors.New("the token has no exp claim")
+// signedPayload passes on none of go-jose's errors, which may quote what a stranger wrote.
+func (v *Verifier) signedPayload(ctx context.Context, token string) ([]byte, error) {
+	signed, err := jose.ParseSignedCompact(token, []jose.SignatureAlgorithm{jose.RS256})
+	if _, other := errors.AsType[*jose.ErrUnexpectedSignatureAlgorithm](err); other {
+		return nil, errors.New("the token is not signed with RS256")
+	} else if err != nil {
+		return nil, errors.New("the token is not a JWT")
 	}
-	return fmt.Errorf("the token expired at %s", expired.Expiry.UTC().Format(time.RFC3339))
+	header := signed.Signatures[0].Header
+	switch {
+	case header.KeyID == "":
+		return nil, errors.New("the token names no key (kid)")
+	case header.ExtraHeaders["crit"] != nil:
+		return nil, errors.New("the token demands an extension (crit)")
+	}
+	key, err := v.keys.find(ctx, header.KeyID)
+	if err != nil {
+		return nil, err
+	}
+	payload, err := signed.Verify(key)
+	if err != nil {
+		return nil, errors.New("the token's signature is wrong")
+	}
+	return payload, nil
+}
+
+// accept may repeat a claim, such as the audience: by now the issuer is known to have written it.
+// jwt.Claims.Validate would take a token with no exp, and would allow the skew after exp too.
+func (v *Verifier) accept(claims jwt.Claims) error {
+	now := v.now()
+	switch {
+	case claims.Issuer != v.issuer:
+		return fmt.Errorf("the token is from a different provider: its issuer is %q, not %q", claims.Issuer, v.issuer)
+	case !claims.Audience.Contains(v.audience):
+		return fmt.Errorf("the token's audience is %q, not %q", []string(claims.Audience), v.audience)
+	case claims.Expiry == nil:
+		return errors.New("the token has no exp claim")
+	case claims.Expiry.Time().Before(now):
+		return fmt.Errorf("the token expired at %s", claims.Expiry.Time().UTC().Format(time.RFC3339))
+	case claims.NotBefore.Time().After(now.Add(clockSkew)):
+		return fmt.Errorf("the token is not valid before %s (nbf)", claims.NotBefore.Time().UTC().Format(time.RFC3339))
+	}
+	return nil
 }

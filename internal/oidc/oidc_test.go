@@ -85,6 +85,8 @@ func TestABadTokenIsRefusedWithItsCause(t *testing.T) {
 		{"no exp", with(claims{"exp": nil})},
 		{"nbf", with(claims{"nbf": i.now.Unix() + 31})},
 		{"nbf", with(claims{"nbf": i.now.Unix() + 900})},
+		{"cannot be read", with(claims{"nbf": "soon"})},
+		{"'s iss claim", with(claims{"iss": 7})},
 		{"repository claim", with(claims{"repository": "shop"})},
 		{"repository_id claim", with(claims{"repository_id": 42})},
 		{"run_id claim", with(claims{"run_id": "99999999999999999999"})},

@@ -15,8 +15,8 @@ import (
 
 // bench is one run of the measurements.
 type bench struct {
-	duegate, reference, profile, dir string
-	missed                           []string
+	duegate, reference, dir string
+	missed                  []string
 }
 
 var parts = []struct {
@@ -24,7 +24,6 @@ var parts = []struct {
 	run  func(*bench) error
 }{
 	{"reference", (*bench).besideReference},
-	{"floor", (*bench).handlerFloor},
 	{"select", (*bench).selectScaling},
 	{"fleet", (*bench).fleetScaling},
 	{"load", (*bench).load},
@@ -36,7 +35,6 @@ func main() {
 	flag.StringVar(&b.duegate, "duegate", "bin/duegate", "the built command")
 	flag.StringVar(&b.reference, "reference", "", "the reference's interval.py; without it duegate is measured alone")
 	only := flag.String("only", "", "the parts to run, between commas")
-	flag.StringVar(&b.profile, "profile", "", "write a CPU profile of the floor part to this file")
 	flag.Parse()
 	if err := b.run(*only); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
