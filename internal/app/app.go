@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -96,4 +97,13 @@ func AWSConfig(ctx context.Context) (aws.Config, error) {
 		err = errors.New("no AWS region is set: set AWS_REGION")
 	}
 	return cfg, err
+}
+
+// OpenSecret needs a region only for a secret's name: an ARN has its own.
+func OpenSecret(ctx context.Context, arn string) (*secrets.Secret, error) {
+	cfg, err := AWSConfig(ctx)
+	if loaded := cfg.Credentials != nil; err != nil && (!loaded || !strings.HasPrefix(arn, "arn:")) {
+		return nil, err
+	}
+	return secrets.New(cfg, arn), nil
 }

@@ -116,16 +116,6 @@ func TestNamesCannotCommandATerminal(t *testing.T) {
 	}
 }
 
-func TestPlain(t *testing.T) {
-	for text, want := range map[string]string{
-		"Prüfung 監査 👩\u200d💻": "Prüfung 監査 👩\u200d💻", "a\nb\tc": `a\nb\tc`, "raw \x9b": "raw \ufffd", "a\u200bb\u2028": `a\u200bb\u2028`,
-	} {
-		if got := Plain(text); got != want {
-			t.Errorf("Plain(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestRelativeTimes(t *testing.T) {
 	for offset, want := range map[time.Duration]string{
 		0: "now", -40 * time.Second: "40s ago", 3599 * time.Second: "in 1h", -36 * time.Hour: "36h ago", 156 * time.Hour: "in 7d",

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/cli"
 	"duegate/internal/gate"
 )
 
@@ -168,7 +169,7 @@ func (f Fleet) size() string {
 	for _, clock := range f.Clocks {
 		repositories[strings.ToLower(clock.Repository)] = true
 	}
-	return Count(len(f.Clocks), "clock", "clocks") + " in " + Count(len(repositories), "repository", "repositories")
+	return cli.Count(len(f.Clocks), "clock", "clocks") + " in " + cli.Count(len(repositories), "repository", "repositories")
 }
 
 // Summary is one sentence that counts the clocks by health.
@@ -185,7 +186,7 @@ func (f Fleet) Summary() string {
 	var parts []string
 	for _, t := range f.tallies() {
 		if t.Clocks > 0 {
-			parts = append(parts, Count(t.Clocks, string(t.Health), string(t.Health)))
+			parts = append(parts, cli.Count(t.Clocks, string(t.Health), string(t.Health)))
 		}
 	}
 	return f.size() + ": " + strings.Join(parts, ", ") + "."

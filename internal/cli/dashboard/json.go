@@ -1,14 +1,13 @@
 package dashboard
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
 	"time"
-	"unicode/utf16"
 
 	"duegate/core"
+	"duegate/internal/cli"
 )
 
 type poolJSON struct {
@@ -33,16 +32,6 @@ func (f Fleet) WriteJSON(w io.Writer) error {
 		return err
 	}
 	// The encoder lets some control characters through. Escaped, they have the same value and cannot reach a terminal.
-	out := bufio.NewWriter(w)
-	for _, r := range string(text) {
-		if !invisible(r) {
-			_, _ = out.WriteRune(r) // Flush reports it.
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(out, `\u%04x`, unit)
-		}
-	}
-	fmt.Fprintln(out)
-	return out.Flush()
+	_, err = fmt.Fprintln(w, cli.Plain(string(text)))
+	return err
 }

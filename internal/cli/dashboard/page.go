@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/cli"
 	"duegate/internal/github"
 )
 
@@ -27,7 +28,7 @@ var (
 )
 
 var pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
-	"plain": Plain, "moment": moment, "relative": relative, "compact": compact, "subject": pauseSubject,
+	"plain": cli.Plain, "moment": moment, "relative": relative, "compact": compact, "subject": pauseSubject,
 	"meaning": func(health core.Health) string { return meanings[health] },
 	"iso":     func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 }).Parse(pageHTML))
@@ -73,9 +74,9 @@ func (p Page) headline() string {
 	}
 	switch {
 	case unhealthy > 0:
-		return Count(unhealthy, "clock needs", "clocks need") + " attention"
+		return cli.Count(unhealthy, "clock needs", "clocks need") + " attention"
 	case len(p.Faults) > 0:
-		return Count(len(p.Faults), "record", "records") + " could not be read"
+		return cli.Count(len(p.Faults), "record", "records") + " could not be read"
 	case len(p.Clocks) == 0:
 		return "No clocks"
 	}
@@ -118,7 +119,7 @@ func newRow(clock core.Status, site string, now time.Time) row {
 		Timeline:    newTimeline(clock, now, runURL),
 	}
 	if clock.Health != core.HealthPaused { // The pauses have a list of their own.
-		r.Advice = phrases(Plain(orEmpty(clock.Hint)))
+		r.Advice = phrases(cli.Plain(orEmpty(clock.Hint)))
 	}
 	for _, attempt := range clock.Recent {
 		if attempt.Spent {

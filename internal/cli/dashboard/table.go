@@ -11,6 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"duegate/core"
+	"duegate/internal/cli"
 )
 
 const (
@@ -33,7 +34,7 @@ func (f Fleet) WriteTable(w io.Writer, colour bool) error {
 		fmt.Fprintln(out)
 	}
 	for _, pool := range f.Pools {
-		fmt.Fprintf(out, "The pool %s has spent %d of %d runs, and refills %s.\n", Plain(pool.Name), pool.Used, pool.Limit, relative(pool.Ends, f.At))
+		fmt.Fprintf(out, "The pool %s has spent %d of %d runs, and refills %s.\n", cli.Plain(pool.Name), pool.Used, pool.Limit, relative(pool.Ends, f.At))
 	}
 	for _, pause := range f.Pauses {
 		fmt.Fprintln(out, DescribePause(pause, f.At))
@@ -52,7 +53,7 @@ func (f Fleet) writeClocks(w io.Writer, colour bool) {
 		}
 		fmt.Fprintln(w, line)
 		if clock.Health.Unhealthy() && clock.Hint != nil {
-			fmt.Fprintln(w, "  -> "+Plain(*clock.Hint))
+			fmt.Fprintln(w, "  -> "+cli.Plain(*clock.Hint))
 		}
 	}
 }
@@ -129,7 +130,7 @@ func (c column) splitsAJob(clocks []core.Status) bool {
 
 // fit shortens a name in the middle, since paths and matrix jobs differ at their ends.
 func fit(text string) string {
-	runes := []rune(Plain(text))
+	runes := []rune(cli.Plain(text))
 	switch {
 	case len(runes) == 0:
 		return none

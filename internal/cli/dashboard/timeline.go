@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/cli"
 )
 
 // A timeline is 180 units wide, as page.html draws it, and now is at the same place in every row.
@@ -47,14 +48,14 @@ func newTimeline(clock core.Status, now time.Time, runURL func(core.Attempt) str
 		ending := "succeeded"
 		if attempt.Failure != "" {
 			failures++
-			ending = "ended in " + Plain(attempt.Failure)
+			ending = "ended in " + cli.Plain(attempt.Failure)
 			if !attempt.Spent {
 				ending += ", which did not reset the clock"
 			}
 		}
 		t.Marks[i] = mark{x, attempt.Failure != "", fmt.Sprintf("%s: %s", moment(attempt.At), ending), runURL(attempt)}
 	}
-	t.Label = fmt.Sprintf("%s, %d failed", Count(len(attempts), "recent run", "recent runs"), failures)
+	t.Label = fmt.Sprintf("%s, %d failed", cli.Count(len(attempts), "recent run", "recent runs"), failures)
 	if due != nil {
 		if t.DueX, t.Late = place(*due), due.Before(now); due.After(now) {
 			t.DueX = max(t.DueX, nowX+markSpacing/2)

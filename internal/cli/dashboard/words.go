@@ -2,55 +2,22 @@ package dashboard
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 	"time"
-	"unicode"
-
-	"github.com/dustin/go-humanize"
 
 	"duegate/core"
+	"duegate/internal/cli"
 )
-
-// Plain spells out, as Go escapes, the characters that could command a terminal, reorder a line or hide in a name.
-func Plain(text string) string {
-	if text = strings.ToValidUTF8(text, "\ufffd"); !strings.ContainsFunc(text, invisible) {
-		return text
-	}
-	var out strings.Builder
-	for _, r := range text {
-		if invisible(r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-// invisible spares the two joiners, which emoji and several scripts are spelt with.
-func invisible(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && !unicode.Is(unicode.Join_Control, r)
-}
-
-// Count words a number of things: "1 clock", "2,000 clocks".
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return humanize.Comma(int64(n)) + " " + many
-}
 
 // DescribePause says what a pause covers, until when, and why.
 func DescribePause(pause core.Pause, now time.Time) string {
-	return fmt.Sprintf("%s is paused until %s (%s): %s", pauseSubject(pause), moment(pause.Until), relative(pause.Until, now), Plain(pause.Reason))
+	return fmt.Sprintf("%s is paused until %s (%s): %s", pauseSubject(pause), moment(pause.Until), relative(pause.Until, now), cli.Plain(pause.Reason))
 }
 
 func pauseSubject(pause core.Pause) string {
 	if pause.Repository == core.Everything {
 		return "The whole fleet"
 	}
-	return Plain(pause.Repository)
+	return cli.Plain(pause.Repository)
 }
 
 func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }

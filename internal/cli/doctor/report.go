@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
+
+	"duegate/internal/cli"
 )
 
 // Level is how much a finding matters.
@@ -68,7 +69,7 @@ func (r Report) WriteText(w io.Writer) {
 		width = max(width, len(f.ID))
 	}
 	for _, f := range r.Findings {
-		line := func(level, id, text string) { fmt.Fprintf(w, "%-7s  %-*s  %s\n", level, width, id, printable(text)) }
+		line := func(level, id, text string) { fmt.Fprintf(w, "%-7s  %-*s  %s\n", level, width, id, cli.Plain(text)) }
 		level := string(f.Level)
 		if f.Level == Fault {
 			level = strings.ToUpper(level)
@@ -85,16 +86,6 @@ func (r Report) WriteText(w io.Writer) {
 		}
 	}
 	fmt.Fprintf(w, "\n%s, %s, %s skipped.\n", count(r.Faults, "fault"), count(r.Warnings, "warning"), count(r.Skipped, "check"))
-}
-
-// printable keeps a name that someone else chose from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }
 
 func count(n int, noun string) string {

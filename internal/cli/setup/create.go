@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"duegate/internal/cli"
 	"duegate/internal/github"
 )
 
@@ -119,15 +120,12 @@ func (s Setup) manifest(r Registration, callbackURL string) github.Manifest {
 	m := github.Manifest{
 		Name:        cmp.Or(r.Name, name[:min(len(name), LongestName)]),
 		Description: "Reads the history of workflow runs, to tell a costly job whether it is due.",
-		URL:         strings.TrimSuffix(s.WebhookURL, WebhookPath), RedirectURL: callbackURL, Public: r.Public,
+		URL:         strings.TrimSuffix(s.WebhookURL, cli.WebhookPath), RedirectURL: callbackURL, Public: r.Public,
 		Permissions: access.Permissions, Events: access.Events,
 	}
 	m.Hook.URL, m.Hook.Active = s.WebhookURL, true
 	return m
 }
-
-// WebhookPath is where the service takes deliveries.
-const WebhookPath = "/v1/webhook"
 
 func (s Setup) convert(ctx context.Context, code string) (github.CreatedApp, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)

@@ -1,0 +1,91 @@
+// Package serve runs both handlers and the sweep in one process.
+package serve
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"duegate/internal/app"
+	"duegate/internal/cli"
+	"duegate/internal/config"
+	"duegate/internal/server"
+	"duegate/internal/store"
+	"duegate/internal/store/sqlite"
+)
+
+// longestRequest is a little more than the service ever takes to answer.
+const longestRequest = 30 * time.Second
+
+// Commands is this package's part of the command line.
+type Commands struct {
+	Serve command `cmd:"" help:"Run the service in one process. The DUEGATE_ variables configure it."`
+}
+
+type command struct {
+	Listen string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (default: ${default}). Put TLS in front of any other."`
+}
+
+func (c *command) Run(ctx context.Context, p *cli.Process) error {
+	log := slog.New(slog.NewJSONHandler(p.Stdout, nil))
+	slog.SetDefault(log)
+	var embedded *sqlite.Store
+	handler, err := app.Process{
+		Role: config.Serve, Getenv: p.Getenv, Log: log, Now: p.Now, Sleep: p.Sleep,
+		OpenEmbedded: func(path string) (_ store.Store, err error) {
+			embedded, err = sqlite.Open(path)
+			return embedded, err
+		},
+	}.Start(ctx)
+	if err != nil {
+		return err
+	}
+	if embedded != nil {
+		defer embedded.Close()
+	}
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	server := &http.Server{
+		Handler: handler, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 15 * time.Second, WriteTimeout: longestRequest, IdleTimeout: 2 * time.Minute,
+	}
+	log.Info("listening", "url", "http://"+listener.Addr().String(), "version", p.Version)
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		if err := server.Serve(listener); ctx.Err() == nil {
+			return err
+		}
+		return nil
+	})
+	group.Go(func() error {
+		sweepHourly(ctx, p, handler, embedded)
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestRequest)
+		defer cancel()
+		log.Info("stopping once the requests in hand are answered")
+		return server.Shutdown(grace)
+	})
+	return group.Wait()
+}
+
+// sweepHourly returns when ctx ends. It also does for the embedded store what TTL does for a table.
+func sweepHourly(ctx context.Context, p *cli.Process, handler *server.Handler, embedded *sqlite.Store) {
+	for {
+		_ = handler.Sweep(ctx) // It logs its own failure, and the next hour tries again.
+		if embedded != nil {
+			if _, err := embedded.Purge(ctx, p.Now()); err != nil && ctx.Err() == nil {
+				handler.Log.Error("cannot drop expired records", "error", err.Error())
+			}
+		}
+		if p.Sleep(ctx, time.Hour) != nil {
+			return
+		}
+	}
+}

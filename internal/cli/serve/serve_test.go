@@ -1,0 +1,62 @@
+package serve
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/cli"
+	"duegate/internal/gate"
+	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
+)
+
+// start starts the command, and returns its client, the means to signal it, and its exit code to come.
+func start(t *testing.T, env map[string]string, now func() time.Time) (rig.Client, context.CancelFunc, <-chan int) {
+	ctx, stop := context.WithCancel(t.Context())
+	log, stdout := io.Pipe()
+	exited := make(chan int, 1)
+	go func() {
+		defer stdout.Close()
+		exited <- cli.Run(ctx, &Commands{}, []string{"serve", "--listen", "127.0.0.1:0"}, &cli.Process{
+			Stdout: stdout, Stderr: stdout, Getenv: func(name string) string { return env[name] }, Now: now, Sleep: gate.Sleep,
+		})
+	}()
+	var listening struct{ URL string }
+	if err := json.NewDecoder(log).Decode(&listening); err != nil {
+		t.Fatal(err)
+	}
+	go io.Copy(io.Discard, log) //nolint:errcheck // The rest of the log is of no interest.
+	return rig.NewClient(listening.URL), stop, exited
+}
+
+func TestServeFinishesTheRequestInHandAndKeepsItsGrant(t *testing.T) {
+	now := func() time.Time { return time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC) }
+	hub, err := sandbox.Start(now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(hub.Close)
+	repo, env := hub.AddRepo("acme/shop"), hub.Settings()
+	env["DUEGATE_DB"] = filepath.Join(t.TempDir(), "duegate.db")
+	client, stop, exited := start(t, env, now)
+	hub.Mux.HandleFunc("GET /repos/acme/shop/actions/workflows/slow.yml/runs", func(w http.ResponseWriter, _ *http.Request) {
+		stop()
+		fmt.Fprint(w, `{"workflow_runs": []}`)
+	})
+	for _, want := range []core.Code{core.FirstRun, core.InFlight} {
+		got, err := client.Decide(repo.Start(sandbox.Spec{File: "slow.yml"}), nil)
+		if code := <-exited; err != nil || got.Code != want || got.Degraded || code != 0 {
+			t.Fatalf("got %+v, %v, and exit %d; want %s", got, err, code, want)
+		}
+		if want == core.FirstRun {
+			client, stop, exited = start(t, env, now)
+		}
+	}
+}
