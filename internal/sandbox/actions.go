@@ -88,7 +88,9 @@ type view func(repo *Repo, r *http.Request, header http.Header) any
 func (g *GitHub) routeActions() {
 	for path, view := range map[string]view{
 		"":                               func(repo *Repo, _ *http.Request, _ http.Header) any { return repo.json() },
+		"/actions/workflows":             g.listWorkflows,
 		"/actions/workflows/{file}/runs": g.listRuns,
+		"/actions/runs":                  g.listRepoRuns,
 		"/actions/runs/{run}":            g.getRun,
 		"/actions/runs/{run}/jobs":       g.listJobs,
 		"/actions/runs/{run}/attempts/{attempt}/jobs": g.listJobs,
@@ -122,12 +124,16 @@ func (g *GitHub) serveView(view view, w http.ResponseWriter, r *http.Request) {
 
 func (g *GitHub) listRuns(repo *Repo, r *http.Request, header http.Header) any {
 	status := r.FormValue("status")
-	runs := slices.DeleteFunc(slices.Clone(repo.runs), func(run *Run) bool {
+	runs := newestFirst(slices.DeleteFunc(slices.Clone(repo.runs), func(run *Run) bool {
 		return run.spec.File != r.PathValue("file") || status != "" && run.state.Status != status
-	})
+	}))
+	return object{"total_count": len(runs), "workflow_runs": pageOf(g, r, header, runs, (*Run).json)}
+}
+
+func newestFirst(runs []*Run) []*Run {
 	slices.Reverse(runs)
 	slices.SortStableFunc(runs, func(a, b *Run) int { return b.state.CreatedAt.Compare(a.state.CreatedAt) })
-	return object{"total_count": len(runs), "workflow_runs": pageOf(g, r, header, runs, (*Run).json)}
+	return runs
 }
 
 func (g *GitHub) runOf(repo *Repo, r *http.Request) *Run {
@@ -192,10 +198,22 @@ func orNull(text string) any {
 
 func (r *Repo) json() object {
 	owner, name, _ := strings.Cut(r.Name, "/")
-	return object{"id": r.ID, "name": name, "full_name": r.Name, "default_branch": "main", "owner": object{"id": OwnerID, "login": owner}}
+	profile := r.github.profiles[r]
+	return object{
+		"id": r.ID, "name": name, "full_name": r.Name, "default_branch": "main", "owner": object{"id": OwnerID, "login": owner},
+		"private": !profile.Public, "archived": profile.Archived,
+	}
 }
 
-func (run *Run) path() string { return ".github/workflows/" + run.spec.File }
+func (run *Run) path() string { return pathOf(run.spec.File) }
+
+// pathOf leaves alone the workflows that GitHub runs with no file, such as dynamic/dependabot/dependabot-updates.
+func pathOf(file string) string {
+	if strings.HasPrefix(file, "dynamic/") {
+		return file
+	}
+	return ".github/workflows/" + file
+}
 
 func (run *Run) json() object {
 	s, head := run.state, run.Repo.json()

@@ -52,13 +52,14 @@ type GitHub struct {
 	listener net.Listener
 	server   *http.Server
 
-	mu      sync.Mutex
-	lastID  int64
-	repos   map[string]*Repo
-	runs    map[int64]*Run
-	minted  map[string]Minted
-	latency time.Duration
-	padding int
+	mu       sync.Mutex
+	lastID   int64
+	repos    map[string]*Repo
+	profiles map[*Repo]Profile
+	runs     map[int64]*Run
+	minted   map[string]Minted
+	latency  time.Duration
+	padding  int
 }
 
 // Start serves a GitHub whose time is now's.
@@ -69,10 +70,11 @@ func Start(now func() time.Time) (*GitHub, error) {
 	}
 	g := &GitHub{
 		URL: "http://" + listener.Addr().String(), Mux: http.NewServeMux(), now: now, listener: listener, lastID: 1000,
-		repos: map[string]*Repo{}, runs: map[int64]*Run{}, minted: map[string]Minted{},
+		repos: map[string]*Repo{}, profiles: map[*Repo]Profile{}, runs: map[int64]*Run{}, minted: map[string]Minted{},
 	}
 	g.routeIdentity()
 	g.routeActions()
+	g.routeOwners()
 	g.server = &http.Server{Handler: g.Mux, ReadHeaderTimeout: time.Minute}
 	go g.server.Serve(listener) //nolint:errcheck // It returns only when closed.
 	return g, nil
