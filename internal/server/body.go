@@ -3,15 +3,22 @@ package server
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 )
 
-// ordinaryBody is more than any real delivery, and than any request but a long select.
-const ordinaryBody = 64 << 10
+const (
+	// ordinaryBody is more than any real delivery, and than any request but a long select.
+	ordinaryBody = 64 << 10
+	// longestWait for room leaves a request most of its time. With too little, its look would fail open and start jobs.
+	longestWait = 5 * time.Second
+)
 
 // bodyLimit bounds one body, and the large ones that the process holds at once.
 type bodyLimit struct {
@@ -40,7 +47,11 @@ func (x *exchange) body(ctx context.Context, limit bodyLimit) ([]byte, error) {
 		if size < 0 {
 			size = limit.bytes
 		}
+		ctx, cancel := context.WithTimeout(ctx, longestWait)
+		defer cancel()
 		if err := limit.room.Acquire(ctx, size); err != nil {
+			// A caller that is still sending would see a broken connection instead of the answer.
+			_, _ = io.CopyN(io.Discard, x.request.Body, limit.bytes)
 			return nil, refuse(http.StatusServiceUnavailable, "busy", "too many large requests are in hand: try again")
 		}
 		x.release = func() { limit.room.Release(size) }
@@ -48,6 +59,9 @@ func (x *exchange) body(ctx context.Context, limit bodyLimit) ([]byte, error) {
 		_, err = body.ReadFrom(io.LimitReader(x.request.Body, limit.bytes+1-ordinaryBody))
 	}
 	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		// The server's time for reading also runs while the request waits for keys, secrets or room.
+		return nil, refuse(http.StatusServiceUnavailable, "busy", "the body could not be read in time: try again").because(err)
 	case err != nil:
 		return nil, refuse(http.StatusBadRequest, "bad_request", "body: it could not be read").because(err)
 	case int64(body.Len()) > limit.bytes:

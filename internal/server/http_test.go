@@ -101,11 +101,30 @@ func TestUnreachableKeysAreNotABadToken(t *testing.T) {
 	wantRefusal(t, must(r.Send("POST", "/v1/decide", token, nil)), 503, "keys_unreachable")
 }
 
-func TestAnUnfilledSecretIsSaid(t *testing.T) {
-	r := start(t, rig.Options{})
-	r.Handler.Secrets = func(context.Context) (config.Secrets, error) { return config.Secrets{}, config.ErrNotConfigured }
-	wantRefusal(t, must(r.Send("GET", "/healthz", "", nil)), 503, "not_configured")
-	wantRefusal(t, must(r.Send("POST", "/v1/webhook", "", nil)), 503, "not_configured")
+func TestAnUnfilledSecretIsSaidAndAlarmsOnlyWhenWorkIsTurnedAway(t *testing.T) {
+	log := &logLines{}
+	r := start(t, rig.Options{Log: log, Settings: map[string]string{"AWS_LAMBDA_FUNCTION_NAME": "record"}})
+	unreadable := errors.New("access denied")
+	for _, c := range []struct {
+		fault               error
+		method, path, event string
+		alarms              bool
+	}{
+		{config.ErrNotConfigured, "POST", "/v1/webhook", "ping", false},
+		{config.ErrNotConfigured, "POST", "/v1/webhook", "installation", false},
+		{config.ErrNotConfigured, "GET", "/healthz", "", false},
+		{config.ErrNotConfigured, "POST", "/v1/webhook", "workflow_run", true},
+		{config.ErrNotConfigured, "POST", "/v1/decide", "ping", true},
+		{unreadable, "POST", "/v1/webhook", "ping", true},
+	} {
+		r.Handler.Secrets = func(context.Context) (config.Secrets, error) { return config.Secrets{}, c.fault }
+		request := must(http.NewRequest(c.method, r.URL+c.path, nil))
+		request.Header.Set("X-GitHub-Event", c.event)
+		wantRefusal(t, must(r.Do(request)), 503, "not_configured")
+		if line := log.last(t); (line["ServerErrors"] == 1.0) != c.alarms {
+			t.Errorf("%+v logged %v", c, line)
+		}
+	}
 }
 
 func TestAPanicIsAnErrorThatRevealsNothing(t *testing.T) {

@@ -63,6 +63,8 @@ type exchange struct {
 	attrs   []slog.Attr
 	// degraded is true if the answer was made without GitHub or the store.
 	degraded bool
+	// expected is true if a 5xx is part of a correct first deployment, and so must raise no alarm.
+	expected bool
 	// release gives back the room that a large body took.
 	release func()
 }
@@ -149,11 +151,21 @@ func (h *Handler) dispatch(header http.Header, x *exchange) (reply any, err erro
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(x.request.Context()), timeout)
 	defer cancel()
 	if x.secrets, err = h.Secrets(ctx); errors.Is(err, config.ErrNotConfigured) {
+		x.expected = !bringsWork(x.request)
 		return nil, refuse(http.StatusServiceUnavailable, "not_configured", "the service's secret is not filled yet: run `duegate setup`").because(err)
 	} else if err != nil {
 		return nil, refuse(http.StatusServiceUnavailable, "not_configured", "the service cannot read its secret").because(err)
 	}
 	return route.serve(h, ctx, x)
+}
+
+// bringsWork is false for a health check, and for what GitHub sends about the App itself: its first ping comes
+// before anyone can have stored its secret.
+func bringsWork(r *http.Request) bool {
+	if r.URL.Path == "/v1/webhook" {
+		return r.Header.Get("X-GitHub-Event") == "workflow_run"
+	}
+	return r.URL.Path != "/healthz"
 }
 
 func (h *Handler) healthz(context.Context, *exchange) (any, error) {
@@ -163,6 +175,8 @@ func (h *Handler) healthz(context.Context, *exchange) (any, error) {
 func (h *Handler) logExchange(x *exchange, status int, took time.Duration) {
 	level := slog.LevelInfo
 	switch {
+	case x.expected:
+		level = slog.LevelWarn
 	case status >= http.StatusInternalServerError:
 		level = slog.LevelError
 		x.log(h.metrics(map[string]int{"ServerErrors": 1})...)

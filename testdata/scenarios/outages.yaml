@@ -26,7 +26,8 @@ name: a refusal and a reply with no list are final
 request: {job: audit, peek: true}
 history:
   - {github: {status: 429, times: 1}, ask: {}, expect: {code: history_unreadable, calls: 1, reason: "1 attempt: HTTP 429"}}
-  - {github: {status: 200, body: "{}", times: 1}, ask: {}, expect: {code: history_unreadable, calls: 1}}
+  - {at: 59s, ask: {}, expect: {code: history_unreadable, calls: 0, reason: no more requests until}}
+  - {at: 1m, github: {status: 200, body: "{}", times: 1}, ask: {}, expect: {code: history_unreadable, calls: 1}}
   - {github: {status: 200, body: "<html>", times: 1}, ask: {}, expect: {code: history_unreadable, calls: 1}}
 ---
 name: four retries are shared by the whole decision
