@@ -24,11 +24,14 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@924ae3a1cded613372ab5595356fb5720e22ba16 # v6.5.0
         with:
           go-version-file: go.mod
           # What is shipped is built from source alone, never from another run's cache.
           cache: false
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
       - run: make release
       - name: Publish
         env:

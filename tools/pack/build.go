@@ -19,19 +19,16 @@ func (p platform) goCommand(verb string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// build returns a main package's binary, with main.version set if a version is given.
-func (p platform) build(pkg, version string) ([]byte, error) {
+// build returns a main package's binary.
+func (p platform) build(pkg string) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "duegate-pack")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
 
-	binary, ldflags := filepath.Join(dir, "program"), "-ldflags=-s -w -buildid="
-	if version != "" {
-		ldflags += " -X main.version=" + version
-	}
-	if err := p.goCommand("build", ldflags, "-o", binary, pkg).Run(); err != nil {
+	binary := filepath.Join(dir, "program")
+	if err := p.goCommand("build", "-ldflags=-s -w -buildid=", "-o", binary, pkg).Run(); err != nil {
 		return nil, fmt.Errorf("building %s for %s/%s: %w", pkg, p.os, p.arch, err)
 	}
 	return os.ReadFile(binary)

@@ -1,7 +1,7 @@
 // Pack builds what is shipped. Each file depends only on the source, the version and the Go version, so anyone can
 // rebuild a release and compare checksums, and Terraform sees a change exactly when a function's code changed.
 //
-// `make dist` and `make release` run it:
+// `make dist` runs it with only Go. For `make release` it also drives GoReleaser, which makes the command's archives:
 //
 //	go run ./tools/pack -arch arm64 -out dist ./functions/decide ./functions/record
 //	go run ./tools/pack -release -version v1.2.3 -out dist [TARGET...]

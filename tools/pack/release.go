@@ -1,17 +1,22 @@
 package main
 
 import (
-	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
-	"path"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-const command = "./cmd/duegate"
+const (
+	command = "./cmd/duegate"
+	// These two folders are named in .goreleaser.yaml too.
+	staged   = "dist/.staged"
+	archived = "dist/.goreleaser"
+)
 
 var (
 	functions  = []string{"./functions/decide", "./functions/record"}
@@ -33,80 +38,64 @@ func release(version, out string, targets []string) error {
 			return fmt.Errorf("TARGETS has %q, which is none of: %s", target, strings.Join(allTargets, " "))
 		}
 	}
-	var files []file
-	for _, target := range allTargets {
-		if len(targets) > 0 && !slices.Contains(targets, target) {
-			continue
+	if len(targets) == 0 {
+		targets = allTargets
+	}
+	if err := clearScratch(); err != nil {
+		return err
+	}
+	defer clearScratch() //nolint:errcheck // The next release clears it again.
+	for _, target := range targets {
+		if err := stage(version, target); err != nil {
+			return err
 		}
-		fmt.Println("building", target)
-		built, err := buildTarget(version, target)
+	}
+	goreleaser := exec.Command("goreleaser", "release", "--snapshot", "--timeout", "2h")
+	goreleaser.Env = append(os.Environ(), "VERSION="+version, "TARGETS="+strings.Join(targets, " "))
+	goreleaser.Stdout, goreleaser.Stderr = os.Stdout, os.Stderr
+	if err := goreleaser.Run(); err != nil {
+		return fmt.Errorf("making the archives: %w", err)
+	}
+	return collect(filepath.Join(out, "duegate_"+version))
+}
+
+func clearScratch() error { return errors.Join(os.RemoveAll(staged), os.RemoveAll(archived)) }
+
+// stage writes what GoReleaser does not make. The Lambdas' licences go beside their zips, so that each zip is exactly
+// what `make dist` writes.
+func stage(version, target string) error {
+	system, arch, _ := strings.Cut(target, "/")
+	if system != "lambda" {
+		licenses, err := platform{os: system, arch: arch}.thirdPartyLicenses(command)
 		if err != nil {
 			return err
 		}
-		files = append(files, built...)
+		return writeFiles(filepath.Join(staged, target), map[string][]byte{"THIRD_PARTY_LICENSES.txt": licenses})
 	}
-	dir := filepath.Join(out, "duegate_"+version)
-	if err := os.RemoveAll(dir); err != nil {
+	prefix := fmt.Sprintf("duegate_%s_lambda_%s_", version, arch)
+	files, err := lambdaZips(arch, prefix, functions)
+	if err != nil {
 		return err
 	}
-	return writeFiles(dir, append(files, checksums(files)))
-}
-
-func buildTarget(version, target string) ([]file, error) {
-	system, arch, _ := strings.Cut(target, "/")
-	stem := fmt.Sprintf("duegate_%s_%s_%s", version, system, arch)
-	if system == "lambda" {
-		return lambdaFiles(stem, arch)
+	if files[prefix+"licenses.txt"], err = lambdaPlatform(arch).thirdPartyLicenses(functions...); err != nil {
+		return err
 	}
-	archive, err := commandArchive(stem, version, platform{os: system, arch: arch})
-	return []file{archive}, err
+	return writeFiles(filepath.Join(staged, "lambda"), files)
 }
 
-// lambdaFiles keeps the licences beside the zips, so that each zip is exactly what `make dist` writes.
-func lambdaFiles(stem, arch string) ([]file, error) {
-	var files []file
-	for _, pkg := range functions {
-		data, err := lambdaZip(arch, pkg)
-		if err != nil {
-			return nil, err
+// collect leaves in dir only what is shipped, and none of GoReleaser's own notes and folders.
+func collect(dir string) error {
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
+		return err
+	}
+	for _, pattern := range []string{archived + "/duegate_*", archived + "/SHA256SUMS", staged + "/lambda/*"} {
+		paths, _ := filepath.Glob(pattern) // Only a malformed pattern fails.
+		for _, path := range paths {
+			if err := os.Rename(path, filepath.Join(dir, filepath.Base(path))); err != nil {
+				return err
+			}
 		}
-		files = append(files, file{name: stem + "_" + path.Base(pkg) + ".zip", data: data})
 	}
-	licenses, err := lambdaPlatform(arch).thirdPartyLicenses(functions...)
-	return append(files, file{name: stem + "_licenses.txt", data: licenses}), err
-}
-
-// commandArchive unpacks into one folder, named stem.
-func commandArchive(stem, version string, p platform) (file, error) {
-	program, extension, archiveOf := "duegate", ".tar.gz", tarballOf
-	if p.os == "windows" {
-		program, extension, archiveOf = "duegate.exe", ".zip", zipOf
-	}
-	binary, err := p.build(command, version)
-	if err != nil {
-		return file{}, err
-	}
-	license, err := os.ReadFile("LICENSE")
-	if err != nil {
-		return file{}, err
-	}
-	others, err := p.thirdPartyLicenses(command)
-	if err != nil {
-		return file{}, err
-	}
-	data, err := archiveOf(
-		file{name: stem + "/" + program, data: binary, executable: true},
-		file{name: stem + "/LICENSE", data: license},
-		file{name: stem + "/THIRD_PARTY_LICENSES.txt", data: others},
-	)
-	return file{name: stem + extension, data: data}, err
-}
-
-// checksums is in the form that `sha256sum --check` reads.
-func checksums(files []file) file {
-	sums := file{name: "SHA256SUMS"}
-	for _, f := range files {
-		sums.data = fmt.Appendf(sums.data, "%x  %s\n", sha256.Sum256(f.data), f.name)
-	}
-	return sums
+	fmt.Println("the release is in", dir)
+	return nil
 }

@@ -1,3 +1,5 @@
+//go:build integration
+
 package main
 
 import (
@@ -20,6 +22,7 @@ import (
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
+	"go.yaml.in/yaml/v3"
 )
 
 // must is for steps that fail only if the test itself is broken.
@@ -30,6 +33,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+var releaseConfig = string(must(os.ReadFile("../../.goreleaser.yaml")))
+
 // enterProject changes to a miniature of this repository, with one dependency.
 func enterProject(t *testing.T) {
 	t.Helper()
@@ -37,6 +42,7 @@ func enterProject(t *testing.T) {
 	project := fstest.MapFS{}
 	for name, text := range map[string]string{
 		"go.mod":                   "module sample\n\ngo 1.22\n\nrequire example.com/lib v0.0.0\n\nreplace example.com/lib => ./lib\n",
+		".goreleaser.yaml":         releaseConfig,
 		"LICENSE":                  "our terms",
 		"cmd/duegate/main.go":      "package main\n\nimport _ \"example.com/lib\"\n\nvar version string\n\nfunc main() { println(version) }\n",
 		"functions/decide/main.go": "package main\n\nfunc main() { println(1) }\n",
@@ -80,12 +86,12 @@ func untar(data []byte) fs.FS {
 
 func unzip(data []byte) fs.FS { return must(zip.NewReader(bytes.NewReader(data), int64(len(data)))) }
 
-func TestAReleaseHoldsItsTargetsAndTheirChecksums(t *testing.T) {
+func TestIntegrationAReleaseHoldsItsTargetsAndTheirChecksums(t *testing.T) {
 	enterProject(t)
 	files := released(t, "lambda/x86_64", "windows/amd64", "linux/amd64", "linux/amd64")
 
 	var sums string
-	for _, name := range []string{"linux_amd64.tar.gz", "windows_amd64.zip", "lambda_x86_64_decide.zip", "lambda_x86_64_record.zip", "lambda_x86_64_licenses.txt"} {
+	for _, name := range []string{"lambda_x86_64_decide.zip", "lambda_x86_64_licenses.txt", "lambda_x86_64_record.zip", "linux_amd64.tar.gz", "windows_amd64.zip"} {
 		name = "duegate_v1.2.3_" + name
 		sums += fmt.Sprintf("%x  %s\n", sha256.Sum256(files[name]), name)
 	}
@@ -127,7 +133,7 @@ func checkArchive(t *testing.T, folder fs.FS, program string) {
 	}
 }
 
-func TestAReleaseDependsOnNeitherTheFolderNorTheBuildersSettings(t *testing.T) {
+func TestIntegrationAReleaseDependsOnNeitherTheFolderNorTheBuildersSettings(t *testing.T) {
 	enterProject(t)
 	first := released(t, "linux/amd64")
 	enterProject(t)
@@ -139,25 +145,28 @@ func TestAReleaseDependsOnNeitherTheFolderNorTheBuildersSettings(t *testing.T) {
 	}
 }
 
-func TestARebuildLeavesNothingThatItsChecksumsOmit(t *testing.T) {
+func TestIntegrationARebuildLeavesNothingThatItsChecksumsOmit(t *testing.T) {
 	enterProject(t)
-	released(t, "lambda/x86_64")
+	if files := released(t, "lambda/x86_64"); len(files) != 4 || bytes.Count(files["SHA256SUMS"], []byte("\n")) != 3 {
+		t.Errorf("got %v, want three files and their checksums", slices.Sorted(maps.Keys(files)))
+	}
 	if files := released(t, "linux/amd64"); len(files) != 2 {
 		t.Errorf("got %v, want one archive and its checksum", slices.Sorted(maps.Keys(files)))
 	}
 }
 
-func TestAFailedReleaseNamesItsCauseAndKeepsTheLastOne(t *testing.T) {
+func TestIntegrationAFailedReleaseNamesItsCauseAndKeepsTheLastOne(t *testing.T) {
 	for _, c := range []struct{ version, target, remove, want string }{
 		{"", "linux/amd64", "", `VERSION ""`},
 		{"release/1.0", "linux/amd64", "", `VERSION "release/1.0"`},
 		{"v1 beta", "linux/amd64", "", `VERSION "v1 beta"`},
 		{"v1", "macos/arm64", "", `"macos/arm64", which is none of: linux/amd64`},
 		{"v1", "lambda/x86_64", "functions/record", "building ./functions/record"},
+		{"v1", "linux/amd64", "LICENSE", "making the archives"},
 		{"v1", "linux/amd64", "lib/[LN]*", "the licence of example.com/lib"},
 	} {
 		enterProject(t)
-		if err := writeFiles("dist/duegate_v1", []file{{name: "earlier"}}); err != nil {
+		if err := writeFiles("dist/duegate_v1", map[string][]byte{"earlier": nil}); err != nil {
 			t.Fatal(err)
 		}
 		for _, path := range must(filepath.Glob(c.remove)) {
@@ -171,5 +180,26 @@ func TestAFailedReleaseNamesItsCauseAndKeepsTheLastOne(t *testing.T) {
 		if left := must(filepath.Glob("dist/*/*")); len(left) != 1 || filepath.Base(left[0]) != "earlier" {
 			t.Errorf("%s: dist holds %v", c.want, left)
 		}
+	}
+}
+
+// Building them all would take minutes.
+func TestIntegrationEveryTargetHasItsBuild(t *testing.T) {
+	var config struct {
+		Builds []struct {
+			Targets []string
+			Skip    string
+		}
+	}
+	must(0, yaml.Unmarshal([]byte(releaseConfig), &config))
+	built := []string{"lambda/arm64", "lambda/x86_64"}
+	for _, build := range config.Builds {
+		target := strings.Join(strings.Split(build.Targets[0], "_")[:2], "/")
+		if built = append(built, target); !strings.Contains(build.Skip, `"`+target+`"`) {
+			t.Errorf("%s is skipped by %s", target, build.Skip)
+		}
+	}
+	if diff := cmp.Diff(slices.Sorted(slices.Values(allTargets)), slices.Sorted(slices.Values(built))); diff != "" {
+		t.Errorf("the targets (-named +built):\n%s", diff)
 	}
 }
