@@ -28,6 +28,7 @@ dist: ## Write dist/decide.zip and dist/record.zip for Lambda (ARCH=x86_64 for x
 	go run ./tools/pack -arch '$(ARCH)' -out dist ./functions/decide ./functions/record
 
 release: ## Write the archives, Lambda zips and checksums into dist/duegate_VERSION/ (TARGETS=linux/amd64 for fewer)
+	scripts/tools.sh goreleaser
 	go run ./tools/pack -release -version '$(VERSION)' -out dist $(TARGETS)
 
 CHART ?= docs/cadence.svg
@@ -40,9 +41,10 @@ test: ## Run the tests that need only Go
 	$(OFFLINE) go test ./...
 
 lint: ## Run the linters, installing them if needed
-	scripts/tools.sh golangci-lint shellcheck actionlint tsc mypy
+	scripts/tools.sh apidiff golangci-lint shellcheck actionlint tsc mypy
 	go vet -tags integration ./...
 	golangci-lint run
+	scripts/compare-core.sh
 	mypy --strict --cache-dir /dev/null tools/cadence/driver.py
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
 	actionlint $(wildcard examples/*.yml .github/workflows/*.yml)
@@ -50,7 +52,7 @@ lint: ## Run the linters, installing them if needed
 	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed
-	scripts/tools.sh chromium moto_server aws-lambda-rie act curl jq git python3 terraform tofu
+	scripts/tools.sh apidiff goreleaser chromium moto_server aws-lambda-rie act curl jq git python3 terraform tofu
 	scripts/terraform-providers.sh
 	$(OFFLINE) go test -tags integration -count=1 -p 1 -timeout 40m -run '^TestIntegration' ./...
 

@@ -51,9 +51,11 @@ for program in "$@"; do
   case $program in
     act) from_conda act act=0.2.87 ;;
     actionlint) from_conda actionlint actionlint=1.7.12 ;;
+    apidiff) from_go golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5 ;;
     aws-lambda-rie) from_go github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d ;;
     chromium) install_chromium ;;
     golangci-lint) from_conda golangci-lint golangci-lint=2.12.2 ;;
+    goreleaser) from_conda goreleaser goreleaser=2.11.2 ;;
     moto_server) from_conda moto_server moto=5.1.22 ;;
     mypy) from_conda mypy mypy=2.3.0 ;;
     python3) from_conda python3 python ;;
