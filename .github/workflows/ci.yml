@@ -22,10 +22,13 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@924ae3a1cded613372ab5595356fb5720e22ba16 # v6.5.0
         with:
           go-version-file: go.mod
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: .ci/run
+        env:
+          # The image's chromium is a snapshot that cannot start its sandbox.
+          CHROMIUM: google-chrome
