@@ -102,8 +102,11 @@ func (g *GitHub) serveIDToken(w http.ResponseWriter, r *http.Request) {
 }
 
 func (run *Run) ref() string {
-	if run.spec.Tag {
+	switch {
+	case run.spec.Tag:
 		return "refs/tags/" + run.state.Branch
+	case run.state.Event == "pull_request":
+		return "refs/pull/1/merge"
 	}
 	return "refs/heads/" + run.state.Branch
 }
@@ -124,6 +127,9 @@ func (run *Run) TokenWith(changes map[string]any) string {
 		"repository_id": fmt.Sprint(run.Repo.ID), "repository_owner_id": fmt.Sprint(OwnerID),
 		"run_id": fmt.Sprint(run.ID), "run_attempt": fmt.Sprint(run.state.Attempt), "event_name": run.state.Event,
 		"sha": run.state.SHA, "ref": run.ref(), "workflow_ref": run.workflowRef(),
+	}
+	if run.state.Event == "pull_request" {
+		claims["head_ref"] = run.state.Branch
 	}
 	g.mu.Unlock()
 	maps.Copy(claims, changes)

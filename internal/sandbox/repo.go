@@ -25,9 +25,10 @@ type Repo struct {
 	Name string
 
 	github *GitHub
-	runs   []*Run
-	calls  []string
-	faults []*Fault
+	// runs are those that the listing shows, and unlisted those that it is behind on.
+	runs, unlisted []*Run
+	calls          []string
+	faults         []*Fault
 }
 
 // AddRepo makes a repository named owner/name.
@@ -46,6 +47,8 @@ type Spec struct {
 	Fork                     bool
 	// Tag makes Branch the name of a tag.
 	Tag bool
+	// Unlisted keeps the run out of the listing until [Repo.CatchUp]. It can still be read by its id.
+	Unlisted bool
 }
 
 // Run is a run of a workflow.
@@ -71,19 +74,40 @@ func (r *Repo) Start(spec Spec) *Run {
 	}
 	run.beginAttempt(spec.At)
 	run.add(Job(GateJob, ""))
-	r.runs = append(r.runs, run)
+	if spec.Unlisted {
+		r.unlisted = append(r.unlisted, run)
+	} else {
+		r.runs = append(r.runs, run)
+	}
 	g.runs[run.ID] = run
 	return run
+}
+
+// CatchUp lists the runs that were unlisted.
+func (r *Repo) CatchUp() {
+	r.github.mu.Lock()
+	defer r.github.mu.Unlock()
+	r.runs, r.unlisted = append(r.runs, r.unlisted...), nil
+}
+
+// Delete removes the run, as a person can.
+func (run *Run) Delete() {
+	r := run.Repo
+	r.github.mu.Lock()
+	defer r.github.mu.Unlock()
+	same := func(other *Run) bool { return other == run }
+	r.runs, r.unlisted = slices.DeleteFunc(r.runs, same), slices.DeleteFunc(r.unlisted, same)
+	delete(r.github.runs, run.ID)
 }
 
 // ExpireHistory removes every run, as GitHub does after 90 days.
 func (r *Repo) ExpireHistory() {
 	r.github.mu.Lock()
 	defer r.github.mu.Unlock()
-	for _, run := range r.runs {
+	for _, run := range slices.Concat(r.runs, r.unlisted) {
 		delete(r.github.runs, run.ID)
 	}
-	r.runs = nil
+	r.runs, r.unlisted = nil, nil
 }
 
 // Job makes a job that ended so, or is in progress if conclusion is empty.
@@ -180,4 +204,11 @@ func (run *Run) Rerun(carry bool) *Run {
 		}
 	}
 	return run
+}
+
+// State is the run as GitHub would list it now.
+func (run *Run) State() core.Run {
+	run.Repo.github.mu.Lock()
+	defer run.Repo.github.mu.Unlock()
+	return run.state
 }

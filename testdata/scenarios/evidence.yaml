@@ -89,3 +89,78 @@ history:
   - {finish: {audit: success}}
   - {at: 1d, github: {path: /jobs, status: 403, times: 1}, ask: {peek: true}, expect: {code: history_unreadable}}
   - {ask: {}, expect: {code: not_due}}
+---
+name: gates that differ in their step keep their own clocks
+request: {job: audit}
+history:
+  - {run: a, ask: {step: Scan}}
+  - {run: a, ask: {step: Report}, finish: {audit: "success in Scan, before Report"}}
+  - {at: 1d, ask: {step: Scan}, expect: {code: not_due}}
+  - {ask: {step: Report}, expect: {code: first_run}}
+---
+name: a step may be named for the finder
+request: {step: Scan}
+history:
+  - {finish: {finder: success in Scan}}
+  - {at: 1d, ask: {}, expect: {code: not_due}}
+---
+name: only the finder's gate takes the scoped finder's name, and no other scoped job
+history:
+  - {finish: {"lint (scoped: api)": success, "audit_find (scoped: web)": success in Audit}}
+  - {at: 1d, ask: {scope: api}, expect: {code: first_run}}
+  - {ask: {scope: web, job: scan, step: Audit}, expect: {code: first_run}}
+---
+name: of two steps of one name, either may have started
+request: {job: audit, step: Audit}
+history:
+  - {finish: {audit: "success in Audit, before Audit"}}
+  - {at: 1d, ask: {}, expect: {code: not_due}}
+---
+name: a run is no success while any of its legs is going
+request: {job: audit, step: Audit}
+history:
+  - {run: a, commit: a, show: {audit (a): running in Audit, audit (b): success in Audit}}
+  - {ask: {}, expect: {code: not_due, last_success_sha: null}}
+---
+name: a leg that never shows its end is given up an hour after its run
+request: {job: audit, step: Audit, peek: true}
+history:
+  - {run: a, commit: a, finish: {audit (a): success in Audit}}
+  - {run: a, show: {audit (b): running in Audit}}
+  - {at: 30m, ask: {}, expect: {last_success_sha: null}}
+  - {at: 2h, ask: {}, expect: {last_success_sha: a}}
+---
+name: a finished run whose jobs lag is read again, and for no more than an hour
+request: {job: audit, step: Audit, interval: 1m, tick: 1m}
+history:
+  - {run: a, finish: {}}
+  - {run: a, show: {publish: running}}
+  - {at: 30m, ask: {}, expect: {calls: 2}, finish: {audit: skipped}}
+  - {at: 2h, ask: {}, expect: {calls: 2}, finish: {audit: skipped}}
+  - {at: 3h, ask: {}, expect: {calls: 1}}
+---
+name: a loop whose run lists an unfinished job counts only after an hour
+request: {job: audit, step: Audit, candidates: [a]}
+history:
+  - {run: a, select: {}, finish: {audit: success in Audit}, webhook: lost}
+  - {run: a, show: {publish: running}}
+  - {at: 30m, select: {peek: true}, expect: {codes: [first_run]}}
+  - {at: 2h, select: {}, expect: {codes: [not_due]}}
+---
+name: the first failed leg names the failure
+request: {job: audit, step: Audit}
+history:
+  - {ask: {}, finish: {audit (a): failure in Audit, audit (b): timed_out in Audit}, clocks: [{last_failure: failure}]}
+---
+name: the delivery of another branch's run reads nothing
+request: {job: audit, step: Audit}
+history:
+  - {ask: {}, finish: {audit: success in Audit}}
+  - {event: push, branch: topic, finish: {audit: success in Audit}, webhook: free}
+---
+name: a run whose work was all skipped is not read again for a new scope
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, finish: {"audit (scoped: api)": success in Audit, "audit (scoped: web)": skipped}}
+  - {at: 1d, ask: {scope: api}, expect: {calls: 2}}
+  - {ask: {scope: web}, expect: {code: first_run, calls: 1}}

@@ -98,3 +98,21 @@ history:
   - {at: 0d, ask: {}, finish: {audit: cancelled queued}}
   - {at: 1d, ask: {}, finish: {audit: cancelled queued}}
   - {at: 2d, ask: {}, expect: {code: first_run, warnings: []}}
+---
+name: a fork's grant is dropped once its run is seen
+request: {job: audit, step: Audit}
+history:
+  - {run: outside, fork: true, event: pull_request_target, ask: {}, expect: {code: first_run}}
+  - {ask: {}, expect: {code: first_run}}
+---
+name: asking again does not lengthen a grant
+request: {job: audit, step: Audit, interval: 1h}
+history:
+  - {at: 0h, run: holder, ask: {}}
+  - {at: 5h, run: holder, ask: {}}
+  - {at: 6h, ask: {}, expect: {code: first_run}}
+---
+name: a push from outside the gate's branch is not warned about it
+request: {job: audit, step: Audit, branch: main}
+history:
+  - {event: push, branch: topic, ask: {}, expect: {code: first_run, warnings: []}}

@@ -94,3 +94,79 @@ request: {job: audit, step: Audit}
 history:
   - {at: 0d, run: a, ask: {}, finish: {audit (a): failure in Audit, audit (b): success in Audit}}
   - {at: 1d, run: a, rerun: failed jobs, finish: {audit (b): success in Audit}, clocks: [{health: failing, failures: 1}]}
+---
+name: a clock that only people ask is never silent or overdue, and keeps their policy
+request: {job: audit, step: Audit}
+history:
+  - {event: workflow_dispatch, ask: {interval: 3}, finish: {audit: success in Audit}}
+  - {at: 30d, event: workflow_dispatch, ask: {interval: 2, bypass_events: none, force: true}, finish: {audit: success in Audit}}
+  - {at: 60d, clocks: [{health: ok, interval_days: 2}]}
+---
+name: an outside scheduler's dispatches are scheduled asks
+request: {step: Audit, bypass_events: none}
+history:
+  - {event: workflow_dispatch, ask: {job: audit}, finish: {audit: success in Audit}}
+  - {event: repository_dispatch, ask: {job: scan}, finish: {scan: success in Audit}}
+  - {at: 4d, clocks: [{health: silent}, {health: silent}]}
+---
+name: a scheduled ask changes the stored policy
+request: {job: audit, step: Audit}
+history:
+  - {ask: {interval: 3}, finish: {audit: success in Audit}}
+  - {ask: {interval: 5}, clocks: [{interval_days: 5}]}
+---
+name: a retired clock is silent once its whole workflow is
+request: {step: Audit}
+history:
+  - {at: 0d, ask: {job: audit}, finish: {audit: success in Audit}}
+  - {at: 4d, ask: {job: scan}, finish: {scan: success in Audit}}
+  - {at: 8d, clocks: [{health: silent}, {health: silent}]}
+---
+name: a push does not retire a silent clock
+request: {step: Audit}
+history:
+  - {at: 0d, ask: {job: audit}, finish: {audit: success in Audit}}
+  - {at: 4d, event: push, ask: {job: scan}, finish: {scan: success in Audit}, clocks: [{job: scan, health: ok}, {health: silent}]}
+---
+name: a slower gate of the same tick does not retire a silent clock
+request: {step: Audit}
+history:
+  - {run: a, ask: {job: audit}}
+  - {run: a, ask: {job: scan, tick: 7d}, finish: {audit: success in Audit, scan: success in Audit}}
+  - {at: 4d, clocks: [{job: scan, health: ok}, {job: audit, health: silent}]}
+---
+name: an overdue clock's hint says what it waits for
+request: {job: audit, step: Audit, interval: 30d}
+history:
+  - {at: 0d, run: stuck, ask: {}}
+  - {at: 4d, ask: {}, clocks: [{health: overdue, hint: Another run}]}
+  - {run: stuck, finish: {audit: success before Audit}}
+  - {at: 5d, select: {limit: 1, candidates: [{scope: ""}, {scope: x, force: true}]}, clocks: [{health: overdue, hint: "`limit`"}, {}]}
+---
+name: a grant that failed stays failed after a re-run
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success before Audit}}
+  - {at: 1d, run: a, ask: {}, finish: {audit: failure before Audit}, clocks: [{health: failing}]}
+  - {at: 1d1h, run: a, rerun: all jobs, ask: {}, finish: {audit: success before Audit}, clocks: [{health: failing}]}
+---
+name: a clock expires alone, while its gate is still asked
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, select: {candidates: [old, kept]}, finish: {audit: success in Audit}}
+  - {at: 80d, select: {candidates: [kept]}, finish: {audit: success in Audit}}
+  - {at: 91d, clocks: [{scope: kept}]}
+---
+name: a long retry interval keeps its clock
+request: {job: audit, step: Audit, retry_interval: 100d}
+history:
+  - {ask: {}, finish: {audit: failure in Audit}}
+  - {at: 95d, expired: true, ask: {}, expect: {code: not_due}}
+---
+name: a forgotten clock is learnt again from a run that never asked
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, finish: {"audit (scoped: api)": success in Audit, "audit (scoped: web)": success in Audit}}
+  - {at: 1d, select: {candidates: [api, web]}, expect: {codes: [not_due, not_due]}}
+  - {forget: api, clocks: [{scope: web}]}
+  - {ask: {scope: api}, expect: {code: not_due, source: github}}

@@ -63,3 +63,62 @@ history:
   - {run: first, select: {candidates: [z, waiting], limit: 1}}
   - {run: second, select: {candidates: [new, waiting]}, expect: {selected: [waiting, new]}}
   - {run: second, select: {candidates: [new, waiting]}, expect: {selected: [waiting, new]}}
+---
+name: of those that never ran, the latest change goes first
+request: {job: audit}
+history:
+  - {at: 5d, select: {candidates: [{scope: a, changed_at: 1d}, b, {scope: c, changed_at: 3d}]}, expect: {selected: [c, a, b]}}
+---
+name: a candidate that is deferred again keeps its place ahead of later ones
+request: {job: audit, step: Audit, limit: 1}
+history:
+  - {select: {candidates: [a, b]}, finish: {audit: success in Audit}}
+  - {select: {candidates: [a, c, {scope: x, force: true}]}, expect: {selected: [x]}}
+  - {select: {candidates: [b, {scope: y, force: true}]}, expect: {selected: [y]}}
+  - {select: {candidates: [c, b]}, expect: {selected: [b]}}
+---
+name: a deferred candidate says when it fell due
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, select: {candidates: [a]}, finish: {audit: success in Audit}}
+  - {at: 8d, select: {candidates: [a, b], limit: 1}, expect: {decisions: [{code: deferred, next_due_at: 6d12h}, {code: first_run}]}}
+---
+name: only idle candidates use up the idle half, and they get what the others leave
+pools: llm=3/1d
+request: {job: audit, step: Audit, interval: 1d, idle_interval: 5d, peek: true}
+history:
+  - {at: 1d, select: {candidates: [a, b, c], peek: false}, finish: {audit: success in Audit}}
+  - {at: 9d, select: {candidates: [x, y], peek: false}, finish: {audit: success in Audit}}
+  - at: 11d
+    select: {limit: 3, candidates: [new, {scope: a, changed_at: 0d}, {scope: b, changed_at: 0d}, x]}
+    expect: {selected: [new, a, b]}
+  - select: {limit: 4, pool: llm, candidates: [{scope: a, changed_at: 0d}, {scope: b, changed_at: 0d}, {scope: c, changed_at: 0d}]}
+    expect: {selected: [a, b, c]}
+  - select: {limit: 2, force: true, candidates: [{scope: a, changed_at: 0d}, {scope: b, changed_at: 0d}, x]}
+    expect: {selected: [a, b]}
+---
+name: a repeated request keeps the idle candidates that it holds
+request: {job: audit, step: Audit, interval: 1d, idle_interval: 5d, limit: 2}
+history:
+  - {at: 1d, select: {candidates: [a, b]}, finish: {audit: success in Audit}}
+  - {at: 9d, run: r, select: {candidates: [{scope: a, changed_at: 0d}, {scope: b, changed_at: 0d}]}, expect: {selected: [a, b]}}
+  - {run: r, select: {candidates: [{scope: a, changed_at: 0d}, {scope: b, changed_at: 0d}, new]}, expect: {selected: [a, b]}}
+---
+name: a candidate with no sign of change is not idle
+request: {job: audit, step: Audit, interval: 1d, idle_interval: 30d, candidates: [a]}
+history:
+  - {at: 0d, select: {}, finish: {audit: success in Audit}}
+  - {at: 2d, select: {}, expect: {codes: [due]}}
+---
+name: a job with a marker beside an unmarked one leaves no loop
+request: {job: audit, step: Audit, candidates: [a, b]}
+history:
+  - {at: 0d, select: {}, finish: {audit: success in Audit, "audit (scoped: a)": success in Audit}}
+  - {at: 1d, select: {}, expect: {codes: [not_due, first_run]}}
+---
+name: one look serves each candidate as far back as it needs
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, select: {candidates: [a, b]}, finish: {"audit (scoped: a)": success in Audit}, webhook: lost}
+  - {at: 1d, ask: {scope: b, force: true}, finish: {"audit (scoped: b)": success in Audit}}
+  - {at: 9d, select: {candidates: [a, b]}, expect: {decisions: [{last_run_at: 0d}, {last_run_at: 1d}]}}

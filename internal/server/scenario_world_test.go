@@ -1,0 +1,227 @@
+package server_test
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/sandbox"
+	"duegate/internal/store"
+)
+
+// faultyStore fails on demand. When it is full it still reads.
+type faultyStore struct {
+	store.Store
+	down, full atomic.Bool
+}
+
+func (s *faultyStore) Get(ctx context.Context, key store.Key) (store.Document, error) {
+	if s.down.Load() {
+		return store.Document{}, errors.New("the store is down")
+	}
+	return s.Store.Get(ctx, key)
+}
+
+func (s *faultyStore) Commit(ctx context.Context, writes ...store.Write) error {
+	if s.down.Load() || s.full.Load() {
+		return errors.New("the store takes no writes")
+	}
+	return s.Store.Commit(ctx, writes...)
+}
+
+func (p *player) enter(name string) {
+	name = "acme/" + cmp.Or(name, "shop")
+	if p.repos[name] == nil {
+		p.repos[name] = p.GitHub.AddRepo(name)
+	}
+	p.repo = p.repos[name]
+}
+
+func (p *player) changeWorld(e event) {
+	if p.enter(e.Repo); e.At != "" {
+		p.Clock.Set(p.time(e.At))
+	}
+	if e.Mended {
+		p.repo.Mend()
+		p.repo.CatchUp()
+		p.store.down.Store(false)
+		p.store.full.Store(false)
+	}
+	if e.GitHub != nil {
+		p.repo.Fail(*e.GitHub)
+	}
+	if e.Expired {
+		p.repo.ExpireHistory()
+	}
+	if e.Delete != "" {
+		p.named(e.Delete).Delete()
+	}
+	if e.Pause != "" {
+		p.must(p.Handler.Gate.Pause(p.t.Context(), core.Pause{Repository: "ACME/shop", Reason: "a drill", Until: p.time(e.Pause)}))
+	}
+	if e.Forget != nil {
+		p.forget(*e.Forget)
+	}
+	switch name, damages := strings.CutPrefix(e.Store, "damages "); {
+	case damages:
+		p.damage(name)
+	case e.Store == "down":
+		p.store.down.Store(true)
+	case e.Store == "full":
+		p.store.full.Store(true)
+	case e.Store != "":
+		p.t.Fatalf("%s: unknown fault of the store %q", p.where, e.Store)
+	}
+}
+
+func (p *player) documents() (docs []store.Document) {
+	for doc, err := range p.store.List(p.t.Context(), "") {
+		p.must(err)
+		docs = append(docs, doc)
+	}
+	return docs
+}
+
+func (p *player) forget(scope string) {
+	for _, doc := range p.documents() {
+		if doc.Key.Name == sandbox.DefaultFile {
+			_, err := p.Handler.Gate.Forget(p.t.Context(), doc.Key, func(_ core.Gate, other string) bool { return other == scope })
+			p.must(err)
+		}
+	}
+}
+
+func (p *player) damage(name string) {
+	docs := p.documents()
+	i := slices.IndexFunc(docs, func(doc store.Document) bool { return doc.Key.Name == name })
+	if i < 0 {
+		p.t.Fatalf("%s: no document is named %q", p.where, name)
+	}
+	docs[i].Body = docs[i].Body[:len(docs[i].Body)/2]
+	p.must(p.store.Commit(p.t.Context(), store.Write{Document: docs[i]}))
+}
+
+func (p *player) playRun(e event) {
+	asks := e.Ask != nil || e.Select != nil || e.Check != nil || e.Verify != nil
+	if e.Expect != nil && !asks {
+		p.t.Fatalf("%s: nothing is asked, so nothing can be expected", p.where)
+	}
+	if !asks && e.Run == "" && e.Show == nil && e.Finish == nil {
+		return
+	}
+	run := p.runs[e.Run]
+	if p.enter(e.Repo); run == nil || e.Run == "" {
+		run = p.repo.Start(sandbox.Spec{
+			File: e.File, Event: e.Event, Branch: e.Branch, SHA: commit(e.Commit), Fork: e.Fork, Tag: e.Tag, Unlisted: e.Unlisted,
+		})
+		p.runs[e.Run] = run
+	}
+	if e.Rerun != "" {
+		run.Rerun(e.Rerun == "failed jobs")
+	}
+	run.Show(p.jobs(e.Show)...)
+	if run.Repo.TakeCalls(); asks {
+		p.check("", p.ask(run, e), e.Expect)
+	}
+	if e.Finish != nil || e.Run == "" && e.Show == nil {
+		p.finish(run, e)
+	} else if e.Webhook == "" {
+		return
+	}
+	p.deliver(run, e.Webhook)
+}
+
+func (p *player) finish(run *sandbox.Run, e event) {
+	jobs := p.jobs(e.Finish)
+	if run.Finish(jobs...); e.Lasted == "" {
+		return
+	}
+	run.Lasted(p.duration(e.Lasted))
+	run.Show(slices.DeleteFunc(jobs, func(job core.Job) bool { return job.CompletedAt.IsZero() })...)
+	if ended := run.State().UpdatedAt; ended.After(p.Clock.Now()) {
+		p.Clock.Set(ended)
+	}
+}
+
+func (p *player) deliver(run *sandbox.Run, how string) {
+	payload, want, mustNotRead := run.Payload(), http.StatusOK, false
+	switch how {
+	case "lost":
+		return
+	case "held":
+		p.held[run] = payload
+		return
+	case "released":
+		payload = p.held[run]
+	case "fails":
+		want = http.StatusInternalServerError
+	case "free":
+		mustNotRead = true
+		p.checks++
+	case "", "arrives":
+	default:
+		p.t.Fatalf("%s: unknown webhook %q", p.where, how)
+	}
+	run.Repo.TakeCalls()
+	delivery, err := sandbox.Delivery(p.URL, payload)
+	p.must(err)
+	reply, err := p.Do(delivery)
+	if p.must(err); reply.Status/100 != want/100 {
+		p.t.Fatalf("%s: the delivery got HTTP %d, want %dxx: %s", p.where, reply.Status, want/100, reply.Body)
+	}
+	if mustNotRead && len(run.Repo.TakeCalls()) > 0 {
+		p.t.Errorf("%s: the delivery called GitHub", p.where)
+	}
+}
+
+func (p *player) jobs(described map[string]string) (jobs []core.Job) {
+	for _, name := range slices.Sorted(maps.Keys(described)) {
+		jobs = append(jobs, p.job(name, described[name]))
+	}
+	return jobs
+}
+
+// job reads a description such as "failure in Build, before Test, from 2d, for 5m".
+func (p *player) job(name, description string) core.Job {
+	state, details, _ := strings.Cut(description, " ")
+	conclusion := strings.TrimPrefix(state, "running")
+	job := sandbox.Job(name, conclusion, sandbox.Step("Checkout", "success"))
+	switch state {
+	case "queued", "waiting":
+		job = core.Job{Name: name, Status: state}
+	case "skipped":
+		job.Steps = nil
+	}
+	for detail := range strings.SplitSeq(details, ", ") {
+		switch kind, text, _ := strings.Cut(detail, " "); kind {
+		case "":
+		case "in":
+			step := sandbox.Step(text, conclusion)
+			step.StartedAt, step.CompletedAt = p.Clock.Now(), p.Clock.Now().Add(time.Second)
+			job.Steps = append(job.Steps, step)
+		case "after":
+			job.Steps = append(job.Steps, sandbox.Step(text, "success"))
+		case "before":
+			job.Steps = append(job.Steps, sandbox.Step(text, "skipped"))
+		case "queued":
+			job.Steps, job.HadRunner = nil, false
+		case "stepless":
+			job.Steps = nil
+		case "from":
+			job.StartedAt = p.time(text)
+		case "for":
+			job.StartedAt = cmp.Or(job.StartedAt, p.Clock.Now())
+			job.CompletedAt = job.StartedAt.Add(p.duration(text))
+		default:
+			p.t.Fatalf("%s: the job %q has the unknown detail %q", p.where, name, detail)
+		}
+	}
+	return job
+}

@@ -1,0 +1,60 @@
+name: runs that cannot count say why
+request: {job: audit, step: Audit, branch: main}
+history:
+  - {run: fork, fork: true, finish: {audit: success in Audit}}
+  - {run: topic, branch: topic, finish: {audit: success in Audit}}
+  - {run: other job, finish: {lint: success}}
+  - {run: other scope, finish: {"audit (scoped: api)": success in Audit}}
+  - {run: skipped, finish: {audit: skipped}}
+  - {run: early, finish: {audit: failure before Audit}}
+  - {run: renamed, finish: {audit: success in Scan}}
+  - {run: going, show: {audit: running in Audit}}
+  - run: own
+    check: {}
+    expect:
+      why: {own: asking run, fork: fork, topic: '"topic"', other job: no job matches, other scope: other scopes, skipped: was skipped,
+        early: ["does not count", without starting], renamed: without listing, going: not finished}
+---
+name: the run that counts names the jobs that worked
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: forgotten, finish: {audit: success in Audit}}
+  - {at: 10d, run: older, finish: {audit: success in Audit}}
+  - {at: 11d, run: newer, finish: {audit (a): success in Audit, audit (b): skipped}}
+  - at: 12d
+    check: {}
+    expect: {why: {newer: ["counts: ", did the work, "not: skipped", "not: more"], older: could not change, forgotten: null}}
+---
+name: an old run that dates the last work is explained, in a few of its jobs
+request: {job: audit}
+history:
+  - {at: 0d, run: a, finish: {audit (a): success, audit (b): success, audit (c): success, audit (d): success, audit (e): success}}
+  - {at: 20d, run: b, finish: {audit: failure}}
+  - {at: 30d, check: {}, expect: {why: {a: and 2 more, b: no step is named}}}
+---
+name: a job is explained once, however many attempts list it
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: carried, finish: {audit: failure before Audit}}
+  - {at: 1d, run: carried, rerun: failed jobs, finish: {}}
+  - {run: repeated, finish: {audit: skipped}}
+  - {at: 2d, run: repeated, rerun: all jobs, finish: {audit: skipped}}
+  - {check: {}, expect: {why: {carried: [failure, "not: ;"], repeated: [skipped, "not: ;"]}}}
+---
+name: a run from the future, and one that cannot be read, say so
+request: {job: audit, step: Audit}
+history:
+  - {at: 1d, run: ahead, finish: {audit: success in Audit}}
+  - {at: 0d, check: {}, expect: {why: {ahead: [does not count, believable]}}}
+  - {github: {path: /jobs, status: 403}, check: {}, expect: {why: {ahead: could not be read}}}
+---
+name: a job that both asks and works explains why nothing counts
+request: {job: gate}
+history:
+  - {run: a, finish: {}}
+  - {at: 1d, check: {}, expect: {why: {a: cannot be told from a skip}}}
+---
+name: a bypass has nothing to explain
+history:
+  - {run: a, finish: {}}
+  - {check: {force: true}, expect: {why: {a: null}, calls: 0}}
