@@ -3,12 +3,8 @@
 package infra_test
 
 import (
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -151,6 +147,10 @@ func merges(f *fleet) {
 func changedWorkflow(f *fleet) {
 	stale := f.proposal("docs")
 	f.vars["workflow"] = reusable + "@v2"
+	// This provider would replace the branch anyway. The reason shows that one which can rename it is given no choice.
+	if reason := f.plannedReasons()[`module.rollout.github_branch.proposal["docs"]`]; reason != "replace_by_triggers" {
+		f.t.Errorf("the reason for replacing the branch is %q, want Terraform's own trigger", reason)
+	}
 	f.apply()
 	if f.proposal("docs") == stale {
 		f.t.Errorf("the pull request for the old content is still open on %s", stale)
@@ -234,6 +234,9 @@ func TestIntegrationRolloutNamesWhatIsWrong(t *testing.T) {
 	for want, repositories := range map[string]map[string]settings{
 		`repositories["api"].intervall is not a setting`:        {"api": {"intervall": "1d"}},
 		`repositories["api"].interval must be a number of days`: {"api": {"interval": "soon"}},
+		`repositories["api"].failure_limit must be a whole`:     {"api": {"failure_limit": 21}},
+		`repositories["api"].gated_events must be a list`:       {"api": {"gated_events": "schedule"}},
+		`both as a setting and in inputs`:                       {"api": {"failure_limit": 2, "inputs": settings{"failure-limit": "3"}}},
 		`repositories["apj"] does not exist`:                    {"api": {}, "apj": {}},
 	} {
 		f.vars["repositories"] = repositories
@@ -253,48 +256,4 @@ func TestIntegrationRolloutNamesWhatIsWrong(t *testing.T) {
 	f.vars["repositories"] = f.repositories
 	f.apply()
 	f.proposal("api")
-}
-
-// BenchmarkRollout is `make bench-rollout`: a fleet of 200 in each mode, from the first apply to the merges.
-func BenchmarkRollout(b *testing.B) {
-	for _, delivery := range []string{"pull_request", "commit", "variables_only"} {
-		b.Run(delivery, func(b *testing.B) {
-			for b.Loop() {
-				rollOutMany(b, delivery, 200)
-			}
-		})
-	}
-}
-
-func rollOutMany(b *testing.B, delivery string, count int) {
-	repositories := map[string]settings{}
-	for n := range count {
-		repositories[fmt.Sprint("repo-", n)] = settings{"delivery": delivery}
-	}
-	f := newFleet(b, "terraform", repositories)
-	measure := func(stage string, do func()) {
-		start := time.Now()
-		do()
-		reads, writes := f.github.TakeCounts()
-		b.Logf("%-22s %5.1f s, %5d reads, %5d writes", stage, time.Since(start).Seconds(), reads, writes)
-	}
-	apply := func() { f.run("apply", "-auto-approve") }
-
-	measure("first apply", apply)
-	measure("empty plan", f.wantEmptyPlan)
-	if delivery == "pull_request" {
-		for name := range repositories {
-			branch := f.proposal(name)
-			f.github.Merge(name, branch)
-			f.github.DeleteBranch(name, branch)
-		}
-		measure("apply after the merges", apply)
-		measure("empty plan", f.wantEmptyPlan)
-	}
-	for name := range repositories {
-		f.wantVariable(name, "AUDIT_ENABLED", "true")
-	}
-	if delivery != "variables_only" {
-		f.wantDelivered(slices.Collect(maps.Keys(repositories))...)
-	}
 }

@@ -73,6 +73,24 @@ func (w *workspace) wantEmptyPlan() {
 	w.run("plan", "-detailed-exitcode")
 }
 
+// plannedReasons makes a plan, and gives by address why it replaces or deletes each resource.
+func (w *workspace) plannedReasons() map[string]string {
+	w.t.Helper()
+	w.run("plan", "-out=plan")
+	var plan struct {
+		Changes []struct {
+			Address string
+			Reason  string `json:"action_reason"`
+		} `json:"resource_changes"`
+	}
+	must(w.t, json.Unmarshal(w.run("show", "-json", "plan"), &plan))
+	reasons := map[string]string{}
+	for _, change := range plan.Changes {
+		reasons[change.Address] = change.Reason
+	}
+	return reasons
+}
+
 // outputs decodes the module's outputs.
 func (w *workspace) outputs(into any) {
 	w.t.Helper()

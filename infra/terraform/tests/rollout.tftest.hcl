@@ -108,6 +108,29 @@ run "overrides" {
   }
 }
 
+run "policy" {
+  command = plan
+  module { source = "./modules/rollout" }
+  variables {
+    defaults = { failure_interval = "2w" }
+    repositories = {
+      api = { gated_events = ["schedule", "push"], failure_limit = 5 }
+      web = { failure_interval = 30 }
+    }
+  }
+
+  assert {
+    condition = {
+      for name, workflow in output.workflows :
+      name => { for input, value in yamldecode(workflow.content).jobs.call.with : input => value if strcontains(input, "-") }
+      } == {
+      api = { gated-events = "schedule,push", failure-interval = "2w", failure-limit = "5" }
+      web = { failure-interval = "30" }
+    }
+    error_message = "A policy setting must be passed as text, and only where it is set."
+  }
+}
+
 run "values_stay_text" {
   command = plan
   module { source = "./modules/rollout" }
@@ -136,6 +159,10 @@ run "crons" {
       half    = { interval = 0.5 }
       day     = { interval = "12 hours 720m" }
       weekly  = { interval = "weekly" }
+      month   = { interval = "1mo" }
+      months  = { interval = "2 Months" }
+      monthly = { interval = "monthly" }
+      minutes = { interval = "90 minutes" }
       stepped = { cron = "H H/6 * * 1-5" }
       literal = { cron = "0 3 * * SUN", interval = "1h" }
     }
@@ -147,7 +174,7 @@ run "crons" {
   }
 
   assert {
-    condition     = [for name, cron in output.schedules : name if endswith(cron, " * * * *")] == ["half", "hourly", "hours"]
+    condition     = [for name, cron in output.schedules : name if endswith(cron, " * * * *")] == ["half", "hourly", "hours", "minutes"]
     error_message = "Only an interval under a day needs an hourly tick."
   }
 

@@ -208,6 +208,7 @@ run "alarms" {
       duegate-degraded-answers     = "duegate DegradedAnswers duegate-decide"
       duegate-clocks-silent        = "duegate ClocksSilent duegate-record"
       duegate-clocks-miswired      = "duegate ClocksMiswired duegate-record"
+      duegate-clocks-declined      = "duegate ClocksDeclined duegate-record"
       duegate-clocks-overdue       = "duegate ClocksOverdue duegate-record"
       duegate-sweep-stopped        = "duegate Sweeps duegate-record"
     }
@@ -220,7 +221,7 @@ run "alarms" {
   }
 
   assert {
-    condition     = alltrue([for health in ["Ok", "Paused", "Retired", "Silent", "Miswired", "Failing", "Overdue"] : strcontains(aws_cloudwatch_dashboard.service[0].dashboard_body, "\"Clocks${health}\"")])
+    condition     = alltrue([for health in ["Ok", "Paused", "Retired", "Silent", "Miswired", "Failing", "Declined", "Overdue"] : strcontains(aws_cloudwatch_dashboard.service[0].dashboard_body, "\"Clocks${health}\"")])
     error_message = "The dashboard must show every health."
   }
 

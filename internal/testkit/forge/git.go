@@ -128,6 +128,9 @@ func writeFile(r *repo, req request) (int, any) {
 	case head.files[path] != "" && req.body.SHA != hash(head.files[path]):
 		return refuse(http.StatusConflict, path+" does not match "+req.body.SHA)
 	}
+	if req.Method == http.MethodDelete {
+		req.body.Content = nil // The provider's 6.x sends the content that it deletes.
+	}
 	return http.StatusOK, object{"commit": object{"sha": r.commit(branch, req.body.Message, path, string(req.body.Content)).sha}}
 }
 

@@ -31,14 +31,30 @@ locals {
     for name, file in data.github_repository_file.on_default_branch : name => local.workflows[name]
     if try(replace(file.content, "\r\n", "\n"), "") != local.workflows[name]
   }
+
+  branch_names = {
+    for name, content in local.proposals :
+    name => "duegate/${local.name}-${substr(sha256("${local.settings[name].path}\n${content}"), 0, 12)}"
+  }
+}
+
+resource "terraform_data" "branch_name" {
+  for_each = local.proposals
+
+  input = local.branch_names[each.key]
 }
 
 resource "github_branch" "proposal" {
   for_each = local.proposals
 
   repository    = each.key
-  branch        = "duegate/${local.name}-${substr(sha256("${local.settings[each.key].path}\n${each.value}"), 0, 12)}"
+  branch        = local.branch_names[each.key]
   source_branch = data.github_repository.target[each.key].default_branch
+
+  # From 6.9 the provider would rename the branch in place, and GitHub closes a pull request whose branch is renamed.
+  lifecycle {
+    replace_triggered_by = [terraform_data.branch_name[each.key]]
+  }
 
   # Leaving `commit` deletes the committed file. A branch cut before that would conflict.
   depends_on = [github_repository_file.committed]

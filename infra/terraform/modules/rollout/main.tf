@@ -25,7 +25,7 @@ locals {
       scope       = settings.scope
       secrets     = var.secrets
       # JSON is YAML. Actions would still evaluate an expression inside a string, so its opening is quoted.
-      inputs = { for input, value in settings.inputs : input => replace(jsonencode(value), "$${{", "$${{ '$${{' }}") }
+      inputs = { for input, value in merge(settings.inputs, settings.policy) : input => replace(jsonencode(value), "$${{", "$${{ '$${{' }}") }
     }), "\r\n", "\n")
   }
 }
@@ -39,6 +39,11 @@ data "github_repository" "target" {
     precondition {
       condition     = length(setintersection([for input in keys(each.value.inputs) : lower(input)], ["url", "interval", "pool", "scope"])) == 0
       error_message = "repositories[\"${each.key}\"].inputs must not hold url, interval, pool or scope: the rollout passes those from its own settings."
+    }
+
+    precondition {
+      condition     = length(setintersection([for input in keys(each.value.inputs) : lower(input)], keys(each.value.policy))) == 0
+      error_message = "repositories[\"${each.key}\"] gives gated_events, failure_interval or failure_limit both as a setting and in inputs. Keep one."
     }
 
     precondition {

@@ -2,12 +2,12 @@
 # is spread over the day and no cron moves when another repository is added.
 
 locals {
-  unit_hours = { s = 1 / 3600, m = 1 / 60, h = 1, d = 24, w = 168 }
+  unit_hours = { s = 1 / 3600, m = 1 / 60, h = 1, d = 24, w = 168, mo = 720 }
 
-  # A bare number is days, and `hourly` is one of the unit that its first letter names.
+  # A bare number is days, and `hourly` is one of the unit that it starts with.
   interval_hours = {
     for name, settings in local.settings : name => sum([
-      for part in regexall("(${local.number}) ?([a-z]?)", replace(lower(settings.interval), "/^([hdw])/", "1$${1}")) :
+      for part in regexall("(${local.number}) ?(mo|[a-z]?)", replace(lower(settings.interval), "/^([hdwm])/", "1$${1}")) :
       part[0] * lookup(local.unit_hours, part[1], 24)
     ])
   }

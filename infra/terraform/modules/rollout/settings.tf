@@ -3,9 +3,15 @@
 locals {
   # Each rule is a pattern for the setting's JSON, so it checks the type too.
   rules = {
-    interval = {
-      json = "${local.number}|\"(?i:${local.number}|hourly|daily|weekly|(${local.number} ?${local.unit} ?)+)\""
-      says = "must be a number of days or a duration, such as 7, \"36h\" or \"2w\""
+    interval         = local.duration
+    failure_interval = local.duration
+    failure_limit = {
+      json = "\"?([1-9]|1[0-9]|20)\"?"
+      says = "must be a whole number from 1 to 20"
+    }
+    gated_events = {
+      json = "\\[(\"[a-z_]+\",?)+\\]"
+      says = "must be a list of GitHub's events, such as [\"schedule\"]"
     }
     cron = {
       json = "\"(H|${local.cron.minute}) (H|H/(2|3|4|6|8|12)|${local.cron.hour}) (${local.cron.day}) (?i:${local.cron.month}) (?i:${local.cron.weekday})\""
@@ -36,8 +42,12 @@ locals {
   }
   no_such_setting = "is not a setting. These are: ${join(", ", keys(local.rules))}"
 
+  duration = {
+    json = "${local.number}|\"(?i:${local.number}|hourly|daily|weekly|monthly|(${local.number} ?${local.unit} ?)+)\""
+    says = "must be a number of days or a duration, such as 7, \"36h\" or \"2w\""
+  }
   number    = "[0-9]+(?:\\.[0-9]+)?"
-  unit      = "(s|m|h|d|w|(sec|second|min|minute|hr|hour|day|wk|week)s?)"
+  unit      = "(s|m|h|d|w|mo|(sec|second|min|minute|hr|hour|day|wk|week|month)s?)"
   path_part = "([\\w.-]*[\\w-][\\w.-]*|\\.{3,})"
 
   cron_values = {
@@ -69,6 +79,9 @@ locals {
       pool                = ""
       delivery            = "pull_request"
       owners_set_interval = false
+      gated_events        = null
+      failure_interval    = null
+      failure_limit       = null
     },
     { for key, value in var.defaults : key => value if value != null },
   )
@@ -83,6 +96,14 @@ locals {
       interval = tostring(given.interval)
       inputs   = merge(local.defaults.inputs, given.inputs)
       path     = ".github/workflows/${given.file_name}"
+      # Only those that are set: a run cannot start if its caller passes an input that the reusable workflow lacks.
+      policy = {
+        for input, value in {
+          gated-events     = try(join(",", given.gated_events), null)
+          failure-interval = tostring(given.failure_interval)
+          failure-limit    = tostring(given.failure_limit)
+        } : input => value if value != null
+      }
       # As the service spells it, so that the job's `(scoped: S)` marker matches.
       scope = trimsuffix(trimprefix(given.scope, "./"), "/")
     })

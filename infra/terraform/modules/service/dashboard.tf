@@ -2,7 +2,7 @@ locals {
   region = split(":", aws_dynamodb_table.state.arn)[3]
 
   clock_metrics = [
-    for health in ["Silent", "Miswired", "Overdue", "Failing", "Paused", "Retired", "Ok"] :
+    for health in ["Silent", "Miswired", "Declined", "Overdue", "Failing", "Paused", "Retired", "Ok"] :
     [local.namespace, "Clocks${health}", "FunctionName", local.function_names.record, { label = lower(health) }]
   ]
 

@@ -5,6 +5,7 @@ locals {
     {
       silent   = { metric = "ClocksSilent", description = "A gate has stopped asking, so its job is not running." }
       miswired = { metric = "ClocksMiswired", description = "A job is granted runs, but none is seen to do the work." }
+      declined = { metric = "ClocksDeclined", description = "A job is granted runs, but its own `if:` has long been skipping them." }
       overdue  = { metric = "ClocksOverdue", description = "A job has been due for long and has not run." }
     },
     var.alarm_on_failing ? { failing = { metric = "ClocksFailing", description = "A gated job's newest run failed." } } : {},
