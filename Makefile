@@ -68,13 +68,17 @@ bench-rollout: ## Time the rollout of 200 repositories to a GitHub on loopback
 	scripts/terraform-providers.sh
 	go test -tags integration -run '^$$' -bench '^BenchmarkRollout$$' -benchtime 1x -timeout 40m -v ./infra
 
-.PHONY: bench fuzz
+.PHONY: bench bench-lambdas fuzz
 
 bench: ## Measure speed and memory against their targets (REFERENCE=path/to/interval.py to compare, ONLY=load for one part)
 	$(if $(REFERENCE),scripts/tools.sh gh python3)
 	CGO_ENABLED=0 go build -o bin/ ./cmd/duegate
 	$(OFFLINE) go run ./tools/bench -duegate bin/duegate -reference '$(REFERENCE)' -only '$(ONLY)'
-	$(if $(ONLY),,$(MAKE) bench-rollout)
+	$(if $(ONLY),,$(MAKE) bench-lambdas bench-rollout)
+
+bench-lambdas: ## Measure each bootstrap's size and memory under the Lambda emulator
+	scripts/tools.sh moto_server aws-lambda-rie
+	$(OFFLINE) go test -tags integration -count=1 -v -run '^TestIntegrationBootstrapsStaySmall$$' ./functions
 
 FUZZTIME ?= 30s
 

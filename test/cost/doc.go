@@ -1,2 +1,2 @@
-// Package cost holds only benchmarks: they measure the sizes from which docs/cost.md works out the monthly bill.
+// Package cost has no product code: it measures the sizes from which docs/cost.md works out the monthly bill.
 package cost

@@ -58,6 +58,14 @@ func BenchmarkRecordSize(b *testing.B) {
 	}
 }
 
+// Every ask rewrites the whole item, and DynamoDB bills each kilobyte of it.
+func TestAFullRecordOfOneScopeStaysWithinSixKilobytes(t *testing.T) {
+	w := newWorkflow(t, 1, core.Day)
+	if w.play(warmUp); w.works < 20 || w.meter.largest > 6000 {
+		t.Errorf("after %d audits the item has been as large as %d bytes", w.works, w.meter.largest)
+	}
+}
+
 // meter bills a store as DynamoDB would: a unit for each 4 KB read consistently, and for each 1 KB written.
 type meter struct {
 	store.Store
@@ -96,7 +104,7 @@ func (m *meter) Commit(ctx context.Context, writes ...store.Write) error {
 // workflow is a gated workflow and its history. It is not the sandbox, whose short, consecutive ids would compress
 // far better than GitHub's.
 type workflow struct {
-	b       *testing.B
+	t       testing.TB
 	service *gate.Service
 	meter   *meter
 	random  *rand.Rand
@@ -112,9 +120,9 @@ type workflow struct {
 
 var target = gate.Target{Repository: history.Repository{ID: 734_912_058, OwnerID: 7001, Name: "example-org/payments-service"}, File: "audit.yml"}
 
-func newWorkflow(b *testing.B, scopes int, tick time.Duration) *workflow {
+func newWorkflow(t testing.TB, scopes int, tick time.Duration) *workflow {
 	w := &workflow{
-		b: b, meter: &meter{Store: memory.New()}, random: rand.New(rand.NewPCG(1, 2)), tick: tick,
+		t: t, meter: &meter{Store: memory.New()}, random: rand.New(rand.NewPCG(1, 2)), tick: tick,
 		cron: time.Date(2026, time.March, 2, 3, 17, 0, 0, time.UTC), jobs: map[int64][]core.Job{},
 	}
 	w.service = &gate.Service{Store: w.meter, History: w, Now: func() time.Time { return w.now }, Sleep: gate.Sleep, Serial: true}
@@ -150,9 +158,9 @@ func (w *workflow) ask(run core.Run) []string {
 	w.must(err)
 	ask, err := parse(fields, core.Caller{Repository: target.Repository.Name, RunID: run.ID, RunAttempt: 1, Event: run.Event, Branch: run.Branch, SHA: run.SHA})
 	w.must(err)
-	answer, err := w.service.Decide(w.b.Context(), target, ask)
+	answer, err := w.service.Decide(w.t.Context(), target, ask)
 	if w.must(err); answer.Degraded {
-		w.b.Fatalf("a degraded answer: %v", answer.Warnings)
+		w.t.Fatalf("a degraded answer: %v", answer.Warnings)
 	}
 	return answer.Selected
 }
@@ -170,15 +178,17 @@ func (w *workflow) finish(selected []string) {
 			Steps: []core.Step{{Name: "Audit", Status: "completed", Conclusion: "success"}},
 		})
 	}
-	w.now = w.now.Add(20 * time.Minute)
+	if len(selected) > 0 {
+		w.now = w.now.Add(20 * time.Minute)
+	}
 	run.Status, run.Conclusion, run.UpdatedAt, w.jobs[run.ID] = "completed", "success", w.now, jobs
-	_, err := w.service.Record(w.b.Context(), target, *run)
+	_, err := w.service.Record(w.t.Context(), target, *run)
 	w.must(err)
 }
 
 func (w *workflow) must(err error) {
 	if err != nil {
-		w.b.Fatal(err)
+		w.t.Fatal(err)
 	}
 }
 

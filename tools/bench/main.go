@@ -1,6 +1,6 @@
 // Bench measures duegate on loopback, and prints each figure beside its target. It needs Linux.
 //
-// A wrong answer or a lost write fails it. A missed target does not, since times depend on the machine.
+// A wrong answer or a lost write fails it at once, and a missed target at the end. Run it on a quiet machine.
 package main
 
 import (
@@ -24,6 +24,8 @@ var parts = []struct {
 	run  func(*bench) error
 }{
 	{"reference", (*bench).besideReference},
+	{"trips", (*bench).cachedSkip},
+	{"churn", (*bench).churn},
 	{"select", (*bench).selectScaling},
 	{"fleet", (*bench).fleetScaling},
 	{"load", (*bench).load},
@@ -63,7 +65,7 @@ func (b *bench) run(only string) (err error) {
 	case !ran:
 		return fmt.Errorf("there is no part named %q", only)
 	case b.missed != nil:
-		fmt.Printf("\nMISSED:\n  %s\n", strings.Join(b.missed, "\n  "))
+		return fmt.Errorf("these targets were missed:\n  %s", strings.Join(b.missed, "\n  "))
 	}
 	return nil
 }

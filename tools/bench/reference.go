@@ -14,22 +14,20 @@ import (
 const (
 	apiLatency  = 50 * time.Millisecond
 	realRunSize = 12_000
+	// mostCheckCalls holds however many ticks have been skipped since the audit.
+	mostCheckCalls = 3
 )
 
 // history adds 30 days of ticks that never asked, with an audit every seven days, the last of them sinceAudit ago.
 func history(hub *sandbox.GitHub, name string, tick, sinceAudit time.Duration) *sandbox.Repo {
 	repo, now := hub.AddRepo(name), time.Now()
 	for age := 30 * core.Day; age > 0; age -= tick {
-		job := skipped
-		if (age-sinceAudit)%(7*core.Day) == 0 {
-			job = audited
-		}
-		repo.Start(sandbox.Spec{At: now.Add(-age)}).Finish(job)
+		finish(repo.Start(sandbox.Spec{At: now.Add(-age)}), (age-sinceAudit)%(7*core.Day) == 0)
 	}
 	return repo
 }
 
-// timeCommand runs check or the reference, which take the same flags, and returns the calls of its last run.
+// timeCommand runs check or the reference, which take the same flags, and returns the most calls that one run made.
 func timeCommand(times int, command []string, hub *sandbox.GitHub, repo *sandbox.Repo, due bool) (took samples, calls int, err error) {
 	env := environment(map[string]string{
 		"GITHUB_API_URL": hub.URL, "GH_TOKEN": sandbox.PlainToken,
@@ -46,7 +44,7 @@ func timeCommand(times int, command []string, hub *sandbox.GitHub, repo *sandbox
 		if err != nil || json.Unmarshal(out, &decision) != nil || decision.ShouldRun != due || decision.LastRunAt == nil {
 			return fmt.Errorf("%v gave %q, %v", command, out, err) //nolint:errorlint // err may be nil.
 		}
-		calls = len(repo.TakeCalls())
+		calls = max(calls, len(repo.TakeCalls()))
 		return nil
 	})
 	return took, calls, err
@@ -88,7 +86,7 @@ func (b *bench) besideReference() error {
 		name                      string
 		tick                      time.Duration
 		checkTarget, decideTarget float64
-	}{{"daily", core.Day, 5, 200}, {"hourly", time.Hour, 15, 3000}} {
+	}{{"daily", core.Day, 5, 200}, {"hourly", time.Hour, 60, 1000}} {
 		repo := history(hub, "acme/"+c.name, c.tick, 4*core.Day)
 		var reference samples
 		fmt.Printf("  %s ticks, day 4 of 7\n", c.name)
@@ -103,7 +101,8 @@ func (b *bench) besideReference() error {
 		if err != nil {
 			return err
 		}
-		b.faster(fmt.Sprintf("check: %s, %d calls", ms(check.median()), calls), check, reference, c.checkTarget)
+		b.faster("check: "+ms(check.median()), check, reference, c.checkTarget)
+		b.target(calls <= mostCheckCalls, "check on %s ticks: %d calls (target %d)", c.name, calls, mostCheckCalls)
 		decide, calls, err := timeCachedDecide(s, repo)
 		if err != nil {
 			return err

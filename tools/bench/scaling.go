@@ -6,15 +6,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"net/http"
 	"os/exec"
 	"sync/atomic"
+	"time"
 
 	"duegate/core"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store"
+	"duegate/internal/store/memory"
 	"duegate/internal/store/sqlite"
 )
 
@@ -34,6 +37,38 @@ func (s *countingStore) Get(ctx context.Context, key store.Key) (store.Document,
 func (s *countingStore) Commit(ctx context.Context, writes ...store.Write) error {
 	s.trips.Add(1)
 	return s.Store.Commit(ctx, writes...)
+}
+
+func (s *countingStore) List(ctx context.Context, partition string) iter.Seq2[store.Document, error] {
+	s.trips.Add(1)
+	return s.Store.List(ctx, partition)
+}
+
+// cachedSkip counts what each of a day's hourly ticks costs, once the record is full size.
+func (b *bench) cachedSkip() error {
+	counted := &countingStore{Store: memory.New()}
+	s, err := newSteady(counted)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	s.repo.TakeCalls()
+	var mostTrips int64
+	for range 24 {
+		s.Clock.Advance(time.Hour)
+		run := s.repo.Start(sandbox.Spec{})
+		counted.trips.Store(0)
+		if decision, err := s.Decide(run, weekly); err != nil || decision.Code != core.NotDue {
+			return errors.Join(err, fmt.Errorf("not a skip: %+v", decision))
+		}
+		mostTrips = max(mostTrips, counted.trips.Load())
+		if err := s.Deliver(finish(run, false)); err != nil {
+			return err
+		}
+	}
+	calls := len(s.repo.TakeCalls())
+	b.target(calls == 0 && mostTrips <= 2, "a cached skip: %d calls, %d store round trips (targets 0 and 2)", calls, mostTrips)
+	return nil
 }
 
 func (b *bench) selectScaling() error {

@@ -22,6 +22,17 @@ var (
 	skipped = sandbox.Job("finder", "skipped")
 )
 
+// auditLength makes an audit one of the long runs, which a look reads first.
+const auditLength = 20 * time.Minute
+
+// finish ends a run with an audit, or with its skip.
+func finish(run *sandbox.Run, due bool) *sandbox.Run {
+	if due {
+		return run.Finish(audited).Lasted(auditLength)
+	}
+	return run.Finish(skipped)
+}
+
 func randomCommit() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(rand.Text())))[:40] }
 
 // steady is a repository that has ticked daily for so long that its record is full size. Today is day 4 of 7.
@@ -43,12 +54,9 @@ func newSteady(db store.Store) (*steady, error) {
 		if day%7 == 0 {
 			s.weekCalls = len(s.repo.TakeCalls())
 		}
-		run, job := s.repo.Start(sandbox.Spec{SHA: randomCommit()}), skipped
+		run := s.repo.Start(sandbox.Spec{SHA: randomCommit()})
 		decision, err := r.Decide(run, weekly)
-		if decision.ShouldRun {
-			job = audited
-		}
-		if err := errors.Join(err, r.Deliver(run.Finish(job))); err != nil {
+		if err := errors.Join(err, r.Deliver(finish(run, decision.ShouldRun))); err != nil {
 			r.Close()
 			return nil, err
 		}
@@ -67,9 +75,14 @@ func (s *steady) keepRealTime(ctx context.Context) {
 	}()
 }
 
-func (s *steady) document() (store.Document, error) {
-	for doc, err := range s.Handler.Gate.Store.List(context.Background(), "") {
-		return doc, err
+func (s *steady) document() (store.Document, error) { return workflowRecord(s.Rig, s.repo) }
+
+// workflowRecord is the stored document of a repository's one workflow.
+func workflowRecord(r *rig.Rig, repo *sandbox.Repo) (store.Document, error) {
+	for doc, err := range r.Handler.Gate.Store.List(context.Background(), fmt.Sprint("repository/", repo.ID)) {
+		if err != nil || doc.Key.Name == sandbox.DefaultFile {
+			return doc, err
+		}
 	}
 	return store.Document{}, errors.New("nothing was stored")
 }
