@@ -100,10 +100,11 @@ func TestIntegrationTheCacheKeyFollowsTheSource(t *testing.T) {
 		return regexp.MustCompile(`(?m)^duegate-Linux-X64-[0-9a-f]{32}$`).FindString(text)
 	}
 	for file, matters := range map[string]bool{
-		"go.sum": true, "cmd/a.go": true, "core/b.go": true, "internal/page.html": true, "core/a_test.go": false, "README.md": false,
+		"go.sum": true, "action/program.sh": true, "cmd/a.go": true, "core/b.go": true, "internal/page.html": true, "core/a_test.go": false, "README.md": false,
 	} {
 		before := key()
-		source.Commit(t, texts{file: "changed"})
+		old, _ := os.ReadFile(filepath.Join(source.Dir, file))
+		source.Commit(t, texts{file: string(old) + "# changed\n"})
 		if after := key(); (after != before) != matters {
 			t.Errorf("after a change to %s the key went from %q to %q", file, before, after)
 		}

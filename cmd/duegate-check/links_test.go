@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// The action compiles its program while a workflow waits, and a Lambda loads all that it links at each cold start.
+func TestWhatEachProgramMayLink(t *testing.T) {
+	const aws, sqlite = "github.com/aws/", "modernc.org/"
+	const workflowFiles, scan, testkit = "duegate/internal/workflowfile", "duegate/internal/cli/scan", "duegate/internal/testkit"
+	const sandbox = "duegate/internal/sandbox"
+	lambda := []string{sqlite, workflowFiles, "duegate/internal/cli", sandbox, testkit}
+	for program, links := range map[string]struct{ needed, barred []string }{
+		"cmd/duegate-check": {
+			needed: []string{"duegate/internal/gate", "duegate/internal/cli/check"},
+			barred: []string{aws, sqlite, workflowFiles, scan, sandbox, testkit, "duegate/internal/server", "html/template"},
+		},
+		"functions/decide": {needed: []string{aws}, barred: lambda},
+		"functions/record": {needed: []string{aws}, barred: lambda},
+		// This row shows that the names above still mean something.
+		"cmd/duegate": {needed: []string{aws, sqlite, sandbox}, barred: []string{testkit}},
+	} {
+		packages, err := exec.Command("go", "list", "-buildvcs=false", "-deps", "duegate/"+program).CombinedOutput()
+		if err != nil {
+			t.Fatalf("%s: %v\n%s", program, err, packages)
+		}
+		linked := func(prefix string) bool { return strings.Contains("\n"+string(packages), "\n"+prefix) }
+		for _, prefix := range links.needed {
+			if !linked(prefix) {
+				t.Errorf("%s does not link %s", program, prefix)
+			}
+		}
+		for _, prefix := range links.barred {
+			if linked(prefix) {
+				t.Errorf("%s links %s", program, prefix)
+			}
+		}
+	}
+}
