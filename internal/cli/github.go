@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 
 	"duegate/internal/config"
@@ -30,4 +32,16 @@ func (p *Process) ActionsEnv(name string) string {
 		return ""
 	}
 	return p.Getenv(name)
+}
+
+// ActionsCommit is the commit under which GitHub lists this run, or "" outside Actions.
+// On a pull request that is its head, while GITHUB_SHA is a merge commit that no run is listed under.
+func (p *Process) ActionsCommit() string {
+	var event struct {
+		PullRequest struct{ Head struct{ SHA string } } `json:"pull_request"`
+	}
+	if payload, err := os.ReadFile(p.ActionsEnv("GITHUB_EVENT_PATH")); err == nil {
+		_ = json.Unmarshal(payload, &event) // An unreadable event names no pull request.
+	}
+	return cmp.Or(event.PullRequest.Head.SHA, p.ActionsEnv("GITHUB_SHA"))
 }
