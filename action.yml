@@ -20,9 +20,9 @@ inputs:
     default: check
 
   job:
-    description: The name of the costly job; `*` matches any text. Required, except to verify.
+    description: The costly job's name, or several, one a line. `*` matches any text, and `!name` leaves jobs out. Required, except to verify.
   step:
-    description: The step that spends the money. A job that fails before it is tried again on the next tick.
+    description: The step that spends the money, or several, one a line. A job that fails before it is tried again on the next tick.
   interval:
     description: How often the job should run, such as `7`, `36h`, `2w` or `daily`. Seven days if blank.
   interval-days:
@@ -30,7 +30,9 @@ inputs:
   branch:
     description: The branch whose runs count, or `*` for all. This run's branch if blank; to verify a tag, the default branch.
   tick:
-    description: How often the workflow fires, as a duration or a cron. The cron that fired if blank.
+    description: How often the workflow fires, as a duration or as its crons, one a line. The cron that fired if blank.
+  gated-events:
+    description: The only events that are gated, usually `schedule`. Every other event runs the job. All are gated if blank.
   bypass-events:
     description: Events that always run the job, or `none`. `workflow_dispatch` if blank.
   force:
@@ -41,6 +43,10 @@ inputs:
     description: The interval that applies after a failure.
   max-retries:
     description: How many failures in a row get `retry-interval`. Three if blank.
+  failure-interval:
+    description: The interval that applies once the job has failed `failure-limit` times in a row, until it succeeds.
+  failure-limit:
+    description: How many failures in a row bring on `failure-interval`. Three if blank.
   idle-interval:
     description: The interval while nothing changes, as a duration (`30d`) or a ladder (`2h after 1d, 1d after 7d`).
   pool:
@@ -53,7 +59,7 @@ inputs:
   changed-at:
     description: To decide, when the work's subject last changed.
   fingerprint:
-    description: To decide, any text that changes when the work's subject does. The commit if this and `changed-at` are blank.
+    description: To decide, any text that changes when the work's subject does. The commit (a pull request's head) if this and `changed-at` are blank.
 
   candidates:
     description: To select, up to 1,000 scopes, one a line, or a JSON list of scopes or of `{scope, changed_at, fingerprint, force}`.
@@ -67,7 +73,7 @@ inputs:
   events:
     description: To verify, the events whose runs count. `schedule` and `push` if blank.
   commits:
-    description: To verify, the release commit and then its first-parent ancestors. This run's commit if blank.
+    description: To verify, the release commit and then its first-parent ancestors. This run's commit (a pull request's head) if blank.
   ancestors:
     description: In place of `commits`, how many ancestors of this run's commit to take from the checkout.
   max-age:
@@ -153,11 +159,14 @@ runs:
         DUEGATE_INPUT_INTERVAL_DAYS: ${{ inputs.interval-days }}
         DUEGATE_INPUT_BRANCH: ${{ inputs.branch }}
         DUEGATE_INPUT_TICK: ${{ inputs.tick }}
+        DUEGATE_INPUT_GATED_EVENTS: ${{ inputs.gated-events }}
         DUEGATE_INPUT_BYPASS_EVENTS: ${{ inputs.bypass-events }}
         DUEGATE_INPUT_FORCE: ${{ inputs.force }}
         DUEGATE_INPUT_PEEK: ${{ inputs.peek }}
         DUEGATE_INPUT_RETRY_INTERVAL: ${{ inputs.retry-interval }}
         DUEGATE_INPUT_MAX_RETRIES: ${{ inputs.max-retries }}
+        DUEGATE_INPUT_FAILURE_INTERVAL: ${{ inputs.failure-interval }}
+        DUEGATE_INPUT_FAILURE_LIMIT: ${{ inputs.failure-limit }}
         DUEGATE_INPUT_IDLE_INTERVAL: ${{ inputs.idle-interval }}
         DUEGATE_INPUT_POOL: ${{ inputs.pool }}
         DUEGATE_INPUT_SCOPE: ${{ inputs.scope }}
@@ -173,8 +182,10 @@ runs:
         DUEGATE_INPUT_ANCESTORS: ${{ inputs.ancestors }}
         DUEGATE_INPUT_MAX_AGE: ${{ inputs.max-age }}
         DUEGATE_CRON: ${{ github.event.schedule }}
+        DUEGATE_PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
 
     # The next five steps provide a duegate program when the service has not answered. None may fail the action.
+    # The runner resolves every `uses` at set-up, whatever its `if`, so a tag would fail each job where commits are required.
     - id: locate
       name: Look for a duegate program
       if: steps.ask.outputs.needs-program == 'true'
@@ -186,7 +197,7 @@ runs:
       name: Restore duegate
       if: steps.locate.outputs.cache-key != ''
       continue-on-error: true
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.locate.outputs.cache-key }}
         path: ${{ steps.locate.outputs.program }}
@@ -194,7 +205,7 @@ runs:
     - name: Install Go
       if: steps.locate.outputs.missing-go != '' && steps.restore.outputs.cache-hit != 'true'
       continue-on-error: true
-      uses: actions/setup-go@v6
+      uses: actions/setup-go@924ae3a1cded613372ab5595356fb5720e22ba16 # v6.5.0
       with:
         go-version: ${{ steps.locate.outputs.missing-go }}
         cache: false
@@ -212,7 +223,7 @@ runs:
     - name: Cache duegate
       if: steps.build.outputs.built == 'true'
       continue-on-error: true
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.locate.outputs.cache-key }}
         path: ${{ steps.locate.outputs.program }}

@@ -24,4 +24,6 @@ def stand_in($mode; $run; $code; $reason):
     else .
     end;
 
-def add_trouble($trouble): .degraded = true | .warnings = [$trouble] + (.warnings // []);
+def add_warning($warning): .warnings = [$warning] + (.warnings // []);
+
+def add_trouble($trouble): .degraded = true | add_warning($trouble);

@@ -18,6 +18,9 @@ if [[ -f $work/refusal ]]; then
 elif [[ ! -f $answer ]]; then
   answer_without_service
 fi
+if [[ -f $work/warning && $(jq -r .code "$answer") != bad_input ]]; then
+  edit_json "$answer" "add_warning(\$warning)" --rawfile warning "$work/warning"
+fi
 
 if [[ $mode == verify && $(jq -r .verdict "$answer") != pass ]]; then
   failed=true

@@ -20,8 +20,7 @@ refuse() {
 
 # add_field NAME FILE takes a long field from a file, since an argument may hold only 128 KiB.
 add_field() {
-  run_jq "add_field(\$name; \$text)" --arg name "$1" --rawfile text "$2" "$work/request.json" >"$work/next.json"
-  mv "$work/next.json" "$work/request.json"
+  edit_json "$work/request.json" "add_field(\$name; \$text)" --arg name "$1" --rawfile text "$2"
 }
 
 add_candidates_file() {
@@ -36,7 +35,7 @@ add_ancestors() {
   local count
   count=$(input ancestors)
   [[ -n $count ]] || return 0
-  git rev-list --first-parent --max-count=$((10#$count + 1)) "$GITHUB_SHA" -- >"$work/commits" 2>"$work/stderr" ||
+  git rev-list --first-parent --max-count=$((10#$count + 1)) "$(<"$work/commit")" -- >"$work/commits" 2>"$work/stderr" ||
     refuse "ancestors: git cannot list this run's commit; check out the repository first. $(excerpt "$work/stderr")"
   if [[ $(wc -l <"$work/commits") -le $((10#$count)) && $(git rev-parse --is-shallow-repository) == true ]]; then
     echo "::warning title=duegate::The checkout is too shallow to hold $count ancestors. Raise its fetch-depth."
@@ -51,6 +50,13 @@ run_jq inputs_given -n >"$work/inputs.json"
 mistake=$(run_jq 'first(mistakes)' -r "$work/inputs.json")
 [[ -z $mistake ]] || refuse "$mistake"
 
+bypass=$(run_jq "bypass(\$event)" --arg event "${GITHUB_EVENT_NAME:-}" "$work/inputs.json")
+if [[ -n $bypass ]]; then
+  echo "$bypass" >"$work/answer.json"
+  exit 0
+fi
+
+run_jq commit -j "$work/inputs.json" >"$work/commit"
 run_jq request "$work/inputs.json" >"$work/request.json"
 add_candidates_file
 add_ancestors

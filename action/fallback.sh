@@ -41,21 +41,22 @@ refuse() {
 }
 
 add_trouble() {
-  run_jq "add_trouble(\$trouble)" --arg trouble "$1" "$answer" >"$work/next.json"
-  mv "$work/next.json" "$answer"
+  edit_json "$answer" "add_trouble(\$trouble)" --arg trouble "$1"
 }
 
 run_check() {
   local status problem
-  if ! run_program check --branch="$(asking_branch)" --sha="${GITHUB_SHA:-}" || [[ $status -ne 0 ]]; then
+  if ! run_program check --branch="$(asking_branch)" --sha="$(<"$work/commit")" || [[ $status -ne 0 ]]; then
     stand_in true unavailable "Running, because nothing could tell whether the job is due."
     add_trouble "duegate check gave no answer ($problem)."
+  elif drop_default_tick "$(jq -r 'select(.code == "bad_input").reason' "$answer")"; then
+    run_check
   fi
 }
 
 run_verify() {
   local status problem
-  if run_program verify --json --repo="${GITHUB_REPOSITORY:-}" --branch="$(release_branch)" --commits="${GITHUB_SHA:-}"; then
+  if run_program verify --json --repo="${GITHUB_REPOSITORY:-}" --branch="$(release_branch)" --commits="$(<"$work/commit")"; then
     case $status/$(jq -r .verdict "$answer") in
       0/pass | 1/refuse | 3/not_measured) return ;;
     esac

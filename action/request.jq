@@ -1,8 +1,8 @@
 # From the action's inputs to a request. Values stay text: the service and the program read them.
 
 def policy_fields: [
-  "job", "step", "interval", "interval_days", "branch", "tick", "bypass_events", "force", "peek",
-  "retry_interval", "max_retries", "idle_interval", "pool"
+  "job", "step", "interval", "interval_days", "branch", "tick", "gated_events", "bypass_events", "force", "peek",
+  "retry_interval", "max_retries", "failure_interval", "failure_limit", "idle_interval", "pool"
 ];
 
 def inputs_of_mode: {
@@ -45,10 +45,29 @@ def mistakes:
       (.ancestors | strings | select(test("^[0-9]{1,3}$") | not) | "ancestors: \(quoted) is not a whole number from 0 to 999.")
     end;
 
+# On a pull request GITHUB_SHA and the token name a merge commit, while GitHub lists the run under the head.
+# A release that is held to another branch's runs is about the commit that was checked out, not about the head.
+def pull_request_head:
+  select(.mode != "verify" or (.branch // "*" | ltrimstr("refs/heads/") | IN("*", $ENV.GITHUB_HEAD_REF)))
+  | $ENV.DUEGATE_PULL_REQUEST_HEAD | strings | select(. != "");
+
+def commit: pull_request_head // $ENV.GITHUB_SHA // "";
+
+# The service takes the commit from the token, so the head goes in the field that the commit is the default of.
+def with_head($inputs):
+  ($inputs | pull_request_head // null) as $head
+  | if $head == null then .
+    elif $inputs.mode == "verify" then .commits //= $head
+    elif $inputs.mode == "decide" and .idle_interval and (.changed_at | not) then .fingerprint //= $head
+    else .
+    end;
+
 def request:
   ($ENV.DUEGATE_CRON // "") as $cron
   | (if .mode != "verify" and $cron != "" then {tick: $cron} else {} end) + without_settings
   | del(.candidates_file, .ancestors);
+
+def unreadable_tick: "The cron that fired, \(.tick | quoted), could not be read, so ticks are taken to be daily. Give tick as a duration.";
 
 # An empty file is an empty list, where a blank input may be a misspelt expression and gets a warning.
 def add_field($name; $text): .[$name] = ($text | trimmed | if . == "" then "[]" else . end);

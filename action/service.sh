@@ -19,6 +19,10 @@ ask_service() {
     mv "$work/body" "$work/answer.json"
     return
   fi
+  if [[ $status == 400 ]] && drop_default_tick "$problem"; then
+    ask_service "$@"
+    return
+  fi
   case $status in
     401 | 403) printf 'The service did not accept the OIDC token (%s).' "$problem" >"$work/trouble" ;;
     429 | [!4]??) printf 'The service gave no answer (%s).' "$problem" >"$work/trouble" ;;
@@ -57,9 +61,10 @@ fetch_token() {
 
 # post_request URL MODE
 post_request() {
+  run_jq "with_head(\$inputs[0])" --slurpfile inputs "$work/inputs.json" "$work/request.json" >"$work/posted.json"
   # The service answers within 25 seconds, whatever hangs behind it.
   send "$token" --max-time 30 --url "$1" --header 'Content-Type: application/json' --header 'Expect:' \
-    --data-binary "@$work/request.json" || return 1
+    --data-binary "@$work/posted.json" || return 1
   problem="HTTP 200, but not an answer of duegate's"
   is_answer "$2" "$work/body"
 }

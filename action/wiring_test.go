@@ -3,6 +3,7 @@ package action
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,8 +15,8 @@ type manifest struct {
 	Outputs map[string]struct{ Value string }
 	Runs    struct {
 		Steps []struct {
-			ID, Name, Run string
-			Env           map[string]string
+			ID, Name, Run, Uses string
+			Env                 map[string]string
 		}
 	}
 }
@@ -56,6 +57,15 @@ func TestInputsReachTheShellOnlyThroughTheEnvironment(t *testing.T) {
 		}
 		if got := m.Runs.Steps[0].Env[variable]; got != want {
 			t.Errorf("%s is %q, want %q", variable, got, want)
+		}
+	}
+}
+
+func TestNestedActionsArePinnedByCommit(t *testing.T) {
+	pinned := regexp.MustCompile(`@[0-9a-f]{40}$`)
+	for _, step := range readManifest(t).Runs.Steps {
+		if step.Run == "" && !pinned.MatchString(step.Uses) {
+			t.Errorf("step %q uses %q, which fails at set-up where an organisation requires commits", step.Name, step.Uses)
 		}
 	}
 }

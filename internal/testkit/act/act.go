@@ -136,10 +136,7 @@ var remoteUse = regexp.MustCompile(`(?m)^[^#\n]*\buses:\s*["']?([\w.-]+/([\w.-]+
 func localActions(t testing.TB, w Workflow) map[string]string {
 	t.Helper()
 	stubs := filepath.Join(Root(t), "internal", "testkit", "act", "testdata")
-	local := map[string]string{
-		"actions/cache@v5":    filepath.Join(stubs, "cache"),
-		"actions/setup-go@v6": filepath.Join(stubs, "setup-go"),
-	}
+	local := map[string]string{}
 	maps.Copy(local, w.Uses)
 
 	// The action's own steps are checked too, and so are the reusable workflows beside this one.
@@ -155,8 +152,8 @@ func localActions(t testing.TB, w Workflow) map[string]string {
 			case local[name] != "":
 			case strings.EqualFold(use[2], "duegate"):
 				local[name] = copySource(t)
-			case use[1] == "actions/checkout":
-				local[name] = filepath.Join(stubs, "checkout")
+			case slices.Contains([]string{"actions/cache", "actions/checkout", "actions/setup-go"}, use[1]):
+				local[name] = filepath.Join(stubs, use[2])
 			default:
 				t.Fatalf("%s uses %s, which act would download: map it in Workflow.Uses", filepath.Base(file), name)
 			}
