@@ -3,6 +3,7 @@
 package infra_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -236,7 +237,11 @@ func TestIntegrationRolloutNamesWhatIsWrong(t *testing.T) {
 		`repositories["api"].interval must be a number of days`: {"api": {"interval": "soon"}},
 		`repositories["api"].failure_limit must be a whole`:     {"api": {"failure_limit": 21}},
 		`repositories["api"].gated_events must be a list`:       {"api": {"gated_events": "schedule"}},
-		`both as a setting and in inputs`:                       {"api": {"failure_limit": 2, "inputs": settings{"failure-limit": "3"}}},
+		`that holds "schedule"`:                                 {"api": {"gated_events": []string{"shedule"}}},
+		`repositories["api"].job must be a pattern`:             {"api": {"job": []string{"audit", " "}}},
+		`repositories["api"].step must be a pattern`:            {"api": {"step": slices.Repeat([]string{"Audit"}, 51)}},
+		`a pattern of over 200 characters`:                      {"api": {"job": strings.Repeat("a", 201)}},
+		`gives failure-limit both as a setting and in inputs`:   {"api": {"failure_limit": 2, "inputs": settings{"failure-limit": "3"}}},
 		`repositories["apj"] does not exist`:                    {"api": {}, "apj": {}},
 	} {
 		f.vars["repositories"] = repositories

@@ -114,18 +114,18 @@ run "policy" {
   variables {
     defaults = { failure_interval = "2w" }
     repositories = {
-      api = { gated_events = ["schedule", "push"], failure_limit = 5 }
-      web = { failure_interval = 30 }
+      api = { gated_events = ["schedule", "push"], failure_limit = 5, job = ["audit (a, b)", "!<é> \"x\""] }
+      web = { failure_interval = 30, step = "Audit *" }
     }
   }
 
   assert {
     condition = {
       for name, workflow in output.workflows :
-      name => { for input, value in yamldecode(workflow.content).jobs.call.with : input => value if strcontains(input, "-") }
+      name => { for input, value in yamldecode(workflow.content).jobs.call.with : input => value if !contains(["url", "interval", "pool", "scope"], input) }
       } == {
-      api = { gated-events = "schedule,push", failure-interval = "2w", failure-limit = "5" }
-      web = { failure-interval = "30" }
+      api = { gated-events = "schedule,push", failure-interval = "2w", failure-limit = "5", job = "audit (a, b)\n!<é> \"x\"" }
+      web = { failure-interval = "30", step = "Audit *" }
     }
     error_message = "A policy setting must be passed as text, and only where it is set."
   }

@@ -39,7 +39,7 @@ module "audit" {
   pool_names = module.duegate.pool_names
   workflow   = "${var.organisation.name}/workflows/.github/workflows/audit.yml@v1.0.0"
   secrets    = ["AUDIT_API_KEY"]
-  defaults   = { interval = "7d", pool = "llm" }
+  defaults   = { interval = "7d", pool = "llm", gated_events = ["schedule"] }
 
   repositories = {
     api      = {}

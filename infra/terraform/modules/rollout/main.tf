@@ -43,7 +43,12 @@ data "github_repository" "target" {
 
     precondition {
       condition     = length(setintersection([for input in keys(each.value.inputs) : lower(input)], keys(each.value.policy))) == 0
-      error_message = "repositories[\"${each.key}\"] gives gated_events, failure_interval or failure_limit both as a setting and in inputs. Keep one."
+      error_message = "repositories[\"${each.key}\"] gives ${join(" and ", setintersection([for input in keys(each.value.inputs) : lower(input)], keys(each.value.policy)))} both as a setting and in inputs. Keep one."
+    }
+
+    precondition {
+      condition     = alltrue([for input in ["job", "step"] : !can(regex(".{201}", each.value.policy[input]))])
+      error_message = "repositories[\"${each.key}\"] has a pattern of over 200 characters in job or step."
     }
 
     precondition {

@@ -3,6 +3,8 @@
 locals {
   # Each rule is a pattern for the setting's JSON, so it checks the type too.
   rules = {
+    job              = local.patterns
+    step             = local.patterns
     interval         = local.duration
     failure_interval = local.duration
     failure_limit = {
@@ -10,8 +12,8 @@ locals {
       says = "must be a whole number from 1 to 20"
     }
     gated_events = {
-      json = "\\[(\"[a-z_]+\",?)+\\]"
-      says = "must be a list of GitHub's events, such as [\"schedule\"]"
+      json = "\\[(\"[a-z_]+\",)*\"schedule\"(,\"[a-z_]+\")*\\]"
+      says = "must be a list of GitHub's events that holds \"schedule\", or every tick would run the work"
     }
     cron = {
       json = "\"(H|${local.cron.minute}) (H|H/(2|3|4|6|8|12)|${local.cron.hour}) (${local.cron.day}) (?i:${local.cron.month}) (?i:${local.cron.weekday})\""
@@ -46,6 +48,13 @@ locals {
     json = "${local.number}|\"(?i:${local.number}|hourly|daily|weekly|monthly|(${local.number} ?${local.unit} ?)+)\""
     says = "must be a number of days or a duration, such as 7, \"36h\" or \"2w\""
   }
+  patterns = {
+    json = "${local.pattern}|\\[${local.pattern}(,${local.pattern}){0,49}\\]"
+    says = "must be a pattern, or a list of 1 to 50, each on one line and not blank"
+  }
+  # Any character of a JSON string but a space, or an escape such as that of a line's end.
+  visible   = "([^\"\\\\ ]|\\\\[\"\\\\u])"
+  pattern   = "\" *${local.visible}( |${local.visible})*\""
   number    = "[0-9]+(?:\\.[0-9]+)?"
   unit      = "(s|m|h|d|w|mo|(sec|second|min|minute|hr|hour|day|wk|week|month)s?)"
   path_part = "([\\w.-]*[\\w-][\\w.-]*|\\.{3,})"
@@ -79,6 +88,8 @@ locals {
       pool                = ""
       delivery            = "pull_request"
       owners_set_interval = false
+      job                 = null
+      step                = null
       gated_events        = null
       failure_interval    = null
       failure_limit       = null
@@ -99,6 +110,8 @@ locals {
       # Only those that are set: a run cannot start if its caller passes an input that the reusable workflow lacks.
       policy = {
         for input, value in {
+          job              = try(join("\n", flatten([given.job])), null)
+          step             = try(join("\n", flatten([given.step])), null)
           gated-events     = try(join(",", given.gated_events), null)
           failure-interval = tostring(given.failure_interval)
           failure-limit    = tostring(given.failure_limit)
