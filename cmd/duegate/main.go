@@ -9,6 +9,7 @@ import (
 	"duegate/internal/cli/demo"
 	"duegate/internal/cli/doctor"
 	"duegate/internal/cli/fleet"
+	"duegate/internal/cli/scan"
 	"duegate/internal/cli/serve"
 	"duegate/internal/cli/setup"
 )
@@ -21,6 +22,7 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Demo   demo.Commands   `embed:""`
+	Scan   scan.Commands   `embed:""`
 	Check  check.Commands  `embed:""`
 	Serve  serve.Commands  `embed:""`
 	Fleet  fleet.Commands  `embed:""`

@@ -18,13 +18,20 @@ func (p *Process) GitHub() (*github.Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("GITHUB_API_URL: %w", err)
 	}
-	credentials := github.Credentials{Token: cmp.Or(strings.TrimSpace(p.Getenv("GH_TOKEN")), strings.TrimSpace(p.Getenv("GITHUB_TOKEN")))}
+	credentials := github.Credentials{Token: p.gitHubToken()}
 	client, err := github.New(apiURL, func(context.Context) (github.Credentials, error) { return credentials, nil }, p.Now)
 	if err != nil {
 		return nil, fmt.Errorf("GITHUB_API_URL: %w", err)
 	}
 	return client, nil
 }
+
+func (p *Process) gitHubToken() string {
+	return cmp.Or(strings.TrimSpace(p.Getenv("GH_TOKEN")), strings.TrimSpace(p.Getenv("GITHUB_TOKEN")))
+}
+
+// HasGitHubToken tells whether the user has given a token.
+func (p *Process) HasGitHubToken() bool { return p.gitHubToken() != "" }
 
 // ActionsEnv reads a variable that GitHub Actions sets, and nothing outside it.
 func (p *Process) ActionsEnv(name string) string {
