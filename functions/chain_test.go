@@ -25,7 +25,7 @@ jobs:
     steps:
       - id: due
         uses: acme/duegate@v1
-        with: {url: "${{ vars.DUEGATE_URL }}", job: audit, step: Audit, interval: 7d, on-error: fail}
+        with: {url: "${{ vars.DUEGATE_URL }}", job: audit, step: Audit, interval: "${{ vars.INTERVAL }}", on-error: fail}
   audit:
     needs: gate
     if: ${{ !cancelled() && needs.gate.outputs.run != 'false' }}
@@ -36,12 +36,12 @@ jobs:
 `
 
 // tick runs the workflow under act, and finishes its run in the sandbox as act says that it went.
-func tick(t *testing.T, s stack, repo *sandbox.Repo, event, prepare string) (*sandbox.Run, act.Result) {
+func tick(t *testing.T, s stack, repo *sandbox.Repo, event, interval, prepare string) (*sandbox.Run, act.Result) {
 	t.Helper()
 	run := repo.Start(sandbox.Spec{Event: event})
 	result := act.Run(t, act.Workflow{
 		Text: gatedWorkflow, File: sandbox.DefaultFile, Event: event, Env: run.Env(),
-		Vars: map[string]string{"DUEGATE_URL": s.decide.URL, "PREPARE": prepare},
+		Vars: map[string]string{"DUEGATE_URL": s.decide.URL, "INTERVAL": interval, "PREPARE": prepare},
 	})
 	if gate := result.Job("gate"); gate == nil || gate.Conclusion != "success" {
 		t.Fatalf("the gate did not answer:\n%s", result.Log)
@@ -72,7 +72,7 @@ func TestIntegrationChainFromActionToCachedSkip(t *testing.T) {
 		{"record has stored that one too", "schedule", "exit 0", "not_due", "cache", false},
 	} {
 		repo.TakeCalls()
-		run, result := tick(t, s, repo, step.event, step.prepare)
+		run, result := tick(t, s, repo, step.event, "7d", step.prepare)
 		answer, audit := result.Job("gate").Outputs, result.Job("audit")
 		if answer["code"] != step.code || answer["source"] != step.source || answer["degraded"] != "false" || (audit != nil) != step.runs {
 			t.Fatalf("%s: want %s from %s, and the audit run: %t\n%s", step.story, step.code, step.source, step.runs, result.Log)

@@ -5,6 +5,7 @@ package functions_test
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -13,32 +14,40 @@ import (
 	"duegate/internal/testkit/emulator"
 )
 
+const table = "duegate"
+
 // stack is both functions on one table, and their GitHub.
 type stack struct {
 	github         *sandbox.GitHub
+	moto           *emulator.Moto
 	decide, record *emulator.Lambda
+
+	zips string
+	env  []string
 }
 
-func startStack(t *testing.T) stack {
+// startStack takes further settings as NAME=value.
+func startStack(t *testing.T, settings ...string) stack {
 	t.Helper()
-	const table = "duegate"
 	github, err := sandbox.Start(time.Now)
 	must(t, err)
 	t.Cleanup(github.Close)
-	moto := emulator.StartMoto(t)
-	_, err = dynamo.New(moto.Config, table).CreateTable(t.Context())
+	s := stack{github: github, moto: emulator.StartMoto(t), zips: emulator.BuildZips(t)}
+	_, err = dynamo.New(s.moto.Config, table).CreateTable(t.Context())
 	must(t, err)
 
-	env := append(moto.Env(), "DUEGATE_TABLE="+table)
+	s.env = slices.Concat(s.moto.Env(), []string{"DUEGATE_TABLE=" + table}, settings)
 	for name, value := range github.Settings() {
-		env = append(env, name+"="+value)
+		s.env = append(s.env, name+"="+value)
 	}
-	zips := emulator.BuildZips(t)
-	return stack{
-		github: github,
-		decide: emulator.StartLambda(t, "duegate-decide", filepath.Join(zips, "decide.zip"), env),
-		record: emulator.StartLambda(t, "duegate-record", filepath.Join(zips, "record.zip"), env),
-	}
+	s.decide, s.record = s.instance(t, "decide"), s.instance(t, "record")
+	return s
+}
+
+// instance starts a process of a function, which shares nothing with the others but the table.
+func (s stack) instance(t *testing.T, function string) *emulator.Lambda {
+	t.Helper()
+	return emulator.StartLambda(t, "duegate-"+function, filepath.Join(s.zips, function+".zip"), s.env)
 }
 
 func must(t *testing.T, err error) {

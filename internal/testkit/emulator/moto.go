@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -17,7 +18,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
@@ -38,6 +41,7 @@ type Moto struct {
 	Config aws.Config
 
 	backend http.Handler
+	latency atomic.Int64
 	mu      sync.Mutex
 	calls   []Call
 }
@@ -59,7 +63,6 @@ func StartMoto(t testing.TB) *Moto {
 	host, port, _ := net.SplitHostPort(addr)
 	m := &Moto{backend: httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: addr})}
 	front := httptest.NewServer(http.HandlerFunc(m.serve))
-	t.Cleanup(front.Close)
 	m.URL = front.URL
 	m.Config = aws.Config{
 		Region:       region,
@@ -69,7 +72,9 @@ func StartMoto(t testing.TB) *Moto {
 
 	cmd := exec.Command("moto_server", "--host", host, "--port", port)
 	cmd.Env = append(os.Environ(), m.Env()...)
-	startProcess(t, cmd).awaitListening(t, addr)
+	process := startProcess(t, cmd)
+	t.Cleanup(front.Close) // It waits for the requests in hand, so it must come before the process ends.
+	process.awaitListening(t, addr)
 	return m
 }
 
@@ -85,6 +90,10 @@ func (m *Moto) Env() []string {
 		"AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull,
 	}
 }
+
+// SetLatency makes each later request take this much longer, half on its way in and half on its way back. Requests
+// wait side by side, as on a slow network, so what one has read can be stale by the time that it writes.
+func (m *Moto) SetLatency(d time.Duration) { m.latency.Store(int64(d)) }
 
 // Calls returns every request so far, oldest first.
 func (m *Moto) Calls() []Call {
@@ -111,6 +120,16 @@ func (m *Moto) serve(w http.ResponseWriter, r *http.Request) {
 	r = r.WithContext(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 
+	eachWay, reply := time.Duration(m.latency.Load())/2, httptest.NewRecorder()
+	time.Sleep(eachWay)
+	m.serveAlone(reply, r, call)
+	time.Sleep(eachWay)
+	maps.Copy(w.Header(), reply.Header())
+	w.WriteHeader(reply.Code)
+	_, _ = reply.Body.WriteTo(w) // A caller that has gone cannot be told.
+}
+
+func (m *Moto) serveAlone(w http.ResponseWriter, r *http.Request, call Call) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.calls = append(m.calls, call)
