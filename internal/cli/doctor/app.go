@@ -2,17 +2,29 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
 
+	"duegate/internal/gate/history"
 	"duegate/internal/github"
 )
 
 func (e *exam) githubFailed(what string, err error) {
-	e.fault("github-unreadable", fmt.Sprintf("Reading %s failed: %v.", what, err),
-		"Check --github-api-url, the network and GitHub's status, then run doctor again.")
+	id, remedy := "github-unreadable", "Check --github-api-url, the network and GitHub's status, then run doctor again."
+	refusal := &history.Error{}
+	switch errors.As(err, &refusal); {
+	case refusal.RateLimited:
+		remedy = "Wait until GitHub's rate limit ends, then run doctor again."
+	case e.AsUser != nil && refusal.Status == http.StatusUnauthorized:
+		id, remedy = "token-refused", "Check that GH_TOKEN, or else GITHUB_TOKEN, has not expired, and is for this GitHub."
+	case e.AsUser != nil && refusal.Status == http.StatusForbidden:
+		remedy = "Give the token Actions: read on the repository, and authorise it for single sign-on if the organisation uses that."
+	}
+	e.fault(id, fmt.Sprintf("Reading %s failed: %v.", what, err), remedy)
 }
 
 func (e *exam) hasApp() bool { return e.app.ID != 0 }

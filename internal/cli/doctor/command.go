@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"duegate/internal/app"
 	"duegate/internal/cli"
 	"duegate/internal/config"
+	"duegate/internal/github"
 	"duegate/internal/request"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"
@@ -27,7 +29,7 @@ type command struct {
 	Expected     *string `placeholder:"FILE" help:"The JSON of the rollout's expected_gates output, to list those that have never asked; - is standard input."`
 	JSON         bool    `name:"json" help:"Print JSON."`
 
-	Repo     string `group:"To check a gate's names" and:"wiring" placeholder:"OWNER/NAME" help:"The repository."`
+	Repo     string `group:"To check a gate's names" and:"wiring" placeholder:"OWNER/NAME" help:"The repository. With no deployment, only this is checked, with GH_TOKEN or GITHUB_TOKEN."`
 	Workflow string `group:"To check a gate's names" and:"wiring" placeholder:"FILE" help:"The workflow that has the cron."`
 	Job      string `group:"To check a gate's names" placeholder:"NAME" help:"The gate's job (default: what the workflow has asked about)."`
 	Step     string `group:"To check a gate's names" placeholder:"NAME" help:"The gate's step."`
@@ -83,8 +85,38 @@ func (c *command) parse(p *cli.Process) (d Doctor, err error) {
 			return d, cli.FlagError("--expected", err)
 		}
 	}
-	d.Wiring, err = c.wiring()
+	if d.Wiring, err = c.wiring(); d.Wiring != nil && d.Expected == nil && !describesDeployment(d.Getenv) {
+		d.AsUser = func() (*github.Client, error) { return userClient(*p, d.Getenv("DUEGATE_GITHUB_API_URL")) }
+	}
 	return d, err
+}
+
+func describesDeployment(getenv func(string) string) bool {
+	return slices.ContainsFunc([]string{
+		"DUEGATE_SECRET_ARN", "DUEGATE_TABLE", "DUEGATE_DB", "DUEGATE_OWNER_IDS",
+		"DUEGATE_APP_ID", "DUEGATE_APP_PRIVATE_KEY", "DUEGATE_GITHUB_TOKEN", "DUEGATE_WEBHOOK_SECRET",
+	}, func(name string) bool { return strings.TrimSpace(getenv(name)) != "" })
+}
+
+// userClient lets doctor's own way to name a GitHub come before GITHUB_API_URL.
+func userClient(p cli.Process, apiURL string) (*github.Client, error) {
+	if !p.HasGitHubToken() {
+		return nil, ErrNoToken
+	}
+	if strings.TrimSpace(apiURL) == "" {
+		return p.GitHub()
+	}
+	if _, err := config.ParseURL(strings.TrimSpace(apiURL)); err != nil {
+		return nil, cli.FlagError("--github-api-url", err)
+	}
+	getenv := p.Getenv
+	p.Getenv = func(name string) string {
+		if name == "GITHUB_API_URL" {
+			return apiURL
+		}
+		return getenv(name)
+	}
+	return p.GitHub()
 }
 
 // environment lays the flags over the variables.

@@ -27,6 +27,9 @@ const (
 // ErrNoStore is OpenStore's answer when the operator has named no store.
 var ErrNoStore = errors.New("no store was named")
 
+// ErrNoToken is AsUser's answer when the user has given none.
+var ErrNoToken = errors.New("no token was given")
+
 // Doctor is a deployment as the operator describes it.
 type Doctor struct {
 	Getenv func(string) string
@@ -38,6 +41,8 @@ type Doctor struct {
 	Expected []Expected
 	// Wiring, if set, is a workflow whose names to check.
 	Wiring *Wiring
+	// AsUser, if set, says that there is no deployment to examine: only Wiring is checked, with the user's own token.
+	AsUser func() (*github.Client, error)
 	Now    func() time.Time
 }
 
@@ -56,20 +61,28 @@ type exam struct {
 	wired []core.Status
 }
 
+type check struct {
+	run     func(context.Context)
+	timeout time.Duration
+}
+
 // Examine runs every check.
 func (d Doctor) Examine(ctx context.Context) Report {
 	e := &exam{Doctor: d}
-	if !e.checkSettings() {
-		return newReport(e.findings)
+	var checks []check
+	switch {
+	case d.AsUser != nil && d.ServiceURL != "":
+		checks = []check{{e.checkService, checkTimeout}, {e.checkAsUser, longTimeout}}
+	case d.AsUser != nil:
+		checks = []check{{e.checkAsUser, longTimeout}}
+	case e.checkSettings():
+		checks = []check{
+			{e.checkSecret, checkTimeout}, {e.checkService, checkTimeout},
+			{e.checkApp, checkTimeout}, {e.checkWebhook, checkTimeout}, {e.checkInstallations, longTimeout},
+			{e.checkStore, longTimeout}, {e.checkExpected, checkTimeout}, {e.checkWiring, longTimeout},
+		}
 	}
-	for _, check := range []struct {
-		run     func(context.Context)
-		timeout time.Duration
-	}{
-		{e.checkSecret, checkTimeout}, {e.checkService, checkTimeout},
-		{e.checkApp, checkTimeout}, {e.checkWebhook, checkTimeout}, {e.checkInstallations, longTimeout},
-		{e.checkStore, longTimeout}, {e.checkExpected, checkTimeout}, {e.checkWiring, longTimeout},
-	} {
+	for _, check := range checks {
 		ctx, cancel := context.WithTimeout(ctx, check.timeout)
 		check.run(ctx)
 		cancel()

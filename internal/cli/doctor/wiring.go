@@ -69,7 +69,7 @@ func (e *exam) checkWiring(ctx context.Context) {
 	listed, _, err := client.Runs(ctx, history.Repository{Name: w.Repository}, w.Workflow, 1)
 	if history.NotFound(err) {
 		e.fault("wiring-no-workflow", fmt.Sprintf("GitHub shows no workflow %s in %s.", w.Workflow, w.Repository),
-			"Give the file name of the workflow that has the cron, not of one that it calls.")
+			"Give the file name of the workflow that has the cron, not of one that it calls. Check --repo too, and that the token can see it.")
 		return
 	} else if err != nil {
 		e.githubFailed("the runs of "+w.Workflow, err)
