@@ -121,7 +121,8 @@ func TestIntegrationTheRealProgramTakesEveryInput(t *testing.T) {
 	}
 	each(t, map[string]call{
 		"decide": {texts{
-			"job": "audit", "step": "Audit", "interval": "36h", "scope": "./api/", "branch": "*", "tick": "0 */6 * * *",
+			"job": "audit\n!lint", "step": `["Audit", "Fuzz"]`, "interval": "36h", "scope": "./api/", "branch": "*", "tick": "0 6 * * *\n0 18 * * *",
+			"gated-events": "schedule", "failure-interval": "7d", "failure-limit": "2",
 			"bypass-events": "push\nrelease", "force": "false", "peek": "true", "retry-interval": "1h", "max-retries": "2",
 			"idle-interval": "2h after 1d, 1d after 7d", "changed-at": "1700000000", "fingerprint": "-abc", "pool": "llm",
 		}, passes, texts{"code": "first_run", "scope": "api", "interval_days": "1.5"}, ""},

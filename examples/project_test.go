@@ -1,27 +1,23 @@
 //go:build integration
 
-// Package examples runs each recipe, unedited, under act against the real service and the sandbox's GitHub.
 package examples
 
 import (
 	"cmp"
 	"maps"
-	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"duegate/core"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/testkit/act"
 )
-
-type texts = map[string]string
 
 // project is a repository that has copied a recipe: its checkout, its runs on GitHub and the service.
 type project struct {
@@ -64,12 +60,6 @@ func (p *project) withoutService(story time.Duration) {
 
 func (p *project) wait(d time.Duration) { p.rig.Clock.Advance(d) }
 
-// recipe is what the tests read of a workflow file.
-type recipe struct {
-	On   struct{ Schedule []struct{ Cron string } }
-	Jobs map[string]struct{ Name string }
-}
-
 // run is a finished run of a recipe.
 type run struct {
 	act.Result
@@ -83,47 +73,63 @@ func (p *project) tick(file string) run { return p.start(file, sandbox.Spec{}) }
 func (p *project) start(file string, spec sandbox.Spec) run {
 	t := p.t
 	t.Helper()
-	text, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var r recipe
-	if err := yaml.Unmarshal(text, &r); err != nil {
-		t.Fatal(err)
-	}
+	text := readFile(t, file)
+	r := parseRecipe(t, text)
 
-	spec.File, spec.SHA = cmp.Or(spec.File, file), p.git.Head(t)
+	spec.File, spec.SHA = cmp.Or(spec.File, filepath.Base(file)), p.git.Head(t)
 	onGitHub := p.github.Start(spec)
 	p.runs++
 	w := act.Workflow{
-		Text: string(text), File: spec.File, Event: spec.Event, Repo: p.git, Vars: p.vars, Programs: p.programs,
+		Text: text, File: spec.File, Event: spec.Event, Repo: p.git, Vars: p.vars, Programs: p.programs,
 		Env: onGitHub.Env(), Token: sandbox.PlainToken,
 	}
 	maps.Copy(w.Env, texts{"FAIL_ON": p.failOn, "GITHUB_RUN_NUMBER": strconv.Itoa(p.runs)})
 	if spec.Event == "" {
 		w.Payload = map[string]any{"schedule": r.On.Schedule[0].Cron}
 	}
+	prefix := ""
+	for id, job := range r.Jobs {
+		if job.Uses != "" { // A recipe that calls a reusable workflow has no other job.
+			called := readFile(t, calledFile(job.Uses))
+			p.host(&w, job.Uses, called)
+			r, prefix = parseRecipe(t, called), id+" / "
+		}
+	}
 	result := act.Run(t, w)
 
-	if err := p.rig.Deliver(onGitHub.Finish(jobsOf(r, result)...)); err != nil {
+	if err := p.rig.Deliver(onGitHub.Finish(jobsOf(r, prefix, result)...)); err != nil {
 		t.Fatal(err)
 	}
 	return run{result, t}
 }
 
-// jobsOf lists jobs as GitHub does, where one that was skipped keeps its name unrendered.
-func jobsOf(r recipe, result act.Result) []core.Job {
+// host puts a reusable workflow where a caller's `uses` finds it.
+func (p *project) host(w *act.Workflow, uses, text string) {
+	address, ref, _ := strings.Cut(uses, "@")
+	repository, file, _ := strings.Cut(address, "/.github/")
+	w.Uses = texts{repository + "@" + ref: act.NewRepo(p.t, texts{".github/" + file: text}).Dir}
+}
+
+// jobsOf lists jobs as GitHub does: those of a call after their caller's name, and a skipped one with its name unrendered.
+func jobsOf(r recipe, prefix string, result act.Result) []core.Job {
 	var jobs []core.Job
 	for _, job := range result.Jobs {
+		if _, known := r.Jobs[job.ID]; !known {
+			continue // act lists the call itself too.
+		}
+		name := job.Name
+		if prefix != "" {
+			name = prefix + path.Base(name)
+		}
 		var steps []core.Step
 		for _, step := range job.Steps {
 			steps = append(steps, sandbox.Step(step.Name, step.Conclusion))
 		}
-		jobs = append(jobs, sandbox.Job(job.Name, job.Conclusion, steps...))
+		jobs = append(jobs, sandbox.Job(name, job.Conclusion, steps...))
 	}
 	for id, job := range r.Jobs {
 		if result.Job(id) == nil {
-			jobs = append(jobs, sandbox.Job(cmp.Or(job.Name, id), "skipped"))
+			jobs = append(jobs, sandbox.Job(prefix+cmp.Or(job.Name, id), "skipped"))
 		}
 	}
 	return jobs

@@ -25,6 +25,7 @@ jobs:
           job: audit
           step: Audit
           interval: ${{ vars.AUDIT_INTERVAL }} # seven days while it is unset
+          gated-events: schedule
 
   audit:
     needs: gate

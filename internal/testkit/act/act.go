@@ -139,8 +139,12 @@ func localActions(t testing.TB, w Workflow) map[string]string {
 	local := map[string]string{}
 	maps.Copy(local, w.Uses)
 
-	// The action's own steps are checked too, and so are the reusable workflows beside this one.
-	files, _ := filepath.Glob(filepath.Join(w.Repo.Dir, ".github", "workflows", "*"))
+	// The action's own steps are checked too, and so are the reusable workflows beside this one and in Uses.
+	var files []string
+	for _, dir := range append(slices.Collect(maps.Values(w.Uses)), w.Repo.Dir) {
+		workflows, _ := filepath.Glob(filepath.Join(dir, ".github", "workflows", "*"))
+		files = append(files, workflows...)
+	}
 	for _, file := range append(files, filepath.Join(Root(t), "action.yml")) {
 		text, err := os.ReadFile(file)
 		if err != nil {
