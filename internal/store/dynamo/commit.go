@@ -115,9 +115,14 @@ func unchanged(write store.Write) (expression string, names map[string]string, v
 	if write.Version == "" {
 		return "attribute_not_exists(#version)", map[string]string{"#version": attrVersion}, item{}
 	}
-	return "#version = :read AND #format <= :format",
-		map[string]string{"#version": attrVersion, "#format": attrFormat},
-		item{":read": text(write.Version), ":format": number(int64(write.Format))}
+	names = map[string]string{"#version": attrVersion, "#format": attrFormat}
+	values = item{":read": text(write.Version), ":format": number(int64(write.Format)), ":number": text("N")}
+	version := "#version = :read"
+	if write.Version == lostVersion {
+		names["#key"], values[":read"], values[":text"] = attrPartition, text(""), text("S")
+		version = "attribute_exists(#key) AND (#version = :read OR NOT attribute_type(#version, :text))"
+	}
+	return version + " AND (NOT attribute_type(#format, :number) OR #format <= :format)", names, values
 }
 
 // explain turns DynamoDB's refusals into the contract's errors, and leaves any other as it is.
@@ -139,8 +144,7 @@ func explain(err error, writes []store.Write) error {
 }
 
 func refusal(write store.Write, stored item) error {
-	found := store.Document{Version: textOf(stored[attrVersion]), Format: int(numberOf(stored[attrFormat]))}
-	if err := write.Check(found); err != nil {
+	if err := write.Check(decode(stored)); err != nil {
 		return err
 	}
 	return fmt.Errorf("document %v: %w", write.Key, store.ErrConflict)

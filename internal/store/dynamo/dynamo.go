@@ -42,7 +42,7 @@ func (s *Store) Get(ctx context.Context, key store.Key) (store.Document, error) 
 	if len(out.Item) == 0 {
 		return store.Document{Key: key}, nil
 	}
-	return decode(out.Item)
+	return decode(out.Item), nil
 }
 
 // List implements store.Store. One partition comes in order of name; the whole table in no order.
@@ -56,7 +56,7 @@ func (s *Store) List(ctx context.Context, partition string) iter.Seq2[store.Docu
 				return
 			}
 			for _, found := range items {
-				if !yield(decode(found)) {
+				if !yield(decode(found), nil) {
 					return
 				}
 			}

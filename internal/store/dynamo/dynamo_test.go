@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -52,8 +51,8 @@ func TestOnlyContentionIsAConflict(t *testing.T) {
 }
 
 func TestAForeignItemIsNotReadAsAbsent(t *testing.T) {
-	s := answering(t, http.StatusOK, `{"Item": {"pk": {"S": "p"}, "sk": {"S": "a"}}}`)
-	if _, err := s.Get(t.Context(), fresh("a").Key); err == nil || !strings.Contains(err.Error(), "not written by duegate") {
-		t.Errorf("got %v, want an error about the item", err)
+	s := answering(t, http.StatusOK, `{"Item": {"pk": {"S": "p"}, "sk": {"S": "a"}, "body": {"B": "e30="}}}`)
+	if got, err := s.Get(t.Context(), fresh("a").Key); err != nil || got.Version == "" || got.Body != nil {
+		t.Errorf("got %+v, %v; want a document that exists, with no body to trust", got, err)
 	}
 }

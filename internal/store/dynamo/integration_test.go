@@ -29,6 +29,7 @@ func TestIntegrationDynamoDB(t *testing.T) {
 	})
 	t.Run("a table is made once, on demand and with expiry", func(t *testing.T) { testCreateTable(t, moto) })
 	t.Run("another program's table is left alone", func(t *testing.T) { testForeignTable(t, moto) })
+	t.Run("an item that was edited by hand is listed and can be removed", func(t *testing.T) { testEditedItems(t, moto) })
 	t.Run("a missing table is named", func(t *testing.T) { testMissingTable(t, moto) })
 	t.Run("reads are consistent and single writes plain", func(t *testing.T) { testRequests(t, moto) })
 	t.Run("a retried write recognises itself", func(t *testing.T) { testLostAnswers(t, moto) })
@@ -84,6 +85,45 @@ func testForeignTable(t *testing.T, moto *emulator.Moto) {
 	}
 	if status := expiry(t, moto, "orders").TimeToLiveStatus; status != types.TimeToLiveStatusDisabled {
 		t.Errorf("its expiry is now %s", status)
+	}
+}
+
+func testEditedItems(t *testing.T, moto *emulator.Moto) {
+	type text = types.AttributeValueMemberS
+	one := &types.AttributeValueMemberN{Value: "1"}
+	items := map[string]map[string]types.AttributeValue{
+		"no version":           {"format": one},
+		"an empty version":     {"format": one, "version": &text{}},
+		"a number for version": {"format": one, "version": one},
+		"no format":            {"version": &text{Value: "v"}},
+		"text for format":      {"version": &text{Value: "v"}, "format": &text{Value: "one"}},
+		"newer":                {"format": &types.AttributeValueMemberN{Value: "9"}},
+	}
+	table := newTable(t, moto)
+	for name, item := range items {
+		item["pk"], item["sk"], item["body"] = &text{Value: "p"}, &text{Value: name}, &types.AttributeValueMemberB{Value: []byte("{}")}
+		if _, err := dynamodb.NewFromConfig(moto.Config).PutItem(t.Context(), &dynamodb.PutItemInput{TableName: &table, Item: item}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s := dynamo.New(moto.Config, table)
+	for document, err := range s.List(t.Context(), "") {
+		if delete(items, document.Key.Name); err != nil || document.Body != nil {
+			t.Fatalf("listed %+v, %v; want a document with no body", document, err)
+		}
+		removal := store.Write{Document: document, Delete: true}
+		removal.Format = 1
+		first, again := s.Commit(t.Context(), removal), s.Commit(t.Context(), removal)
+		if document.Key.Name == "newer" {
+			if !errors.Is(first, store.ErrNewerFormat) {
+				t.Errorf("removing a newer format gave %v", first)
+			}
+		} else if first != nil || !errors.Is(again, store.ErrConflict) {
+			t.Errorf("%s: removing it gave %v, and then %v; want success, and then a conflict", document.Key.Name, first, again)
+		}
+	}
+	if len(items) > 0 {
+		t.Errorf("these were not listed: %v", items)
 	}
 }
 

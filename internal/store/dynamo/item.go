@@ -1,7 +1,7 @@
 package dynamo
 
 import (
-	"fmt"
+	"cmp"
 	"strconv"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
@@ -17,6 +17,9 @@ const (
 	attrBody      = "body"
 	attrExpiresAt = "expires_at"
 )
+
+// lostVersion stands for a version that is missing, empty or not text. With none, the item would read as absent.
+const lostVersion = "lost"
 
 type item = map[string]types.AttributeValue
 
@@ -37,22 +40,19 @@ func encode(document store.Document, version string) item {
 	return encoded
 }
 
-func decode(encoded item) (store.Document, error) {
+// decode leaves out the body of an item that lacks a version or a format, as after an edit by hand. That makes it a
+// damaged record, which is named and can be removed. An error would hide the rest of a listing.
+func decode(encoded item) store.Document {
 	document := store.Document{
 		Key:       store.Key{Partition: textOf(encoded[attrPartition]), Name: textOf(encoded[attrName])},
-		Version:   textOf(encoded[attrVersion]),
+		Version:   cmp.Or(textOf(encoded[attrVersion]), lostVersion),
 		Format:    int(numberOf(encoded[attrFormat])),
 		ExpiresAt: store.ExpiryTime(numberOf(encoded[attrExpiresAt])),
 	}
-	// Read as absent, such an item would conflict with every write for ever.
-	if document.Version == "" || document.Format < 1 {
-		return store.Document{}, fmt.Errorf("item %v was not written by duegate: it lacks a %s or a %s",
-			document.Key, attrVersion, attrFormat)
-	}
-	if body, ok := encoded[attrBody].(*types.AttributeValueMemberB); ok {
+	if body, ok := encoded[attrBody].(*types.AttributeValueMemberB); ok && document.Version != lostVersion && document.Format > 0 {
 		document.Body = body.Value
 	}
-	return document, nil
+	return document
 }
 
 func text(value string) types.AttributeValue { return &types.AttributeValueMemberS{Value: value} }
