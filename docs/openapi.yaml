@@ -111,7 +111,7 @@ components:
                   code:
                     type: string
                     enum: [bad_request, bad_token, bad_signature, owner_not_allowed, not_found, method_not_allowed, too_large,
-                      keys_unreachable, not_configured, github_unavailable, store_unavailable, not_recorded, busy, internal]
+                      keys_unreachable, not_configured, github_unavailable, store_unavailable, not_recorded, busy, reply_too_large, internal]
                   message: {type: string}
   schemas:
     Text: {type: string, nullable: true}

@@ -3,7 +3,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -109,9 +108,14 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	status := http.StatusOK
 	reply, err := h.dispatch(w.Header(), x)
 	x.release()
+	var body []byte
+	if err == nil {
+		body, err = h.encode(reply)
+	}
 	if err != nil {
 		refused := refusalOf(err)
-		status, reply = refused.status, map[string]*refusal{"error": refused}
+		status = refused.status
+		body, _ = h.encode(map[string]*refusal{"error": refused}) // Two strings always encode.
 		x.log(slog.String("code", refused.Code), slog.String("message", refused.Message))
 		if refused.cause != nil {
 			x.log(slog.String("error", refused.cause.Error()))
@@ -125,7 +129,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(status)
 	// The line is logged first, so that whoever has the answer can find it.
 	h.logExchange(x, status, time.Since(began))
-	_ = json.NewEncoder(w).Encode(reply) // A caller that has gone cannot be told.
+	_, _ = w.Write(body) // A caller that has gone cannot be told.
 }
 
 func (h *Handler) dispatch(header http.Header, x *exchange) (reply any, err error) {

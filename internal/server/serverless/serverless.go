@@ -63,7 +63,8 @@ func serve(ctx context.Context, handler http.Handler, e events.APIGatewayV2HTTPR
 		path = "/" + rest
 	}
 	request := &http.Request{
-		Method: e.RequestContext.HTTP.Method, URL: &url.URL{Path: path}, Header: http.Header{}, Body: io.NopCloser(body), ContentLength: -1,
+		Method: e.RequestContext.HTTP.Method, URL: &url.URL{Path: path, RawQuery: e.RawQueryString},
+		Header: http.Header{}, Body: io.NopCloser(body), ContentLength: -1,
 	}
 	for name, value := range e.Headers {
 		request.Header.Set(name, value)

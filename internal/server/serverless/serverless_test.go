@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/aws/aws-lambda-go/events"
 
 	"duegate/internal/config"
 	"duegate/internal/sandbox"
@@ -63,5 +66,13 @@ func TestEvents(t *testing.T) {
 		if !strings.Contains(got, c.want) {
 			t.Errorf("role %d, %v: got %q, want %q", c.role, c.event["rawPath"], got, c.want)
 		}
+	}
+}
+
+func TestTheQueryReachesTheHandler(t *testing.T) {
+	echo := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.URL.Query()) })
+	response := serve(t.Context(), echo, events.APIGatewayV2HTTPRequest{RawPath: "/v1/status", RawQueryString: "limit=2&after=a%2Fb"})
+	if want := "map[after:[a/b] limit:[2]]"; response.Body != want {
+		t.Errorf("the handler saw %s, want %s", response.Body, want)
 	}
 }
