@@ -50,7 +50,10 @@ func TestIntegrationRenderedCallerRunsUnderAct(t *testing.T) {
 	defer server.Close()
 
 	f := newFleet(t, "terraform", map[string]settings{
-		"api": {"delivery": "commit", "interval": "3d", "pool": "llm", "scope": "1.10", "cron": "7 3 * * *", "inputs": settings{"focus": focus}},
+		"api": {
+			"delivery": "commit", "interval": "3d", "pool": "llm", "scope": "1.10", "cron": "7 3 * * *", "inputs": settings{"focus": focus},
+			"job": []string{"audit*", "!audit (a, b)"}, "failure_interval": "2w", "failure_limit": 5,
+		},
 	})
 	f.vars["url"] = server.URL
 	f.apply()
@@ -78,7 +81,10 @@ func TestIntegrationRenderedCallerRunsUnderAct(t *testing.T) {
 	if job := due.Job("audit"); job == nil || !strings.HasSuffix(job.Name, "audit (scoped: 1.10)") || !strings.Contains(job.Printed, "Auditing 1.10 for "+focus) {
 		t.Fatalf("a due audit must run under its scope's marker, with its input as text:\n%s", due.Log)
 	}
-	wantAsks := []map[string]any{{"job": "audit", "step": "Audit", "interval": "3d", "pool": "llm", "scope": "1.10", "tick": "7 3 * * *"}}
+	wantAsks := []map[string]any{{
+		"job": "audit*\n!audit (a, b)", "step": "Audit", "interval": "3d", "pool": "llm", "scope": "1.10", "tick": "7 3 * * *",
+		"gated_events": "schedule", "failure_interval": "2w", "failure_limit": "5",
+	}}
 	if diff := cmp.Diff(wantAsks, gate.asked()); diff != "" {
 		t.Errorf("the request (-want +got):\n%s", diff)
 	}

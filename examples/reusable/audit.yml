@@ -22,6 +22,27 @@ on:
         description: The directory to audit, which has a clock of its own. With none, the whole repository.
         type: string
         default: ""
+      # A caller passes these only if the rollout's settings give them.
+      job:
+        description: The jobs that do the work, a pattern a line.
+        type: string
+        default: audit
+      step:
+        description: The steps whose start spends the work, a pattern a line.
+        type: string
+        default: Audit
+      gated-events:
+        description: The events that are gated. Any other runs the audit.
+        type: string
+        default: schedule
+      failure-interval:
+        description: How long to wait once several audits in a row have failed. With none, they cause no wait.
+        type: string
+        default: ""
+      failure-limit:
+        description: How many failures in a row bring on that wait. Three if blank.
+        type: string
+        default: ""
       # The work's own inputs, which the rollout's `inputs` setting fills.
       focus:
         description: What the audit should look at most closely.
@@ -47,8 +68,11 @@ jobs:
         uses: YOUR-ORG/duegate@v1
         with:
           url: ${{ inputs.url }}
-          job: audit
-          step: Audit
+          job: ${{ inputs.job }}
+          step: ${{ inputs.step }}
+          gated-events: ${{ inputs.gated-events }}
+          failure-interval: ${{ inputs.failure-interval }}
+          failure-limit: ${{ inputs.failure-limit }}
           interval: ${{ inputs.interval }}
           pool: ${{ inputs.pool }}
           scope: ${{ inputs.scope }}
