@@ -86,6 +86,11 @@ fuzz: ## Fuzz each parser for FUZZTIME
 	@set -e; for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
 		echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s $$package; done; done
 
+.PHONY: mutate
+
+mutate: ## Remove each clause of core in turn, and list those that no test misses (ONLY=grant.go for some, AGAIN=1 for the survivors)
+	$(OFFLINE) go run ./tools/mutate -only '$(ONLY)' $(if $(AGAIN),-again)
+
 .PHONY: simulate simulate-mutants
 
 YEARS ?= 10000
