@@ -1,6 +1,8 @@
 package server_test
 
 import (
+	"crypto/sha3"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -24,6 +26,9 @@ import (
 func (p *player) resolve(key string, value any) any {
 	switch value := value.(type) {
 	case map[string]any:
+		if value["names"] != nil {
+			return madeUpNames(value)
+		}
 		resolved := rig.Fields{}
 		for key, item := range value {
 			resolved[key] = p.resolve(key, item)
@@ -48,6 +53,36 @@ func (p *player) resolve(key string, value any) any {
 	return value
 }
 
+// madeUpNames writes out {names: 3, set: 2, length: 40}. They do not compress, and no two sets share one.
+func madeUpNames(wanted rig.Fields) []string {
+	length, _ := wanted["length"].(int)
+	names := make([]string, wanted["names"].(int))
+	for i := range names {
+		sum := sha3.SumSHAKE256(fmt.Append(nil, wanted["set"], "/", i), max(length, 40)/2)
+		names[i] = hex.EncodeToString(sum)
+	}
+	return names
+}
+
+// letRivalIn has another run make a request between the next one's read and its write, as from another process.
+func (p *player) letRivalIn(name string, fields rig.Fields) (done func()) {
+	token := p.named(name).Token()
+	body, err := json.Marshal(fields)
+	p.must(err)
+	rival := func() {
+		if reply, err := p.Send(http.MethodPost, "/v1/decide", token, body); err != nil || reply.Status != http.StatusOK {
+			p.t.Errorf("%s: the rival got %v, %v", p.where, reply, err)
+		}
+	}
+	p.store.rival.Store(&rival)
+	p.Handler.Gate.Serial = true
+	return func() {
+		if p.Handler.Gate.Serial = false; p.store.rival.Swap(nil) != nil {
+			p.t.Errorf("%s: nothing was written, so the rival never asked", p.where)
+		}
+	}
+}
+
 // ask returns the answer to an event's request, with the keys that only scenarios have.
 func (p *player) ask(run *sandbox.Run, e event) (answer rig.Fields) {
 	with := func(fields rig.Fields) rig.Fields {
@@ -59,6 +94,9 @@ func (p *player) ask(run *sandbox.Run, e event) (answer rig.Fields) {
 	token := run.TokenWith(e.Claims)
 	switch {
 	case e.Ask != nil:
+		if e.Rival != "" {
+			defer p.letRivalIn(e.Rival, with(e.Ask))()
+		}
 		answer = p.call(http.MethodPost, "/v1/decide", token, with(e.Ask))
 	case e.Select != nil:
 		answer = p.call(http.MethodPost, "/v1/select", token, with(e.Select))
@@ -121,6 +159,9 @@ func (p *player) askWithNoStore(run *sandbox.Run, fields rig.Fields) rig.Fields 
 }
 
 func (p *player) checkStatus(e event) {
+	if e.RecordBytes != "" {
+		p.check("", rig.Fields{"record_bytes": len(p.document(sandbox.DefaultFile).Body)}, rig.Fields{"record_bytes": e.RecordBytes})
+	}
 	if e.Clocks == nil && e.Status == nil {
 		return
 	}
@@ -142,7 +183,7 @@ func (p *player) check(parent string, got, want rig.Fields) {
 		p.checks++
 		actual, known := got[key]
 		if !known || !p.agrees(parent, key, actual, value) {
-			p.t.Errorf("%s: %s is %v, want %v, in %v", p.where, key, actual, value, got)
+			p.t.Errorf("%s: %s is %v, want %v, in %.1500s", p.where, key, actual, value, fmt.Sprint(got))
 		}
 	}
 }
@@ -161,6 +202,11 @@ func (p *player) agrees(parent, key string, actual, want any) bool {
 		items, isList := actual.([]any)
 		return isList && slices.EqualFunc(items, want, func(item, wanted any) bool { return p.agrees(parent, key, item, wanted) })
 	case string:
+		var most int
+		if _, err := fmt.Sscanf(want, "at most %d", &most); err == nil && !prose {
+			count, isCount := actual.(int)
+			return isCount && count <= most
+		}
 		if prose {
 			part, absent := strings.CutPrefix(want, "not: ")
 			if name, isRun := strings.CutPrefix(part, "@"); isRun {

@@ -43,22 +43,27 @@ type event struct {
 	Repo, Run                   string
 	Event, Branch, Commit, File string
 	Fork, Tag, Unlisted         bool
-	Rerun                       string
+	Rerun, Rival                string
 	Show, Finish                map[string]string
 	Lasted, Webhook             string
 
 	Ask, Select, Check, Verify, Claims, Expect rig.Fields
 
-	Clocks []rig.Fields
-	Status rig.Fields
+	Clocks      []rig.Fields
+	Status      rig.Fields
+	RecordBytes string `yaml:"record_bytes"`
 }
 
-func TestScenarios(t *testing.T) {
-	playScenarios(t, func(*testing.T) store.Store { return memory.New() })
-}
+func inMemory(*testing.T) store.Store { return memory.New() }
+
+func TestScenarios(t *testing.T) { playScenarios(t, inMemory) }
 
 func playScenarios(t *testing.T, newStore func(*testing.T) store.Store) {
-	files, _ := filepath.Glob("../../testdata/scenarios/*.yaml")
+	playFolder(t, "scenarios", newStore)
+}
+
+func playFolder(t *testing.T, folder string, newStore func(*testing.T) store.Store) {
+	files, _ := filepath.Glob(filepath.Join("../../testdata", folder, "*.yaml"))
 	if len(files) == 0 {
 		t.Fatal("no scenarios")
 	}

@@ -16,10 +16,12 @@ import (
 	"duegate/internal/store"
 )
 
-// faultyStore fails on demand. When it is full it still reads.
+// faultyStore fails on demand. When it is full it still reads, and when it is busy every write meets a conflict.
 type faultyStore struct {
 	store.Store
-	down, full atomic.Bool
+	down, full, busy atomic.Bool
+	// rival happens before the next write, and is not held up by a busy store.
+	rival atomic.Pointer[func()]
 }
 
 func (s *faultyStore) Get(ctx context.Context, key store.Key) (store.Document, error) {
@@ -30,8 +32,16 @@ func (s *faultyStore) Get(ctx context.Context, key store.Key) (store.Document, e
 }
 
 func (s *faultyStore) Commit(ctx context.Context, writes ...store.Write) error {
-	if s.down.Load() || s.full.Load() {
+	if rival := s.rival.Swap(nil); rival != nil {
+		busy := s.busy.Swap(false)
+		(*rival)()
+		s.busy.Store(busy)
+	}
+	switch {
+	case s.down.Load() || s.full.Load():
 		return errors.New("the store takes no writes")
+	case s.busy.Load():
+		return store.ErrConflict
 	}
 	return s.Store.Commit(ctx, writes...)
 }
@@ -53,6 +63,7 @@ func (p *player) changeWorld(e event) {
 		p.repo.CatchUp()
 		p.store.down.Store(false)
 		p.store.full.Store(false)
+		p.store.busy.Store(false)
 	}
 	if e.GitHub != nil {
 		p.repo.Fail(*e.GitHub)
@@ -76,6 +87,8 @@ func (p *player) changeWorld(e event) {
 		p.store.down.Store(true)
 	case e.Store == "full":
 		p.store.full.Store(true)
+	case e.Store == "busy":
+		p.store.busy.Store(true)
 	case e.Store != "":
 		p.t.Fatalf("%s: unknown fault of the store %q", p.where, e.Store)
 	}
@@ -98,14 +111,19 @@ func (p *player) forget(scope string) {
 	}
 }
 
-func (p *player) damage(name string) {
+func (p *player) document(name string) store.Document {
 	docs := p.documents()
 	i := slices.IndexFunc(docs, func(doc store.Document) bool { return doc.Key.Name == name })
 	if i < 0 {
 		p.t.Fatalf("%s: no document is named %q", p.where, name)
 	}
-	docs[i].Body = docs[i].Body[:len(docs[i].Body)/2]
-	p.must(p.store.Commit(p.t.Context(), store.Write{Document: docs[i]}))
+	return docs[i]
+}
+
+func (p *player) damage(name string) {
+	doc := p.document(name)
+	doc.Body = doc.Body[:len(doc.Body)/2]
+	p.must(p.store.Commit(p.t.Context(), store.Write{Document: doc}))
 }
 
 func (p *player) playRun(e event) {
