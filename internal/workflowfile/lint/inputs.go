@@ -1,0 +1,188 @@
+package lint
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"duegate/core"
+	"duegate/internal/request"
+	"duegate/internal/workflowfile"
+)
+
+const inputInvalid = "input-invalid"
+
+// The action's inputs, which a test holds equal to action.yml's.
+var (
+	// settings are the action's own business, in every mode.
+	settings = []string{"mode", "url", "audience", "token", "on-error", "gated-events"}
+	// sources fill a field of the request from the runner's disk.
+	sources = map[string]string{"candidates-file": "candidates", "ancestors": "commits"}
+	fields  = []string{
+		"job", "step", "interval", "interval-days", "branch", "tick", "bypass-events", "force", "peek",
+		"retry-interval", "max-retries", "idle-interval", "pool",
+		"scope", "path", "changed-at", "fingerprint", "candidates", "limit", "workflows", "events", "commits", "max-age",
+	}
+	inputs = slices.Concat(settings, slices.Sorted(maps.Keys(sources)), fields)
+
+	choices = map[string][]string{"mode": {decide, selecting, "verify"}, "on-error": {"check", "run", "skip", "fail"}}
+)
+
+// mode is how the service reads one kind of request.
+type mode struct {
+	required string
+	// standIns take the place of the fields that it cannot do without, where their values are not known.
+	standIns request.Fields
+	parse    func(request.Fields) (warnings []string, err error)
+}
+
+var modes = map[string]mode{
+	decide: {"job", request.Fields{"job": "*"}, func(f request.Fields) ([]string, error) {
+		ask, err := request.Decide(f, core.Caller{})
+		return ask.Warnings, err
+	}},
+	selecting: {"job", request.Fields{"job": "*", "candidates": "[]"}, func(f request.Fields) ([]string, error) {
+		ask, err := request.Select(f, core.Caller{})
+		return ask.Warnings, err
+	}},
+	"verify": {"workflows", request.Fields{"workflows": "any.yml"}, func(f request.Fields) ([]string, error) {
+		_, err := request.Verify(f, "", strings.Repeat("0", 40))
+		return nil, err
+	}},
+}
+
+func (m mode) try(given request.Fields) (warnings []string, err error) {
+	all := maps.Clone(m.standIns)
+	maps.Copy(all, given)
+	return m.parse(all)
+}
+
+func fieldOf(input string) string { return strings.ReplaceAll(input, "-", "_") }
+
+func (g *gate) checkInputs() {
+	m, knownMode := modes[g.mode]
+	values := request.Fields{}
+	for _, entry := range g.Get("with").Entries() {
+		name := strings.ToLower(entry.Name())
+		text, known := g.literal(name)
+		switch {
+		case !slices.Contains(inputs, name):
+			g.report(entry, inputInvalid, Fault, "The action has no input %q, and will ignore it. The nearest is %q.", entry.Name(), workflowfile.Nearest(name, inputs))
+		case !entry.IsScalar():
+			g.report(entry, inputInvalid, Fault, "GitHub refuses a list or a mapping as the value of %s. Put it in quotes, or write | and an item a line.", name)
+		case text == "" || !known:
+		case slices.Contains(settings, name):
+			g.checkSetting(entry, name, text)
+		case !knownMode:
+		case !m.takes(name):
+			g.report(entry, inputInvalid, Fault, "The gate will fail, since %s does not apply when mode is %s. Remove it, or change the mode.", name, g.mode)
+		case sources[name] == "":
+			values[fieldOf(name)] = text
+		}
+	}
+	if !knownMode {
+		return
+	}
+	if required := g.Input(m.required); !g.given(m.required) && (!required.Given() || required.IsScalar()) {
+		g.report(required, inputInvalid, Fault, "The gate will fail, since the input %s is required. Add it.", m.required)
+	}
+	g.checkValues(m, values)
+}
+
+// takes asks the parser whether it knows an input's field: a blank one is refused only if it does not.
+func (m mode) takes(input string) bool {
+	if field, isSource := sources[input]; isSource {
+		input = field
+	}
+	if _, needed := m.standIns[input]; needed {
+		return true
+	}
+	_, err := m.try(request.Fields{fieldOf(input): ""})
+	return err == nil
+}
+
+func (g *gate) checkSetting(entry workflowfile.Entry, name, text string) {
+	if allowed := choices[name]; allowed != nil && !slices.Contains(allowed, strings.ToLower(text)) {
+		g.report(entry, inputInvalid, Fault, "The gate will fail, since %s is %q. Give one of %s.", name, text, strings.Join(allowed, ", "))
+	}
+	if name == "url" && !isSafeURL(text) {
+		g.report(entry, inputInvalid, Fault, "The gate will fail, since url is %q. Give an address such as https://duegate.example.com.", text)
+	}
+}
+
+func isSafeURL(text string) bool {
+	address, err := url.Parse(strings.ToLower(text))
+	if err != nil || address.Host == "" {
+		return false
+	}
+	host := address.Hostname()
+	return address.Scheme == "https" || address.Scheme == "http" && (host == "localhost" || host == "::1" || strings.HasPrefix(host, "127."))
+}
+
+// checkValues reports every fault, though the parser names only the first, by taking each bad field away in turn.
+func (g *gate) checkValues(m mode, values request.Fields) {
+	input := func(field string) workflowfile.Entry { return g.Input(strings.ReplaceAll(field, "_", "-")) }
+	warnings, err := m.try(values)
+	for ; err != nil; warnings, err = m.try(values) {
+		bad, _ := errors.AsType[*request.Error](err)
+		if bad == nil {
+			return
+		}
+		field, _, _ := strings.Cut(bad.Field, "[")
+		if values[field] == nil {
+			return
+		}
+		g.report(input(field), inputInvalid, Fault, "The gate will fail until this input is mended: %s: %v.", strings.ReplaceAll(bad.Field, "_", "-"), bad.Cause)
+		delete(values, field)
+	}
+	if len(warnings) == 0 {
+		return
+	}
+	// A warning belongs to the field that brings it about alone. One about a long scope is of a risk, not a misreading.
+	for field, value := range values {
+		level := Fault
+		if slices.Contains([]string{"scope", "path", "candidates"}, field) {
+			level = Warning
+		}
+		alone, _ := m.try(request.Fields{field: value})
+		for _, warning := range alone {
+			if slices.Contains(warnings, warning) {
+				g.report(input(field), inputInvalid, level, "The service will not take %s as it was meant. %s", input(field).Name(), warning)
+			}
+		}
+	}
+}
+
+func (g *gate) checkPermissions() {
+	granted := g.Job.Get("permissions")
+	if !granted.Given() {
+		granted = g.workflow.Get("permissions")
+	}
+	has := func(scope string, levels ...string) bool {
+		return slices.ContainsFunc(levels, func(level string) bool { return granted.Text() == level+"-all" || granted.Get(scope).Text() == level })
+	}
+	// With no permissions in the file, they are the caller's or the repository's default, which never has id-token.
+	if !granted.Given() && g.workflow.On(workflowfile.Called) {
+		return
+	}
+	const id, mend = "permissions", " Add `actions: read` to its permissions."
+	switch _, asksGitHub := modes[g.mode]; {
+	case !asksGitHub || g.hasOwnToken() || has("actions", "read", "write"):
+	case granted.Given():
+		g.report(granted, id, Fault, "Without the service, the job %q cannot read the run history."+mend, g.Job.ID)
+	default:
+		g.report(g.Job.Entry, id, Warning, "The job %q has the repository's default permissions, which may not let it read the run history."+mend, g.Job.ID)
+	}
+	if g.given("url") && !has("id-token", "write") {
+		g.report(cmp.Or(granted, g.Job.Entry), id, Fault, "The job %q cannot prove who it is, so it will never reach the service. Add `id-token: write` to its permissions.", g.Job.ID)
+	}
+}
+
+// hasOwnToken tells whether the gate reads GitHub with a token that the job's permissions do not govern.
+func (g *gate) hasOwnToken() bool {
+	token := g.Input("token")
+	return g.given("token") && !token.Mentions("github.token") && !token.Mentions("secrets.github_token")
+}
