@@ -1,0 +1,121 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"duegate/internal/workflowfile"
+	"duegate/internal/workflowfile/splice"
+)
+
+// splice makes the plan's edits to the text.
+func (p *plan) splice() ([]byte, error) {
+	w := p.workflow
+	file, jobs := splice.New(w.Source), w.Get("jobs")
+	if err := unshared(jobs); err != nil {
+		return nil, err
+	}
+	style := styleOf(w)
+	style.Apart = len(w.Jobs) == 1 || file.Spaced(w.Jobs[1].Key)
+	file.AddEntry(jobs.Value, w.Jobs[0].Key, p.gateJob(), style)
+
+	for _, job := range p.guarded {
+		if err := cmp.Or(p.guardable(job), unshared(job.Entry, job.Get("needs"), job.Get("if"))); err != nil {
+			return nil, err
+		}
+		p.editJob(file, job)
+	}
+	if p.Cron != "" {
+		if err := unshared(w.Crons[0]); err != nil {
+			return nil, err
+		}
+		file.SetScalar(w.Crons[0].Value, p.Cron)
+		if cron := w.Crons[0]; cron.Value.LineComment+cron.Key.HeadComment+w.Events[workflowfile.Schedule].Items()[0].Value.HeadComment != "" {
+			p.note("The comment on the cron may still tell of the old one.")
+		}
+	}
+	return file.Bytes(), nil
+}
+
+func (p *plan) editJob(file *splice.File, job *workflowfile.Job) {
+	needs, condition := job.Get("needs"), job.Get("if")
+	// New keys go after a leading name, and `needs` before `if`.
+	keys := job.Entries()
+	place := keys[0].Key
+	if keys[0].Name() == "name" && len(keys) > 1 {
+		place = keys[1].Key
+	}
+	if needs.Given() {
+		file.AddItem(needs.Value, p.gateID)
+	} else {
+		file.AddEntry(job.Value, cmp.Or(condition.Key, place), splice.Entry{Key: "needs", Value: p.gateID}, splice.Usual)
+	}
+	if job.If.Root == nil {
+		file.AddEntry(job.Value, place, splice.Entry{Key: "if", Value: p.condition(job)}, splice.Usual)
+		return
+	}
+	file.EditScalar(condition.Value, p.conditionEdits(job))
+	if job.If.Padded {
+		file.Chomp(condition.Value)
+	}
+}
+
+// unshared refuses to edit text that stands in more than one place.
+func unshared(entries ...workflowfile.Entry) error {
+	for _, entry := range entries {
+		node := entry.Node()
+		merge := slices.IndexFunc(node.Content, func(key *yaml.Node) bool { return key.Tag == "!!merge" })
+		switch {
+		case merge >= 0:
+			return workflowfile.Errorf(node.Content[merge].Line, "%q merges in a YAML alias with <<, so it is not all in one place: write it out", entry.Name())
+		case node.Anchor == "":
+		case entry.Value.Kind == yaml.AliasNode:
+			return workflowfile.Errorf(entry.Line(), "%q must change, and is the YAML alias *%s, which shares its anchor's text: write it out", entry.Name(), node.Anchor)
+		default:
+			return workflowfile.Errorf(entry.Line(), "%q must change, and has the YAML anchor &%s, whose aliases would change too: write them out", entry.Name(), node.Anchor)
+		}
+	}
+	return nil
+}
+
+// styleOf copies the indentation of the jobs, and of the first steps that are written as a block.
+func styleOf(w *workflowfile.Workflow) splice.Style {
+	style := splice.Usual
+	style.Indent = max(w.Jobs[0].Key.Column-w.Get("jobs").Key.Column, 1)
+	style.Dash = style.Indent
+	for _, job := range w.Jobs {
+		steps := job.Get("steps")
+		if len(job.Steps) == 0 || steps.Value.Kind != yaml.SequenceNode || steps.Value.Anchor != "" || splice.IsFlow(steps.Value) {
+			continue
+		}
+		style.Dash = max(steps.Value.Column-steps.Key.Column, 0)
+		style.Item = max(job.Steps[0].Value.Column-steps.Value.Column, splice.Usual.Item)
+		break
+	}
+	return style
+}
+
+// byHand spells the plan out for a person.
+func (p *plan) byHand() string {
+	var text strings.Builder
+	text.WriteString("To gate it by hand, add this job:\n\n" + splice.Usual.Block(p.gateJob(), 2) + "\nand give these jobs these keys:\n\n")
+	for _, job := range p.guarded {
+		condition := strings.Join(strings.Fields(p.condition(job)), " ")
+		if job.If.Fault != nil {
+			condition = "${{ " + strings.Join(p.guard(job), " && ") + " && (ITS OWN CONDITION) }}"
+		} else if !strings.HasPrefix(condition, "${{") {
+			condition = "${{ " + condition + " }}"
+		}
+		fmt.Fprintf(&text, "  %s:\n    needs: [%s]\n%s", job.ID, strings.Join(p.needs(job), ", "), splice.Usual.Block(splice.Entry{Key: "if", Value: condition}, 4))
+	}
+	return text.String() + "\nThen check it with duegate lint.\n"
+}
+
+// needs is a guarded job's new list.
+func (p *plan) needs(job *workflowfile.Job) []string {
+	return append([]string{p.gateID}, workflowfile.IDs(job.Needs)...)
+}

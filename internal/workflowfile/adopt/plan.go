@@ -1,0 +1,165 @@
+package adopt
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/request"
+	"duegate/internal/workflowfile"
+	"duegate/internal/workflowfile/expr"
+	"duegate/internal/workflowfile/splice"
+)
+
+// plan is what an adoption will change, apart from how the file spells it.
+type plan struct {
+	Options
+	workflow *workflowfile.Workflow
+	gateID   string
+	inputs   []Input
+	// guarded are the old jobs that would run on a skip, and so must be told not to.
+	guarded []*workflowfile.Job
+	notes   []string
+}
+
+func newPlan(w *workflowfile.Workflow, options Options) (*plan, error) {
+	p := &plan{Options: options, workflow: w, gateID: freeID(w)}
+	work, steps, err := p.chooseWork()
+	if err != nil {
+		return nil, err
+	}
+	patterns, err := p.jobPatterns(work)
+	if err != nil {
+		return nil, err
+	}
+	p.inputs = slices.Concat([]Input{{"url", "${{ vars.DUEGATE_URL }}"}, {"job", listOf(patterns)}, {"step", listOf(steps)}}, p.Policy)
+	p.setDefault("gated-events", workflowfile.Schedule)
+	if len(w.Crons) > 1 {
+		p.setDefault("tick", strings.Join(p.crons(), "\n"))
+	}
+	p.inputs = slices.DeleteFunc(p.inputs, func(input Input) bool { return input.Value == "" })
+
+	p.guarded = p.runningOnASkip()
+	p.noteCadence()
+	return p, nil
+}
+
+func (p *plan) note(format string, args ...any) {
+	p.notes = append(p.notes, fmt.Sprintf(format, args...))
+}
+
+func (p *plan) input(name string) string {
+	for _, input := range p.inputs {
+		if input.Name == name && input.Value != "" {
+			return input.Value
+		}
+	}
+	return ""
+}
+
+func (p *plan) setDefault(name, value string) {
+	if p.input(name) == "" {
+		p.inputs = append(p.inputs, Input{name, value})
+	}
+}
+
+// freeID is a name for the gate's job that no other has, as its id or its name.
+func freeID(w *workflowfile.Workflow) string {
+	for n, id := 1, "gate"; ; n++ {
+		if w.Job(id) == nil && !slices.ContainsFunc(w.Jobs, func(job *workflowfile.Job) bool { return strings.EqualFold(job.Title(), id) }) {
+			return id
+		}
+		if id = "duegate"; n > 1 {
+			id = fmt.Sprint("duegate-", n)
+		}
+	}
+}
+
+// runningOnASkip asks of each job whether it could run although every other old job was skipped. It asks for
+// every event, so that the wiring stays right if gated-events is widened later.
+func (p *plan) runningOnASkip() []*workflowfile.Job {
+	skipped := map[*workflowfile.Job]string{}
+	for _, job := range p.workflow.Jobs {
+		skipped[job] = workflowfile.Skipped
+	}
+	running := map[*workflowfile.Job]bool{}
+	for event := range p.workflow.Events {
+		run := p.workflow.Play(workflowfile.Scenario{Event: event, Results: skipped})
+		for _, job := range p.workflow.Jobs {
+			alwaysTrue := job.If.Padded && (len(job.Needs) == 0 || job.If.HasStatus())
+			running[job] = running[job] || alwaysTrue || run.Holds(job) != expr.No
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(p.workflow.Jobs), func(job *workflowfile.Job) bool { return !running[job] })
+}
+
+// gateJob has no `if`: if it were skipped, so would every job in a chain below it be.
+func (p *plan) gateJob() splice.Entry {
+	var with splice.Map
+	for _, input := range p.inputs {
+		with = append(with, splice.Entry{Key: input.Name, Value: input.Value})
+	}
+	return splice.Entry{Key: p.gateID, Value: splice.Map{
+		{Key: "runs-on", Value: cmp.Or(p.RunsOn, "ubuntu-slim")},
+		{Key: "permissions", Value: splice.Map{{Key: "id-token", Value: "write"}, {Key: "actions", Value: "read"}}},
+		{Key: "outputs", Value: splice.Map{{Key: "run", Value: "${{ steps.due.outputs.should_run }}"}}},
+		{Key: "steps", Value: splice.List{{{Key: "id", Value: "due"}, {Key: "uses", Value: p.Action}, {Key: "with", Value: with}}}},
+	}}
+}
+
+func (p *plan) crons() []string {
+	if p.Cron != "" {
+		return []string{p.Cron}
+	}
+	var crons []string
+	for _, cron := range p.workflow.Crons {
+		crons = append(crons, strings.Join(strings.Fields(cron.Text()), " "))
+	}
+	return crons
+}
+
+// noteCadence warns of a gate that would never say skip.
+func (p *plan) noteCadence() {
+	interval, warning := request.ParseInterval(p.input("interval"))
+	tick, err := shortestGap(p.crons()...)
+	if err == nil && warning == "" && interval <= tick && p.input("idle-interval") == "" && p.input("failure-interval") == "" && p.input("pool") == "" {
+		p.note("The interval is no longer than the time between ticks, so the gate will skip a tick only after a run by another event. Give a longer --interval, or an --idle-interval.")
+	}
+}
+
+func shortestGap(crons ...string) (time.Duration, error) {
+	for _, cron := range crons {
+		if len(strings.Fields(cron)) != 5 {
+			return 0, fmt.Errorf("%q is not a cron of five fields, such as \"17 3 * * *\"", cron)
+		}
+	}
+	ask, err := request.Decide(request.Fields{"tick": strings.Join(crons, "\n")}, core.Caller{})
+	if err != nil {
+		return 0, errors.Unwrap(err)
+	}
+	if ask.Policy.Tick < 5*time.Minute {
+		return 0, errors.New("GitHub runs a cron at most every five minutes")
+	}
+	return ask.Policy.Tick, nil
+}
+
+// check refuses what the service would refuse or misread. An expression is left to the workflow.
+func (i Input) check() error {
+	if expr.Has(i.Value) {
+		return nil
+	}
+	ask, err := request.Decide(request.Fields{strings.ReplaceAll(i.Name, "-", "_"): i.Value}, core.Caller{})
+	if err == nil && i.Name == "interval" && i.Value != "" {
+		if _, err := request.ParseDuration(i.Value); err != nil {
+			return err
+		}
+	}
+	if err == nil && len(ask.Warnings) > 0 {
+		return errors.New(ask.Warnings[0])
+	}
+	return errors.Unwrap(err)
+}

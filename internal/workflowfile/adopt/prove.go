@@ -1,0 +1,118 @@
+package adopt
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"duegate/internal/workflowfile"
+	"duegate/internal/workflowfile/expr"
+	"duegate/internal/workflowfile/lint"
+	"duegate/internal/workflowfile/splice"
+)
+
+// prove reads the new text afresh, and holds it to the plan: nothing else has changed, a skip stops every old job, a
+// broken gate stops no root, and lint finds no fault. Lint's warnings become notes.
+func (p *plan) prove(text []byte) error {
+	after, err := workflowfile.Read(text)
+	if err == nil {
+		err = p.compare(after)
+	}
+	if err != nil {
+		return errors.New("its layout is one that adopt cannot edit safely: after the edit, " + err.Error())
+	}
+	gate := after.Job(p.gateID)
+	for event := range after.Events {
+		skip := after.Play(workflowfile.Scenario{
+			Event: event, Outputs: map[workflowfile.Step]func(string) expr.Value{gate.Steps[0]: workflowfile.Answer(false)},
+		})
+		for _, job := range after.Jobs {
+			if job != gate && skip.Runs(job) != expr.No {
+				return workflowfile.Errorf(p.workflow.Job(job.ID).Line(), "after the edit, the job %q could still run on a skip", job.ID)
+			}
+		}
+	}
+	if err := p.proveRootsSurvive(after); err != nil {
+		return err
+	}
+	for _, finding := range lint.Check(after, p.Action) {
+		if finding.Level == lint.Fault {
+			return fmt.Errorf("the result would have the fault %s: %s", finding.ID, finding.Message)
+		}
+		p.note("%s", finding.Message)
+	}
+	return nil
+}
+
+// proveRootsSurvive holds the jobs that needed nothing to what they did before, when the gate's job fails.
+func (p *plan) proveRootsSurvive(after *workflowfile.Workflow) error {
+	gate := after.Job(p.gateID)
+	for event := range after.Events {
+		was, is := p.workflow.Play(workflowfile.Scenario{Event: event}), after.Play(workflowfile.Scenario{
+			Event: event, Results: map[*workflowfile.Job]string{gate: workflowfile.Failure},
+			Outputs: map[workflowfile.Step]func(string) expr.Value{gate.Steps[0]: workflowfile.NoAnswer},
+		})
+		for _, job := range p.workflow.Jobs {
+			if len(job.Needs) == 0 && was.Runs(job) != is.Runs(after.Job(job.ID)) {
+				return workflowfile.Errorf(job.Line(), "after the edit, a broken gate would change whether the job %q runs", job.ID)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *plan) compare(after *workflowfile.Workflow) error {
+	before := p.workflow
+	if !slices.Equal(workflowfile.IDs(after.Jobs), append([]string{p.gateID}, workflowfile.IDs(before.Jobs)...)) {
+		return errors.New("the jobs would not be the same")
+	}
+	var gate yaml.Node
+	if err := yaml.Unmarshal([]byte(splice.Usual.Block(p.gateJob(), 0)), &gate); err != nil {
+		return err
+	}
+	// The entries that were meant to change are checked here, and everything else is compared below.
+	meant := map[*yaml.Node]bool{after.Jobs[0].Key: true}
+	if !sameText(after.Jobs[0].Entry, workflowfile.Entry{Value: gate.Content[0]}.Get(p.gateID)) {
+		return errors.New("the gate's job would not be whole")
+	}
+	for _, old := range p.guarded {
+		job, want := after.Job(old.ID), expr.ParseCondition(p.condition(old))
+		if !slices.Equal(workflowfile.IDs(job.Needs), p.needs(old)) || job.If.Root == nil || want.Root == nil || job.If.Padded || job.If.Root.String() != want.Root.String() {
+			return fmt.Errorf("the needs or the if of the job %q would not be as meant", old.ID)
+		}
+		for _, key := range []string{"needs", "if"} {
+			meant[old.Get(key).Key], meant[job.Get(key).Key] = true, true
+		}
+	}
+	if p.Cron != "" {
+		if len(after.Crons) != 1 || after.Crons[0].Text() != p.Cron {
+			return errors.New("the cron would not be the new one")
+		}
+		meant[before.Crons[0].Key], meant[after.Crons[0].Key] = true, true
+	}
+	if !same(before.Entry, after.Entry, meant) {
+		return errors.New("more than needs and if would have changed")
+	}
+	return nil
+}
+
+// same compares two values with their aliases spelt out, less the entries of some keys.
+func same(a, b workflowfile.Entry, except map[*yaml.Node]bool) bool {
+	children := func(e workflowfile.Entry) []workflowfile.Entry {
+		if e.Node().Kind == yaml.SequenceNode {
+			return e.Items()
+		}
+		return slices.DeleteFunc(e.Entries(), func(child workflowfile.Entry) bool { return except[child.Key] })
+	}
+	return a.Name() == b.Name() && a.Node().Kind == b.Node().Kind && a.Node().Value == b.Node().Value && a.Node().Tag == b.Node().Tag &&
+		slices.EqualFunc(children(a), children(b), func(a, b workflowfile.Entry) bool { return same(a, b, except) })
+}
+
+// sameText compares the keys and texts of two values' scalars. An input is the same as a number or in quotes.
+func sameText(a, b workflowfile.Entry) bool {
+	return slices.EqualFunc(slices.Collect(a.Scalars()), slices.Collect(b.Scalars()), func(a, b workflowfile.Entry) bool {
+		return a.Name() == b.Name() && a.Text() == b.Text()
+	})
+}
