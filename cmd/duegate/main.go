@@ -12,6 +12,7 @@ import (
 	"duegate/internal/cli/scan"
 	"duegate/internal/cli/serve"
 	"duegate/internal/cli/setup"
+	"duegate/internal/cli/workflows"
 )
 
 // version is set by make.
@@ -21,13 +22,14 @@ var version string
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Demo   demo.Commands   `embed:""`
-	Scan   scan.Commands   `embed:""`
-	Check  check.Commands  `embed:""`
-	Serve  serve.Commands  `embed:""`
-	Fleet  fleet.Commands  `embed:""`
-	Setup  setup.Commands  `embed:""`
-	Doctor doctor.Commands `embed:""`
+	Demo   demo.Commands      `embed:""`
+	Scan   scan.Commands      `embed:""`
+	Files  workflows.Commands `embed:""`
+	Check  check.Commands     `embed:""`
+	Serve  serve.Commands     `embed:""`
+	Fleet  fleet.Commands     `embed:""`
+	Setup  setup.Commands     `embed:""`
+	Doctor doctor.Commands    `embed:""`
 }
 
 func main() { cli.Main(&commands{}, version) }

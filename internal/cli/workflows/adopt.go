@@ -1,0 +1,153 @@
+package workflows
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"duegate/internal/cli"
+	"duegate/internal/workflowfile"
+	"duegate/internal/workflowfile/adopt"
+)
+
+type adoptCommand struct {
+	File   string `arg:"" help:"The workflow file."`
+	Action string `required:"" placeholder:"OWNER/REPO@REF" help:"Your organisation's copy of the action."`
+	Write  bool   `help:"Replace the file. Without it, the change is only shown."`
+
+	Job    []string `sep:"none" placeholder:"ID" help:"A costly job, by its id in the file. Repeat it for several."`
+	Step   []string `sep:"none" placeholder:"NAME" help:"The step that spends the money. Repeat it for several."`
+	Repo   *string  `placeholder:"OWNER/NAME" help:"Choose the jobs and steps from this repository's recent runs."`
+	Cron   string   `placeholder:"CRON" help:"A new, more frequent cron. By default the workflow keeps its own."`
+	RunsOn string   `placeholder:"LABEL" help:"The gate's runner; by default ubuntu-slim."`
+
+	Interval        string `aliases:"interval-days" placeholder:"7d" help:"Time between real runs: days, 36h, 2w, daily."`
+	IdleInterval    string `placeholder:"LADDER" help:"The interval while nothing changes: 30d, or \"2h after 1d, 1d after 7d\"."`
+	RetryInterval   string `placeholder:"DURATION" help:"The interval after a failed run."`
+	MaxRetries      string `placeholder:"3" help:"How many failures in a row are retried."`
+	FailureInterval string `placeholder:"DURATION" help:"The interval once the job keeps failing."`
+	FailureLimit    string `placeholder:"3" help:"How many failures in a row that takes."`
+	Branch          string `placeholder:"NAME" help:"The branch whose runs count, or * for all. By default the run's own."`
+	Tick            string `placeholder:"1d" help:"How often the workflow fires. By default its crons say."`
+	GatedEvents     string `placeholder:"EVENTS" help:"The events to gate; by default schedule."`
+	BypassEvents    string `placeholder:"EVENTS" help:"Events that always run: by default workflow_dispatch; or none."`
+	Pool            string `placeholder:"NAME" help:"The service's pool that each run is charged to."`
+}
+
+func (c *adoptCommand) options() adopt.Options {
+	options := adopt.Options{
+		Action: strings.TrimSpace(c.Action), Jobs: c.Job, Steps: c.Step,
+		Cron: strings.Join(strings.Fields(c.Cron), " "), RunsOn: strings.TrimSpace(c.RunsOn),
+	}
+	for _, input := range [][2]string{
+		{"interval", c.Interval}, {"idle-interval", c.IdleInterval}, {"retry-interval", c.RetryInterval}, {"max-retries", c.MaxRetries},
+		{"failure-interval", c.FailureInterval}, {"failure-limit", c.FailureLimit}, {"branch", c.Branch}, {"pool", c.Pool},
+		{"tick", c.Tick}, {"gated-events", c.GatedEvents}, {"bypass-events", c.BypassEvents},
+	} {
+		if value := strings.TrimSpace(input[1]); value != "" {
+			options.Policy = append(options.Policy, adopt.Input{Name: input[0], Value: value})
+		}
+	}
+	return options
+}
+
+func (c *adoptCommand) Run(ctx context.Context, p *cli.Process) error {
+	options := c.options()
+	if err := options.Check(); err != nil {
+		return cli.Usage(cli.AsFlag(err))
+	}
+	repository, err := cli.RepositoryFlag(c.Repo, "")
+	if err != nil {
+		return err
+	}
+	old, err := readFile(c.File)
+	if err != nil {
+		return c.refuse(p, err)
+	}
+	if repository != "" && adopt.IsOpen(old, options) {
+		if options.History, err = recentJobs(ctx, p, repository, filepath.Base(c.File)); err != nil {
+			return c.refuse(p, err)
+		}
+	}
+	result, err := adopt.File(old, options)
+	if err != nil {
+		return c.refuse(p, err)
+	}
+	if result.AlreadyGated {
+		fmt.Fprintf(p.Stderr, "%s has a gate already, and was left as it is. Check it with duegate lint.\n", cli.Plain(c.File))
+		return nil
+	}
+	if c.Write {
+		if err := replace(c.File, result.Text); err != nil {
+			return c.refuse(p, err)
+		}
+	}
+	c.show(p, old, result)
+	return nil
+}
+
+// show keeps standard output for the diff, which git apply and patch -p1 take.
+func (c *adoptCommand) show(p *cli.Process, old []byte, result adopt.Result) {
+	name := cli.Plain(strings.TrimPrefix(filepath.ToSlash(filepath.Clean(c.File)), "/"))
+	diff := udiff.Unified("a/"+name, "b/"+name, string(old), string(result.Text))
+	if p.StdoutIsTerminal {
+		fmt.Fprint(p.Stdout, strings.ReplaceAll(diff, "\r\n", "\n"))
+	} else {
+		fmt.Fprint(cli.Verbatim(p.Stdout), diff)
+	}
+	fmt.Fprintln(p.Stderr)
+	for _, note := range result.Notes {
+		fmt.Fprintln(p.Stderr, note)
+	}
+	if c.Write {
+		fmt.Fprintf(p.Stderr, "Wrote %s.\n", cli.Plain(c.File))
+	} else {
+		fmt.Fprintln(p.Stderr, "Nothing was written. Add --write to make this change.")
+	}
+}
+
+func (c *adoptCommand) refuse(p *cli.Process, err error) error {
+	place := c.File
+	if line := workflowfile.LineOf(err); line > 0 {
+		place += fmt.Sprint(":", line)
+	}
+	fmt.Fprintln(p.Stderr, cli.Plain(fmt.Sprintf("duegate: %s: not adopted, because %v", place, err)))
+	if refusal, ok := errors.AsType[*adopt.Refusal](err); ok {
+		fmt.Fprint(p.Stderr, "\n", refusal.ByHand)
+	}
+	return cli.ExitCode(cli.ExitFailure)
+}
+
+type contents []byte
+
+func (c contents) Write(w io.Writer) error {
+	_, err := w.Write(c)
+	return err
+}
+
+// replace swaps the file in one step, which needs leave only from its folder: so the file's own mode is honoured first.
+func replace(path string, text contents) error {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("it is not a regular file")
+	case info.Mode().Perm()&0o200 == 0:
+		return errors.New("it is read-only: make it writable, or leave --write out")
+	}
+	if err := cli.WritePage(path, text); err != nil {
+		return fmt.Errorf("it could not be replaced, and is as it was: %w", withoutPath(err))
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package workflows
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"duegate/core"
+	"duegate/internal/cli"
+	"duegate/internal/gate/history"
+	"duegate/internal/workflowfile"
+)
+
+const (
+	sampledRuns = 5
+	// mostPages bounds both the search for scheduled runs and the jobs of each.
+	mostPages = 10
+)
+
+// recentJobs reads the jobs of a workflow's newest scheduled runs, those that succeeded first: a run that failed early
+// says little of where the time goes.
+func recentJobs(ctx context.Context, p *cli.Process, repository, file string) ([]core.Job, error) {
+	client, err := p.GitHub()
+	if err != nil {
+		return nil, err
+	}
+	repo := history.Repository{Name: repository}
+	unread := func(err error) error {
+		return fmt.Errorf("the runs of %s in %s could not be read: %w; %s, or leave --repo out", file, repository, err, remedy(err))
+	}
+	var green, red []core.Run
+	for page, more := 1, true; more && page <= mostPages && len(green)+len(red) < sampledRuns; page++ {
+		var runs []core.Run
+		if runs, more, err = client.Runs(ctx, repo, file, page); err != nil {
+			return nil, unread(err)
+		}
+		for _, run := range runs {
+			switch {
+			case run.Event != workflowfile.Schedule || run.Conclusion == "":
+			case run.Conclusion == workflowfile.Success:
+				green = append(green, run)
+			default:
+				red = append(red, run)
+			}
+		}
+	}
+	runs := slices.Concat(green, red)
+	if len(runs) == 0 {
+		return nil, fmt.Errorf("%s has no finished scheduled run of %s: name the costly jobs with --job, or leave --repo out", repository, file)
+	}
+	jobs := []core.Job{}
+	for _, run := range runs[:min(len(runs), sampledRuns)] {
+		for page, more := 1, true; more && page <= mostPages; page++ {
+			var listed []core.Job
+			if listed, more, err = client.Jobs(ctx, repo, run.ID, page); err != nil {
+				return nil, unread(err)
+			}
+			// A re-run lists again the jobs that it did not repeat.
+			jobs = append(jobs, slices.DeleteFunc(listed, func(job core.Job) bool { return job.Attempt != 0 && job.Attempt < run.Attempt })...)
+		}
+	}
+	return jobs, nil
+}
+
+func remedy(err error) string {
+	failure := &history.Error{}
+	switch errors.As(err, &failure); {
+	case failure.RateLimited:
+		return "wait until the rate limit ends (it is far higher with a GH_TOKEN)"
+	case failure.Status == http.StatusNotFound:
+		return "check that the repository has this file, and that GH_TOKEN is set to a token that can see it"
+	case failure.Status == http.StatusUnauthorized, failure.Status == http.StatusForbidden:
+		return "set GH_TOKEN to a token with Actions: read there"
+	}
+	return "check the network and GITHUB_API_URL, and try again"
+}
