@@ -107,7 +107,7 @@ func TestBadInputGetsItsCauseAndARemedy(t *testing.T) {
 		{"--org acme", env{"DUEGATE_PRICES": "gpu"}, 1, []string{"DUEGATE_PRICES", "gpu-*=0.052"}},
 		{"--org acme", env{"GITHUB_API_URL": "github"}, 1, []string{"GITHUB_API_URL"}},
 		{"--org acne", nil, 1, []string{"acne/*", "no such organisation", "--org"}},
-		{"--org stranger", nil, 1, []string{"stranger/*", "lists none to this token"}},
+		{"--org stranger", nil, 1, []string{"stranger/*", "lists no repositories to this token"}},
 		{"--repo acme/apu", nil, 1, []string{"acme/apu", "HTTP 404", "private repository"}},
 	} {
 		t.Run(c.args, func(t *testing.T) {

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"time"
@@ -24,7 +25,7 @@ type group []*tick
 // estimate gives each run a sample. Taking any five would misjudge a workflow that skips six nights in seven, so the runs
 // are grouped by their length, which the listing gives for nothing, and a typical one is read from each group.
 //
-// A group whose sample cannot be read borrows the nearest. With none at all, there are no ticks.
+// A group whose sample cannot be read borrows the nearest, in proportion to its length. With none at all, there are no ticks.
 func estimate(runs []core.Run, read func(core.Run) (sample, error)) (ticks []tick, fault error) {
 	ticks = make([]tick, len(runs))
 	all := make(group, len(runs))
@@ -34,7 +35,8 @@ func estimate(runs []core.Run, read func(core.Run) (sample, error)) (ticks []tic
 	slices.SortStableFunc(all, func(a, b *tick) int { return cmp.Compare(a.size(), b.size()) })
 	groups := divide(all)
 	var sampled group
-	for _, g := range groups {
+	// The longest come first, since they matter most if the rest cannot be read.
+	for _, g := range slices.Backward(groups) {
 		typical := g.typical()
 		s, err := read(typical.Run)
 		if err == nil {
@@ -43,6 +45,9 @@ func estimate(runs []core.Run, read func(core.Run) (sample, error)) (ticks []tic
 		} else if fault == nil || history.NotFound(fault) {
 			fault = err
 		}
+		if errors.Is(err, errNoAnswer) {
+			break
+		}
 	}
 	if sampled == nil {
 		return nil, fault
@@ -50,7 +55,8 @@ func estimate(runs []core.Run, read func(core.Run) (sample, error)) (ticks []tic
 	markMissingWork(sampled)
 	for _, g := range groups {
 		if g[0].sample == nil {
-			g.assign(sampled.nearest(g.mean()).sample)
+			lender := sampled.nearest(g.mean())
+			g.assign(lender.scaled(g.typical().minutes() / lender.minutes()))
 		}
 	}
 	if history.NotFound(fault) {
@@ -64,10 +70,12 @@ func length(run core.Run) time.Duration {
 	return max(run.UpdatedAt.Sub(cmp.Or(run.StartedAt, run.CreatedAt)), 0)
 }
 
-// size is the scale on which runs are alike. The root keeps a few that waited a day for a runner from taking every sample.
-func (t *tick) size() float64 {
-	return math.Sqrt(math.Ceil(length(t.Run).Minutes()) * float64(max(t.Attempt, 1)))
+func (t *tick) minutes() float64 {
+	return max(math.Ceil(length(t.Run).Minutes()), 1) * float64(max(t.Attempt, 1))
 }
+
+// size is the scale on which runs are alike. The root keeps a few that waited a day for a runner from taking every sample.
+func (t *tick) size() float64 { return math.Sqrt(t.minutes()) }
 
 // divide cuts, again and again, where that makes the groups most alike. Once all are alike it halves the largest.
 func divide(all group) []group {

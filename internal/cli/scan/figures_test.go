@@ -94,6 +94,26 @@ func TestFiveSamplesComeNearTheTrueCost(t *testing.T) {
 	}
 }
 
+func TestAGroupWithNoSampleIsPricedInProportion(t *testing.T) {
+	w := newWorld(t)
+	nights(w.AddRepo("acme/api"), 5, func(i int, n *night) { n.length = time.Duration(100<<i)*time.Minute - time.Minute }).
+		Fail(sandbox.Fault{Path: "/jobs", Status: 404, Times: 1})
+	if got, want := w.only().Minutes, int64(3100-5); got < want-2 || got > want+2 {
+		t.Errorf("%d minutes, want %d", got, want)
+	}
+}
+
+func TestASilentGitHubIsNotWaitedForFiveTimes(t *testing.T) {
+	reads := 0
+	ticks, err := estimate(make([]core.Run, 10), func(core.Run) (sample, error) {
+		reads++
+		return sample{}, errNoAnswer
+	})
+	if reads != 1 || ticks != nil || err == nil {
+		t.Errorf("%d reads gave %d ticks and %v", reads, len(ticks), err)
+	}
+}
+
 func TestEachJobIsRoundedUpAndPaidOnce(t *testing.T) {
 	w := newWorld(t)
 	w.clock.Set(today.Add(-core.Day))

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -41,6 +42,14 @@ func sampleOf(run core.Run, jobs []core.Job, prices money.Prices, public bool) s
 		}
 	}
 	return s
+}
+
+func (s sample) scaled(by float64) *sample {
+	times := func(n int64) int64 { return int64(math.Round(float64(n) * by)) }
+	s.cost = money.Cost{
+		Minutes: times(s.cost.Minutes), UnpricedMinutes: times(s.cost.UnpricedMinutes), Dollars: money.Amount(times(int64(s.cost.Dollars))),
+	}
+	return &s
 }
 
 // paidFor leaves out the jobs that had no runner, and the copies that "Re-run failed jobs" makes of the others.

@@ -13,7 +13,7 @@ import (
 // allRepositories, after an owner, stands for those that could not be listed.
 const allRepositories = "/*"
 
-var errNoneVisible = errors.New("GitHub lists none to this token")
+var errNoneVisible = errors.New("GitHub lists no repositories to this token")
 
 // Unread is a repository that could not be read, or not whole. It has the first fault that was met there.
 type Unread struct {
@@ -43,7 +43,7 @@ func (s *survey) unread(repository, what string, err error) {
 	case refusal.Status == http.StatusForbidden:
 		u.Remedy = "Give the token Actions: read there (a classic token needs the scope repo), and authorise it for single sign-on if the organisation uses that."
 	case errors.Is(err, errNoneVisible):
-		u.Remedy = "Check --org, and that the token is for that owner: a fine-grained token has only one."
+		u.Reason, u.Remedy = err.Error(), "Check --org, and that the token is for that owner: a fine-grained token has only one."
 	case errors.Is(err, errTooLong):
 		u.Remedy = "Its figures cover only the newest runs. Give a shorter --since."
 	case wholeOwner, errors.Is(err, errNoAnswer), refusal.Status == 0 && refusal.Message != "":
