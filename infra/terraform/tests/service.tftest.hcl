@@ -195,7 +195,7 @@ run "alarms" {
 
   assert {
     condition = {
-      for alarm in concat(values(aws_cloudwatch_metric_alarm.request), values(aws_cloudwatch_metric_alarm.health), aws_cloudwatch_metric_alarm.sweep_stopped) :
+      for alarm in concat(values(aws_cloudwatch_metric_alarm.request), values(aws_cloudwatch_metric_alarm.health)) :
       alarm.alarm_name => "${alarm.namespace} ${alarm.metric_name} ${one(values(alarm.dimensions))}"
       } == {
       duegate-decide-errors        = "AWS/Lambda Errors duegate-decide"
@@ -210,9 +210,23 @@ run "alarms" {
       duegate-clocks-miswired      = "duegate ClocksMiswired duegate-record"
       duegate-clocks-declined      = "duegate ClocksDeclined duegate-record"
       duegate-clocks-overdue       = "duegate ClocksOverdue duegate-record"
-      duegate-sweep-stopped        = "duegate Sweeps duegate-record"
     }
     error_message = "The default alarms, or their metrics, have changed."
+  }
+
+  assert {
+    condition = flatten([
+      for query in aws_cloudwatch_metric_alarm.sweep_stopped[0].metric_query :
+      [for metric in query.metric : "${query.id} ${metric.namespace} ${metric.metric_name} ${one(values(metric.dimensions))}"]
+    ]) == ["sweeps duegate Sweeps duegate-record"]
+    error_message = "sweep-stopped must count record's sweeps."
+  }
+
+  assert {
+    condition = [
+      for query in aws_cloudwatch_metric_alarm.sweep_stopped[0].metric_query : regex("^sweeps \\+ IF.* <= ([0-9]{10}), 1, 0\\)$", query.expression)[0] if query.return_data == true
+    ] == [terraform_data.first_hour.input]
+    error_message = "The hours up to the first apply must count as swept."
   }
 
   assert {

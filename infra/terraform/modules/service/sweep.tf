@@ -54,21 +54,44 @@ resource "aws_cloudwatch_metric_alarm" "health" {
   tags               = var.tags
 }
 
+# The hour of the first apply, in UTC, as a number such as 2026030214.
+resource "terraform_data" "first_hour" {
+  input = formatdate("YYYYMMDDhh", plantimestamp())
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
+
 resource "aws_cloudwatch_metric_alarm" "sweep_stopped" {
   count = var.create_alarms ? 1 : 0
 
   alarm_name          = "${var.name}-sweep-stopped"
   alarm_description   = "No sweep has finished for three hours, so the alarms on clocks are blind. Read the log group of ${local.function_names.record}."
-  namespace           = local.namespace
-  metric_name         = "Sweeps"
-  dimensions          = { FunctionName = local.function_names.record }
-  statistic           = "Sum"
   comparison_operator = "LessThanThreshold"
   threshold           = 1
-  period              = 3600
   evaluation_periods  = 3
   treat_missing_data  = "breaching"
   alarm_actions       = local.alarm_actions
   ok_actions          = local.alarm_actions
   tags                = var.tags
+
+  metric_query {
+    id = "sweeps"
+
+    metric {
+      namespace   = local.namespace
+      metric_name = "Sweeps"
+      dimensions  = { FunctionName = local.function_names.record }
+      stat        = "Sum"
+      period      = 3600
+    }
+  }
+
+  # The hours up to the first apply count as swept, or a new deployment would start in alarm.
+  metric_query {
+    id          = "swept"
+    expression  = "sweeps + IF(YEAR(sweeps) * 1000000 + MONTH(sweeps) * 10000 + DATE(sweeps) * 100 + HOUR(sweeps) <= ${terraform_data.first_hour.input}, 1, 0)"
+    return_data = true
+  }
 }
