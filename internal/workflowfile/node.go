@@ -1,6 +1,7 @@
 package workflowfile
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -72,12 +73,19 @@ func (e Entry) Entries() []Entry {
 
 // Get finds a mapping's entry. GitHub ignores the case of most keys.
 func (e Entry) Get(key string) Entry {
-	for _, entry := range e.Entries() {
-		if strings.EqualFold(entry.Name(), key) {
+	node := e.Node()
+	var merged Entry
+	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		switch entry := (Entry{node.Content[i], node.Content[i+1]}); {
+		case strings.EqualFold(entry.Name(), key):
 			return entry
+		case entry.Key.Tag == "!!merge":
+			for _, source := range entry.Items() {
+				merged = cmp.Or(merged, source.Get(key))
+			}
 		}
 	}
-	return Entry{}
+	return merged
 }
 
 // Items lists a sequence's items. Any other value but null is a list of one.

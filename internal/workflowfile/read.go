@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -65,8 +66,6 @@ func Read(raw []byte) (*Workflow, error) {
 	return newWorkflow(text, Entry{Value: root})
 }
 
-var yamlFault = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-
 func parseYAML(text []byte) (*yaml.Node, error) {
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
@@ -77,12 +76,7 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			parts := yamlFault.FindStringSubmatch(err.Error())
-			if parts == nil {
-				return nil, err
-			}
-			line, _ := strconv.Atoi(parts[1])
-			return nil, Errorf(line, "it is not valid YAML: %s", parts[2])
+			return nil, explain(err, text)
 		case document.Content[0].Tag == "!!null":
 		case root != nil:
 			return nil, Errorf(document.Line, "a second YAML document begins here, and a workflow is one")
@@ -90,6 +84,36 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 			root = document.Content[0]
 		}
 	}
+}
+
+var yamlFault = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+
+// unseen are the usual causes of broken YAML that do not show in an editor, or that came with a paste.
+var unseen = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile(`^ *\t`), "the line is indented with a tab"},
+	{regexp.MustCompile(`\x{a0}`), "the line holds a no-break space"},
+	{regexp.MustCompile(`[^\P{Cc}\t\r\n]`), "the line holds a control character"},
+	{regexp.MustCompile("^```"), "the line is Markdown's fence"},
+}
+
+// explain words the parser's error. Its line may be the one before the fault, and is absent for the first line or a bad character.
+func explain(err error, text []byte) error {
+	parts := yamlFault.FindStringSubmatch(err.Error())
+	said, _ := strconv.Atoi(parts[1])
+	line := 0
+	for content := range bytes.Lines(text) {
+		line++
+		near := line >= said-1 && line <= said+1 || said == 0 && strings.Contains(parts[2], "control characters")
+		for _, u := range unseen {
+			if near && u.pattern.Match(content) {
+				return Errorf(line, "it is not valid YAML: %s (%s)", parts[2], u.cause)
+			}
+		}
+	}
+	return Errorf(said, "it is not valid YAML: %s", parts[2])
 }
 
 // sizes holds the expanded size of each anchored node whose end has been reached.
