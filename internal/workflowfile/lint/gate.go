@@ -80,6 +80,9 @@ var verdicts = []string{"should_run", "selected", "decisions", "code", "answer_f
 
 // readsAnswer tells whether an entry of a job reads the gate's answer, or something that may have been made from it.
 func (g *gate) readsAnswer(job *workflowfile.Job, entry workflowfile.Entry) bool {
+	if job != g.Job && !entry.Mentions("needs") { // Most jobs need no parsing.
+		return false
+	}
 	return slices.ContainsFunc(entry.References(), func(path []string) bool {
 		switch {
 		case job == g.Job && path[0] == "steps":

@@ -23,7 +23,7 @@ var (
 	sources = map[string]string{"candidates-file": "candidates", "ancestors": "commits"}
 	fields  = []string{
 		"job", "step", "interval", "interval-days", "branch", "tick", "bypass-events", "force", "peek",
-		"retry-interval", "max-retries", "idle-interval", "pool",
+		"retry-interval", "max-retries", "idle-interval", "failure-interval", "failure-limit", "pool",
 		"scope", "path", "changed-at", "fingerprint", "candidates", "limit", "workflows", "events", "commits", "max-age",
 	}
 	inputs = slices.Concat(settings, slices.Sorted(maps.Keys(sources)), fields)
@@ -162,7 +162,9 @@ func (g *gate) checkPermissions() {
 		granted = g.workflow.Get("permissions")
 	}
 	has := func(scope string, levels ...string) bool {
-		return slices.ContainsFunc(levels, func(level string) bool { return granted.Text() == level+"-all" || granted.Get(scope).Text() == level })
+		return slices.ContainsFunc(levels, func(level string) bool {
+			return strings.EqualFold(granted.Text(), level+"-all") || strings.EqualFold(granted.Get(scope).Text(), level)
+		})
 	}
 	// With no permissions in the file, they are the caller's or the repository's default, which never has id-token.
 	if !granted.Given() && g.workflow.On(workflowfile.Called) {

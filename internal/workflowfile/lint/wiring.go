@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
@@ -19,13 +20,13 @@ func (g *gate) checkObeyed() {
 	}
 	skip := g.play(g.mainEvent(), workflowfile.Answer(false), nil)
 	afterGate := g.workflow.After(g.Job)
-	informed, stops := g.informed(), g.stopsTheRun()
+	informed, stops := sync.OnceValue(g.informed), g.stopsTheRun()
 	var culprits []*workflowfile.Job
 	for _, job := range g.workflow.Jobs {
 		runs := skip.Runs(job)
 		switch isWork := slices.Contains(g.work, job); {
 		case afterGate[job] && g.checkAlwaysTrue(job), runs == expr.No, afterGate[job] && stops:
-		case !runs.Can() && informed[job]:
+		case !runs.Can() && informed()[job]:
 		case isWork && g.readsAnswerInside(job):
 			g.checkSteps(skip, job)
 		case isWork && job == g.Job:
