@@ -20,7 +20,7 @@ func TestWhatEachProgramMayLink(t *testing.T) {
 		"functions/decide": {needed: []string{aws}, barred: lambda},
 		"functions/record": {needed: []string{aws}, barred: lambda},
 		// This row shows that the names above still mean something.
-		"cmd/duegate": {needed: []string{aws, sqlite, sandbox, scan}, barred: []string{testkit}},
+		"cmd/duegate": {needed: []string{aws, sqlite, sandbox, scan, workflowFiles}, barred: []string{testkit}},
 	} {
 		packages, err := exec.Command("go", "list", "-buildvcs=false", "-deps", "duegate/"+program).CombinedOutput()
 		if err != nil {

@@ -31,6 +31,7 @@ var parts = []struct {
 	{"scan", (*bench).scanScaling},
 	{"load", (*bench).load},
 	{"abuse", (*bench).oversizedInput},
+	{"lint", (*bench).lint},
 }
 
 func main() {
