@@ -9,7 +9,7 @@ import (
 
 // Commands is this package's part of the command line.
 type Commands struct {
-	Demo command `cmd:"" help:"Play some weeks of a repository through the whole system, on loopback."`
+	Demo command `cmd:"" help:"Play some weeks of a repository through the whole system on loopback, then scan, adopt and lint."`
 }
 
 type command struct {
@@ -25,10 +25,14 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 	if err != nil {
 		return err
 	}
-	if c.JSON {
-		return cli.WriteJSON(p.Stdout, map[string]any{"chapters": chapters})
+	exchanges, err := Adopt(ctx)
+	if err != nil {
+		return err
 	}
-	return Print(p.Stdout, chapters)
+	if c.JSON {
+		return cli.WriteJSON(p.Stdout, map[string]any{"chapters": chapters, "commands": exchanges})
+	}
+	return Print(p.Stdout, chapters, exchanges)
 }
 
 func (c *command) writeDashboard(ctx context.Context, p *cli.Process) error {

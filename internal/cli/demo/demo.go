@@ -69,8 +69,8 @@ func Play(ctx context.Context) ([]Chapter, error) {
 	return chapters, nil
 }
 
-// Print writes the chapters as a timeline, a tick a line.
-func Print(w io.Writer, chapters []Chapter) error {
+// Print writes the chapters as a timeline, a tick a line, and then the commands as a terminal would show them.
+func Print(w io.Writer, chapters []Chapter, exchanges []Exchange) error {
 	var out strings.Builder
 	out.WriteString("The real service and store, with signed tokens and webhooks, against a GitHub on loopback.\n" +
 		"CALLS counts the requests to the Actions API that an answer took.\n")
@@ -83,6 +83,15 @@ func Print(w io.Writer, chapters []Chapter) error {
 		}
 		if err := table.Flush(); err != nil {
 			return err
+		}
+	}
+	out.WriteString("\nFinding a made-up organisation's costliest cron, and gating it (scan, adopt, lint)\n")
+	for _, e := range exchanges {
+		if out.WriteString("\n"); e.Remark != "" {
+			fmt.Fprintf(&out, "  # %s\n", e.Remark)
+		}
+		for line := range strings.Lines("$ " + e.Command + "\n" + e.Output) {
+			out.WriteString("  " + line)
 		}
 	}
 	for line := range strings.Lines(out.String()) {
