@@ -107,6 +107,16 @@ func (c *Client) Workflows(ctx context.Context, repository string, page int) (fo
 	return found, more, err
 }
 
+// WorkflowFile reads a workflow's file from the default branch. In a private repository that needs Contents: read.
+func (c *Client) WorkflowFile(ctx context.Context, repository, file string) ([]byte, error) {
+	var reply struct{ Content []byte }
+	_, err := c.get(ctx, history.Repository{Name: repository}, "/contents/.github/workflows/"+url.PathEscape(file), &reply)
+	if err == nil && len(reply.Content) == 0 {
+		err = lacking("text") // As for a file over 1 MB.
+	}
+	return reply.Content, err
+}
+
 func fileOf(path string) string {
 	if parts := workflowPath.FindStringSubmatch(path); parts != nil {
 		return parts[2]

@@ -87,12 +87,13 @@ type view func(repo *Repo, r *http.Request, header http.Header) any
 
 func (g *GitHub) routeActions() {
 	for path, view := range map[string]view{
-		"":                               func(repo *Repo, _ *http.Request, _ http.Header) any { return repo.json() },
-		"/actions/workflows":             g.listWorkflows,
-		"/actions/workflows/{file}/runs": g.listRuns,
-		"/actions/runs":                  g.listRepoRuns,
-		"/actions/runs/{run}":            g.getRun,
-		"/actions/runs/{run}/jobs":       g.listJobs,
+		"":                                   func(repo *Repo, _ *http.Request, _ http.Header) any { return repo.json() },
+		"/actions/workflows":                 g.listWorkflows,
+		"/actions/workflows/{file}/runs":     g.listRuns,
+		"/actions/runs":                      g.listRepoRuns,
+		"/actions/runs/{run}":                g.getRun,
+		"/actions/runs/{run}/jobs":           g.listJobs,
+		"/contents/.github/workflows/{file}": g.getWorkflowFile,
 		"/actions/runs/{run}/attempts/{attempt}/jobs": g.listJobs,
 	} {
 		g.Mux.HandleFunc("GET /repos/{owner}/{name}"+path, func(w http.ResponseWriter, r *http.Request) { g.serveView(view, w, r) })

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"encoding/base64"
 	"maps"
 	"net/http"
 	"slices"
@@ -19,6 +20,8 @@ type Profile struct {
 	Public, Archived bool
 	// States gives workflow files another state, such as disabled_inactivity. Such a file need have no runs.
 	States map[string]string
+	// Files has the text of workflow files, by name.
+	Files map[string]string
 	// IndexLag is how old a run must be before a filtered listing shows it.
 	IndexLag time.Duration
 }
@@ -99,6 +102,19 @@ func (g *GitHub) listWorkflows(repo *Repo, r *http.Request, header http.Header) 
 	return object{"total_count": len(states), "workflows": pageOf(g, r, header, slices.Sorted(maps.Keys(states)), func(file string) object {
 		return object{"path": pathOf(file), "state": states[file]}
 	})}
+}
+
+// getWorkflowFile breaks its base64 into lines, as GitHub does.
+func (g *GitHub) getWorkflowFile(repo *Repo, r *http.Request, _ http.Header) any {
+	text, found := g.profiles[repo].Files[r.PathValue("file")]
+	if !found {
+		return nil
+	}
+	var content strings.Builder
+	for line := range slices.Chunk([]byte(text), 45) {
+		content.WriteString(base64.StdEncoding.EncodeToString(line) + "\n")
+	}
+	return object{"encoding": "base64", "content": content.String()}
 }
 
 // listRepoRuns filters by event, and by created as FROM..TO. As on GitHub, a filtered listing ends after 1,000 runs.

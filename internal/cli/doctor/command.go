@@ -31,7 +31,7 @@ type command struct {
 
 	Repo     string `group:"To check a gate's names" and:"wiring" placeholder:"OWNER/NAME" help:"The repository. With no deployment, only this is checked, with GH_TOKEN or GITHUB_TOKEN."`
 	Workflow string `group:"To check a gate's names" and:"wiring" placeholder:"FILE" help:"The workflow that has the cron."`
-	Job      string `group:"To check a gate's names" placeholder:"NAME" help:"The gate's job (default: what the workflow has asked about)."`
+	Job      string `group:"To check a gate's names" placeholder:"NAME" help:"The gate's job (default: what the workflow has asked about, or what its file says)."`
 	Step     string `group:"To check a gate's names" placeholder:"NAME" help:"The gate's step."`
 }
 
@@ -146,6 +146,7 @@ func (c *command) wiring() (*Wiring, error) {
 	}
 	repository, repoErr := request.ParseRepository(c.Repo)
 	file, fileErr := request.ParseWorkflowFile(c.Workflow)
-	return &Wiring{Repository: repository, Workflow: file, Job: strings.TrimSpace(c.Job), Step: strings.TrimSpace(c.Step)},
-		errors.Join(cli.FlagError("--repo", repoErr), cli.FlagError("--workflow", fileErr))
+	gate, gateErr := parseGate(c.Job, c.Step)
+	return &Wiring{Repository: repository, Workflow: file, Gate: gate},
+		errors.Join(cli.FlagError("--repo", repoErr), cli.FlagError("--workflow", fileErr), cli.AsFlag(gateErr))
 }

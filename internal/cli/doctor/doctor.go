@@ -59,6 +59,9 @@ type exam struct {
 	// asked has the expected gates that have, and is nil if the store was not read. wired has the clocks of Wiring's workflow.
 	asked map[Expected]bool
 	wired []core.Status
+	// declared has the gates in the workflow's file. Where that was sought in vain, undeclared says why.
+	declared   []core.Gate
+	undeclared string
 }
 
 type check struct {

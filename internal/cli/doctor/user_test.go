@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"strings"
 	"testing"
 
 	"duegate/internal/sandbox"
@@ -45,4 +46,29 @@ func TestDoctorNamesWhatIsWrongWithTheUsersToken(t *testing.T) {
 	d.expectOfAudit("fault token-refused", "--job", "audit")
 	d.env["GH_TOKEN"] = ""
 	d.expectOfAudit("fault token-missing", "--job", "audit")
+}
+
+func TestDoctorTakesTheNamesFromTheWorkflowsFile(t *testing.T) {
+	d := withOnlyAToken(t)
+	declare := func(inputs ...string) {
+		text := "on: push\njobs:\n  gate:\n    steps:\n"
+		for _, with := range inputs {
+			text += "      - {uses: acme/duegate@v1, with: {" + with + "}}\n"
+		}
+		d.repo.SetProfile(sandbox.Profile{Files: map[string]string{"audit.yml": text}})
+	}
+	expectRemedy := func(phrase string) {
+		t.Helper()
+		if remedy := d.expectOfAudit("fault wiring-job")["wiring-job"].Remedy; !strings.Contains(remedy, phrase) || !strings.Contains(remedy, "--job") {
+			t.Errorf("the remedy is %q", remedy)
+		}
+	}
+	expectRemedy("HTTP 404")
+	declare(`job: "${{ inputs.job }}"`)
+	expectRemedy("plain text")
+	declare("job: audit, step: Audit", "mode: verify, workflows: ci.yml")
+	d.expectOfAudit("")
+	declare("job: audit, step: Audit", "job: audit, step: Review", `job: audit, step: "${{ vars.STEP }}"`)
+	d.expectItems(d.expectOfAudit("skipped wiring-unread, fault wiring-step")["wiring-unread"], "line 7, in the job gate")
+	d.expectOfAudit("", "--job", "audit")
 }

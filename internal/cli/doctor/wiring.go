@@ -9,6 +9,7 @@ import (
 	"duegate/core"
 	"duegate/internal/gate/history"
 	"duegate/internal/github"
+	"duegate/internal/request"
 )
 
 // mostJobReads keeps a check of names to a small part of an installation's quota.
@@ -17,8 +18,14 @@ const mostJobReads = 150
 // Wiring is a workflow whose gate must name a job and a step that its runs really have.
 type Wiring struct {
 	Repository, Workflow string
-	// With neither Job nor Step, the gates that have asked the service are checked.
-	Job, Step string
+	// Gate has the names to check. Without it, they are those of the gates that have asked the service, or else of the file.
+	Gate core.Gate
+}
+
+// parseGate reads names as the service would.
+func parseGate(job, step string) (core.Gate, error) {
+	ask, err := request.Decide(request.Fields{"job": job, "step": step}, core.Caller{})
+	return core.Gate{Job: ask.Gate.Job, Step: ask.Gate.Step}, err
 }
 
 // search is the hunt for one gate's names in the runs.
@@ -100,7 +107,7 @@ func (e *exam) searches() (searches []*search, runs []int64) {
 			searches = append(searches, &search{gate: gate})
 		}
 	}
-	given := core.Gate{Job: e.Wiring.Job, Step: e.Wiring.Step}
+	given := e.Wiring.Gate
 	for _, clock := range e.wired {
 		if given == (core.Gate{}) && clock.Health != core.HealthRetired {
 			add(gateOf(clock))
@@ -108,6 +115,9 @@ func (e *exam) searches() (searches []*search, runs []int64) {
 		if n := len(clock.Recent); n > 0 {
 			runs = append(runs, clock.Recent[n-1].RunID)
 		}
+	}
+	for _, gate := range e.declared {
+		add(gate)
 	}
 	if len(searches) == 0 {
 		add(given)
@@ -166,7 +176,7 @@ func (e *exam) judgeNames(s *search, jobs []string, read int) {
 	case s.job == "":
 		remedy := "Set the gate's `job` to the costly job's name, without its caller or its matrix values."
 		if s.gate.Job == "" && len(e.wired) == 0 {
-			remedy = "That is the default job. Pass your gate's names as --job and --step."
+			remedy = "That is the default job. " + e.undeclared + "Pass your gate's names as --job and --step."
 		}
 		e.fault("wiring-job", fmt.Sprintf("Job %q matches no job of %s. The nearest names are:", job, runs), remedy, nearest(job, jobs)...)
 	case len(s.steps) == 0:
