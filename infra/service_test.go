@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"runtime"
 	"slices"
 	"strings"
@@ -109,6 +110,32 @@ func (d *deployment) wantLeastPrivilege(name string) {
 	}
 }
 
+// wantAlarmOnlyForLostWork plays what reaches the functions while their secret is still empty.
+func (d *deployment) wantAlarmOnlyForLostWork() {
+	decide, record := d.start("decide"), d.start("record")
+	for _, c := range []struct {
+		function            *emulator.Lambda
+		method, path, event string
+		alarms              bool
+	}{
+		{decide, http.MethodGet, "/healthz", "", false},
+		{record, http.MethodPost, "/v1/webhook", "ping", false},
+		{decide, http.MethodPost, "/v1/decide", "", true},
+		{record, http.MethodPost, "/v1/webhook", "workflow_run", true},
+	} {
+		request, reply := httptest.NewRequest(c.method, c.path, nil), httptest.NewRecorder()
+		request.Header.Set("X-GitHub-Event", c.event)
+		if c.function.ServeHTTP(reply, request); reply.Code != http.StatusServiceUnavailable || !strings.Contains(reply.Body.String(), "duegate setup") {
+			d.t.Errorf("%s %s = %d %s; want a 503 that says what to run", c.path, c.event, reply.Code, reply.Body)
+		}
+		if metrics := c.function.Metrics(); (len(metrics) > 0) != c.alarms {
+			d.t.Errorf("after %s %s the metrics are %v; want an alarm: %t", c.path, c.event, metrics, c.alarms)
+		}
+	}
+	wantMetric(d.t, decide, "duegate ServerErrors FunctionName=duegate-decide", 1)
+	wantMetric(d.t, record, "duegate ServerErrors FunctionName=duegate-record", 1)
+}
+
 func TestIntegrationServiceAppliesRunsAndIsDestroyed(t *testing.T) {
 	github, err := sandbox.Start(time.Now)
 	must(t, err)
@@ -120,12 +147,7 @@ func TestIntegrationServiceAppliesRunsAndIsDestroyed(t *testing.T) {
 	}
 	d.outputs(&outputs)
 
-	unfilled := d.start("decide")
-	reply, err := rig.NewClient(unfilled.URL).Send(http.MethodGet, "/healthz", "", nil)
-	if err != nil || reply.Status != http.StatusServiceUnavailable || !strings.Contains(string(reply.Body), "duegate setup") {
-		t.Errorf("with an empty secret, /healthz = %d %s, %v; want a 503 that says what to run", reply.Status, reply.Body, err)
-	}
-	wantMetric(t, unfilled, "duegate ServerErrors FunctionName=duegate-decide", 1)
+	d.wantAlarmOnlyForLostWork()
 
 	secret, err := json.Marshal(map[string]any{
 		"DUEGATE_APP_ID": sandbox.AppID, "DUEGATE_APP_PRIVATE_KEY": sandbox.AppKeyPEM(), "DUEGATE_WEBHOOK_SECRET": sandbox.WebhookSecret,
@@ -188,7 +210,7 @@ func playTicks(t *testing.T, github *sandbox.GitHub, decide, record rig.Client) 
 	ask(unreadable, "", core.HistoryUnreadable, core.FromGitHub)
 }
 
-func wantMetric(t *testing.T, function *emulator.Lambda, metric string, want float64) {
+func wantMetric(t testing.TB, function *emulator.Lambda, metric string, want float64) {
 	t.Helper()
 	metrics := function.Metrics()
 	if got, published := metrics[metric]; !published || got != want {
