@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"duegate/core"
@@ -190,4 +192,27 @@ func TestAnInterruptedScanPrintsNoFigures(t *testing.T) {
 	if code, stdout, stderr := w.runIn(ctx, "--org", "acme"); code != 1 || stdout != "" || stderr != "duegate: scan was interrupted\n" {
 		t.Errorf("exit code %d: %s%s", code, stdout, stderr)
 	}
+}
+
+func TestOnlyAFewCallsAreMadeAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, answer := newReader(Scanner{Now: time.Now}), make(chan struct{})
+		var begun atomic.Int32
+		// Repositories are read side by side, and so are the workflows of each.
+		go each(make([]int, 20), func(int) {
+			each(make([]int, 20), func(int) {
+				_ = r.call(t.Context(), func(context.Context) error {
+					begun.Add(1)
+					<-answer
+					return nil
+				})
+			})
+		})
+		synctest.Wait()
+		atOnce := begun.Load()
+		close(answer)
+		if synctest.Wait(); atOnce != 8 || begun.Load() != 400 {
+			t.Errorf("%d calls began at once, of %d", atOnce, begun.Load())
+		}
+	})
 }

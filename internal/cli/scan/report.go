@@ -41,7 +41,7 @@ type Place struct {
 	Workflow   string `json:"workflow"`
 }
 
-func (p Place) String() string { return p.Repository + " " + p.Workflow }
+func (p Place) name() string { return p.Repository + " " + p.Workflow }
 
 func (p Place) compare(other Place) int {
 	return cmp.Or(strings.Compare(p.Repository, other.Repository), strings.Compare(p.Workflow, other.Workflow))

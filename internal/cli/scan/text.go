@@ -57,7 +57,7 @@ func (r Report) writeTable(out io.Writer) {
 	}
 	row("WORKFLOW", titles...)
 	for _, w := range r.Workflows {
-		row(w.Place.String()+w.tags(), w.cells(w.saving)...)
+		row(w.name()+w.tags(), w.cells(w.saving)...)
 	}
 	row("total", r.Totals.cells(func(p policy) string { return r.Totals.Savings[p.name].String() })...)
 	_ = table.Flush() // The caller's buffer keeps a failed write.
@@ -124,7 +124,7 @@ func (r Report) remarks() (remarks []string) {
 		labels = append(labels, w.UnpricedLabels...)
 	}
 	for _, place := range r.Disabled {
-		disabled = append(disabled, place.String())
+		disabled = append(disabled, place.name())
 	}
 	for _, u := range r.Unread {
 		unread = append(unread, u.Repository)
