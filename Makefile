@@ -52,7 +52,7 @@ lint: ## Run the linters, installing them if needed
 	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed
-	scripts/tools.sh apidiff goreleaser chromium moto_server aws-lambda-rie act curl jq git python3 terraform tofu
+	scripts/tools.sh apidiff goreleaser chromium moto_server aws-lambda-rie act actionlint curl jq git python3 terraform tofu
 	scripts/terraform-providers.sh
 	$(OFFLINE) go test -tags integration -count=1 -p 1 -timeout 40m -run '^TestIntegration' ./...
 
