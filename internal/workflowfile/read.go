@@ -88,14 +88,15 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 
 var yamlFault = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-// unseen are the usual causes of broken YAML that do not show in an editor, or that came with a paste.
-var unseen = []struct {
+// usualCauses are those of broken YAML that the parser's messages do not name.
+var usualCauses = []struct {
 	pattern *regexp.Regexp
 	cause   string
 }{
 	{regexp.MustCompile(`^ *\t`), "the line is indented with a tab"},
 	{regexp.MustCompile(`\x{a0}`), "the line holds a no-break space"},
 	{regexp.MustCompile(`[^\P{Cc}\t\r\n]`), "the line holds a control character"},
+	{regexp.MustCompile(`^\s*if:\s+!`), "a condition that begins with ! must be inside ${{ }}"},
 	{regexp.MustCompile("^```"), "the line is Markdown's fence"},
 }
 
@@ -107,7 +108,7 @@ func explain(err error, text []byte) error {
 	for content := range bytes.Lines(text) {
 		line++
 		near := line >= said-1 && line <= said+1 || said == 0 && strings.Contains(parts[2], "control characters")
-		for _, u := range unseen {
+		for _, u := range usualCauses {
 			if near && u.pattern.Match(content) {
 				return Errorf(line, "it is not valid YAML: %s (%s)", parts[2], u.cause)
 			}

@@ -38,6 +38,7 @@ func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
 		{"on: push\njobs:\n  a: b: c\n", "not valid YAML", 3},
 		{"name:\u00a0x\non: push\n", "no-break space", 1},
 		{"on: push\n\n\nname: a\x1b\n", "holds a control character", 4},
+		{"on: push\nif: !cancelled() && a\n", "begins with !", 2},
 		{"```yaml\non: push\n", "fence", 1},
 		{"on: push\njobs: []\n", "jobs must hold", 2},
 		{"on: push\njobs:\n  a:\n", `"a" has no keys`, 3},

@@ -143,6 +143,8 @@ func TestRefusals(t *testing.T) {
 		{jobs: "  a: {needs: build, if: failure(), env: {A: &ok always()}}\n  b: {if: *ok}\n", line: 7, want: "alias *ok", byHand: true},
 		{head: nightly + "env: &env {runs-on: x}\n", jobs: "  a: {<<: *env}\n", line: 7, want: "<<", byHand: true},
 		{jobs: "  a:\n    if: ${{ vars.A }} && true\n", line: 7, want: "always true", byHand: true},
+		{jobs: "  a:\n    if: !cancelled()\n", line: 7, want: "as empty", byHand: true},
+		{jobs: "  a:\n    if: \"!contains(needs.*.result, 'failure')\"\n", line: 6, want: "a broken gate", byHand: true},
 		{jobs: "  a:\n    if: vars.A = 1\n", line: 7, want: "cannot be extended", byHand: true},
 		{jobs: "  a:\n    needs: build\n    if: always() && contains(needs.*.result, 'success') || vars.A\n", line: 6, want: "all of its needs", byHand: true},
 		{jobs: "  a:\n    ? if\n    : !!str vars.A\n", want: "cannot edit safely", byHand: true},

@@ -152,7 +152,8 @@ func onlyReports(w *workflowfile.Workflow, tick *workflowfile.Run, job *workflow
 	case works || !job.If.HasStatus():
 		return false
 	}
-	return w.Play(workflowfile.Scenario{Event: workflowfile.Schedule, Results: failed}).Runs(job).Can()
+	runs := w.Play(workflowfile.Scenario{Event: workflowfile.Schedule, Results: failed}).Runs(job)
+	return runs.Can() || runs == expr.Unknown && job.Get("if").Mentions("(needs)")
 }
 
 func quoteAll(names []string) string {

@@ -14,6 +14,8 @@ func TestTheWorkIsChosenFromTheFileAndNamedAsGitHubListsIt(t *testing.T) {
 		"setup: {runs-on: x}; crunch: {needs: setup}; notify: {needs: crunch}":                               "crunch",
 		"a: {runs-on: x}; b: {needs: a}; c: {runs-on: x}":                                                    "b; c",
 		"a: {runs-on: x}; b: {needs: a, if: always()}":                                                       "a",
+		`a: {runs-on: x}; b: {needs: a, if: "always() && contains(toJSON(needs), 'failure')"}`:               "a",
+		"gate: {runs-on: x}; notify: {needs: gate}":                                                          "gate",
 		"build: {runs-on: x}; test: {needs: build, if: always()}":                                            "test",
 		"a: {runs-on: x}; b: {if: github.event_name == 'push'}":                                              "a",
 		"fuzz: {uses: f}; report: {needs: fuzz}; fix: {needs: [fuzz, report], if: needs.report.outputs.bug}": "fuzz / *",

@@ -64,7 +64,12 @@ func (p *plan) condition(job *workflowfile.Job) string {
 
 // guardable refuses a job whose meaning could change in another way than was meant.
 func (p *plan) guardable(job *workflowfile.Job) error {
-	condition := job.Get("if")
+	condition, needs := job.Get("if"), job.Get("needs")
+	for _, entry := range []workflowfile.Entry{condition, needs} {
+		if entry.IsScalar() && strings.TrimSpace(entry.Text()) == "" {
+			return workflowfile.Errorf(entry.Line(), "YAML reads the %s of the job %q as empty: delete it, or put its value in quotes", entry.Name(), job.ID)
+		}
+	}
 	switch {
 	case job.If.Fault != nil:
 		return workflowfile.Errorf(condition.Line(), "the condition of the job %q cannot be extended: %w", job.ID, job.If.Fault)
