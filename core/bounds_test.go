@@ -76,7 +76,7 @@ func TestAThousandOfTheLongestCandidatesFitAndAreRemembered(t *testing.T) {
 			ask.Candidates[i].Fingerprint = fmt.Sprint(tick, " ", i)
 		}
 		for _, d := range r.tick(ask, success, success).Decisions {
-			if (d.Code == Due) != (tick > 0) || r.size > largestRecord {
+			if (d.Code == Due) != (tick > 0) || r.size > 380_000 {
 				t.Fatalf("tick %d: %+v, in a record of %d bytes", tick, d, r.size)
 			}
 		}
@@ -100,17 +100,21 @@ func TestWhenSpaceIsShortUnscheduledClocksGoFirst(t *testing.T) {
 	}
 }
 
-func TestPast32GatesTheStalestUnscheduledOneGoes(t *testing.T) {
+func TestPast256GatesTheStalestUnscheduledOneGoes(t *testing.T) {
 	r := newRecorder(t)
-	r.tick(askFor("nightly", "schedule", ""), success, success)
-	for i := range 33 {
-		r.tick(askFor(fmt.Sprint("push-", i), "push", ""), success, success)
+	nightly := askFor("nightly", "schedule", "")
+	nightly.Policy.Interval = 1000 * Day
+	r.tick(nightly, success, success)
+	for i := range 257 {
+		ask := askFor(fmt.Sprint("push-", i), "push", "")
+		ask.Policy.Interval = 1000 * Day
+		r.tick(ask, success, success)
 	}
 	var jobs []string
 	for _, g := range r.w.Gates {
 		jobs = append(jobs, g.Job)
 	}
-	if len(jobs) != 32 || !slices.Equal(jobs[30:], []string{"push-2", "nightly"}) {
+	if len(jobs) != 256 || !slices.Equal(jobs[254:], []string{"push-2", "nightly"}) {
 		t.Errorf("the gates are %v", jobs)
 	}
 }

@@ -2,7 +2,6 @@ package core
 
 import (
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -12,15 +11,22 @@ type work struct {
 	scopes     []string
 	attempt    int
 	conclusion string
-	running    bool
-	startedAt  time.Time
-	anchor     time.Time
+	// pending is true while it is queued, waiting or in progress, and running only in the last of these.
+	pending, running bool
+	startedAt        time.Time
+	lasted           time.Duration
+	anchor           time.Time
 	// carried marks the copy of an earlier attempt's job that "Re-run failed jobs" makes.
-	carried                 bool
+	carried bool
+	// mayHaveAsked is true if its attempt may have asked again: another job ran before it, or the run has no other.
+	mayHaveAsked            bool
 	stepListed, stepStarted bool
 	spent                   bool
-	// neverRan marks a job that was cancelled while it waited for a runner.
+	// doubtful marks a green job that skipped a step, where the gate names none: it may have been told not to work.
+	doubtful bool
+	// neverRan marks a job that failed or was cancelled before it had a runner.
 	neverRan bool
+	cutShort bool
 }
 
 func (w work) ended() bool    { return w.conclusion != "" }
@@ -28,112 +34,82 @@ func (w work) skipped() bool  { return w.conclusion == skipped }
 func (w work) failed() bool   { return w.ended() && w.conclusion != success && !w.skipped() }
 func (w work) unmarked() bool { return slices.Contains(w.scopes, "") }
 
+func (w work) ranAt(t time.Time) bool {
+	return !w.startedAt.IsZero() && !t.Before(w.startedAt) && !t.After(w.startedAt.Add(w.lasted))
+}
+
 // workIn picks the gate's jobs out of a run's.
 func (g Gate) workIn(run Run, jobs []Job) []work {
-	type identity struct {
-		name, conclusion string
-		startedAt        stamp
-	}
-	var found []work
-	firstAttempt := map[identity]int{}
-	id := func(w work) identity { return identity{w.name, w.conclusion, stampOf(w.startedAt)} }
-	for _, job := range jobs {
-		if !g.Matches(job.Name) {
-			continue
+	var found, others []work
+	for i, w := range listWork(run, jobs) {
+		if g.Matches(w.name) {
+			found = append(found, g.judge(w, jobs[i].Steps))
+		} else {
+			others = append(others, w)
 		}
-		w := g.judge(run, job)
-		if first, seen := firstAttempt[id(w)]; !seen || w.attempt < first {
-			firstAttempt[id(w)] = w.attempt
-		}
-		found = append(found, w)
 	}
 	for i, w := range found {
-		found[i].carried = !w.startedAt.IsZero() && firstAttempt[id(w)] < w.attempt && !w.anchor.Equal(run.StartedAt)
+		found[i].mayHaveAsked = len(others) == 0 || slices.ContainsFunc(others, func(other work) bool {
+			return other.attempt == w.attempt && !other.carried && !other.skipped() && !other.startedAt.After(w.startedAt)
+		})
 	}
 	return found
 }
 
-func (g Gate) judge(run Run, job Job) work {
-	w := work{
-		name: job.Name, scopes: scopesOf(job.Name), attempt: job.Attempt, conclusion: word(job.Conclusion),
-		startedAt: job.StartedAt, anchor: job.anchorIn(run),
+// listWork has what each job shows whatever the gate.
+func listWork(run Run, jobs []Job) []work {
+	type identity struct {
+		name, conclusion string
+		startedAt        stamp
 	}
-	if w.attempt == 0 {
-		w.attempt = run.attempt()
+	id := func(w work) identity { return identity{w.name, w.conclusion, stampOf(w.startedAt)} }
+	all := make([]work, len(jobs))
+	firstAttempt := map[identity]int{}
+	for i, job := range jobs {
+		w := work{
+			name: job.Name, attempt: job.Attempt, conclusion: word(job.Conclusion), pending: job.unfinished(),
+			startedAt: job.StartedAt, lasted: job.lasted(), anchor: job.anchorIn(run), cutShort: job.cutShort(),
+		}
+		if w.attempt == 0 {
+			w.attempt = run.attempt()
+		}
+		w.running = w.pending && word(job.Status) == "in_progress"
+		w.neverRan = w.failed() && len(job.Steps) == 0
+		if first, seen := firstAttempt[id(w)]; !seen || w.attempt < first {
+			firstAttempt[id(w)] = w.attempt
+		}
+		all[i] = w
 	}
-	w.neverRan = w.conclusion == cancelled && len(job.Steps) == 0
-	w.running = !w.ended() && word(job.Status) == "in_progress"
-	for _, step := range job.Steps {
-		if name := g.StepName(); name != "" && strings.TrimSpace(step.Name) == name {
-			w.stepListed = true
-			w.stepStarted = w.stepStarted || step.started()
+	for i, w := range all {
+		all[i].carried = !w.startedAt.IsZero() && firstAttempt[id(w)] < w.attempt && !w.anchor.Equal(run.StartedAt)
+	}
+	return all
+}
+
+// judge says whether a matching job was spent.
+func (g Gate) judge(w work, steps []Step) work {
+	w.scopes = scopesOf(w.name)
+	for _, step := range steps {
+		if g.MatchesStep(step.Name) {
+			w.stepListed, w.stepStarted = true, w.stepStarted || step.started()
 		}
 	}
-	if w.conclusion == success {
-		w.spent = g.Step == "" || w.stepStarted
-	} else {
+	if w.conclusion != success {
 		w.spent = w.failed() && w.stepStarted
+		return w
 	}
+	w.spent = g.Step == "" || w.stepStarted
+	w.doubtful = g.stepless() && slices.ContainsFunc(steps, func(s Step) bool { return word(s.Conclusion) == skipped })
 	return w
 }
 
-// outcomesOf sums up a scope's jobs, attempt by attempt. An attempt that neither spent nor failed leaves none.
-// Unmarked work stands for several scopes at once, so only its whole success shows that it reached each of them.
-// That is known only when the attempt is over, since a job that waits for another is not listed yet.
-func (seen Observation) outcomesOf(jobs []work, unmarked bool, now time.Time) []outcome {
-	run := seen.run
-	var outcomes []outcome
-	for _, attempt := range attemptsOf(jobs) {
-		o := outcome{Run: run.ID, Attempt: attempt, SHA: run.SHA, Created: stampOf(run.CreatedAt)}
-		var spentAt, failedAt stamp
-		for _, w := range jobs {
-			if w.attempt != attempt {
-				continue
-			}
-			o.Open = o.Open || !w.ended() && run.mayGoOn(attempt, now)
-			if w.failed() && o.Failure == "" {
-				o.Failure = w.conclusion
-			}
-			if w.carried || inFuture(w.anchor, now) {
-				continue
-			}
-			if w.spent {
-				spentAt = max(spentAt, stampOf(w.anchor))
-			}
-			if w.failed() {
-				failedAt, o.FailedAnew = max(failedAt, stampOf(w.anchor)), true
-			}
-		}
-		o.Spent = spentAt != 0 && (!unmarked || o.Failure == "" && !o.Open && seen.over(attempt, now))
-		if o.At = failedAt; o.Spent {
-			o.At = spentAt
-		}
-		if o.At != 0 {
-			outcomes = append(outcomes, o)
-		}
-	}
-	return outcomes
-}
-
 func attemptsOf(jobs []work) []int {
-	attempts := make([]int, len(jobs))
+	numbers := make([]int, len(jobs))
 	for i, w := range jobs {
-		attempts[i] = w.attempt
+		numbers[i] = w.attempt
 	}
-	slices.Sort(attempts)
-	return slices.Compact(attempts)
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }
 
-func only[T any](items []T, keep func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
-func every[T any](items []T, holds func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
-}
+func legsOf(jobs []work) int { return len(only(jobs, func(w work) bool { return w.spent })) }

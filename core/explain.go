@@ -14,8 +14,8 @@ type Finding struct {
 	Why string
 }
 
-// Explain goes through the runs that the look read, and the recent ones that it passed over, newest first.
-// It speaks of the ask's first candidate.
+// Explain goes through the runs that the look read, and the recent ones that it passed over, newest first. It words the
+// weights and reasons that the answer was made from, for the ask's first candidate.
 func (q *Inquiry) Explain() []Finding {
 	if q.look == nil || len(q.entries) == 0 {
 		return nil
@@ -23,43 +23,54 @@ func (q *Inquiry) Explain() []Finding {
 	runs := slices.SortedFunc(maps.Values(q.look.runs), func(a, b Run) int {
 		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID))
 	})
+	interests := q.interests()
 	var findings []Finding
 	for _, run := range runs {
-		if q.look.tried[run.ID] || q.recent(run) {
-			findings = append(findings, Finding{run, q.explain(run, q.entries[0])})
+		if jobs, read := q.evidence[run.ID]; read {
+			findings = append(findings, Finding{run, q.explainRead(run, jobs)})
+		} else if q.recent(run) {
+			findings = append(findings, Finding{run, q.worthReading(run, interests).explain(run)})
 		}
 	}
 	return findings
 }
 
-func (q *Inquiry) explain(run Run, e *entry) string {
-	i := slices.IndexFunc(q.look.read, func(o Observation) bool { return o.run.ID == run.ID })
-	switch {
-	case run.ID == q.ask.RunID:
+func (r reason) explain(run Run) string {
+	switch r {
+	case isAsker:
 		return "does not count: it is the asking run"
-	case run.Fork:
+	case fromFork:
 		return "does not count: it came from a fork"
-	case !q.gate.counts(run):
+	case onOtherBranch:
 		return fmt.Sprintf("does not count: it is on the branch %q", run.Branch)
-	case !q.gate.trustsUnasked(e.clock):
+	case wasRefusedRun:
+		return "does not count: it was told to skip"
+	case cannotVouch, awaitsAsker:
 		return "does not count: with no step, its work cannot be told from a skip"
-	case i < 0 && q.interestOf(e).in(run, q.now):
-		return "unknown: its jobs could not be read"
-	case i < 0:
+	case alreadyExamined:
+		return "not read: it has been examined before"
+	case notNeeded:
 		return "not read: it could not change the answer"
+	case shortAfterProof:
+		return "not read: it lasted under two minutes, and a longer run proves the skip"
 	}
-	all, _ := q.look.read[i].jobsOf(q.gate.Gate)
-	jobs := q.gate.shareOut(all, runNote{}).byScope[e.Scope]
-	switch {
-	case len(all) == 0:
-		return fmt.Sprintf("does not count: no job matches %q", q.gate.JobPattern())
-	case len(jobs) == 0:
-		return "does not count: its matching jobs belong to other scopes"
+	return "unknown: its jobs could not be read"
+}
+
+func (q *Inquiry) explainRead(run Run, jobs []weighed) string {
+	if len(jobs) == 0 {
+		o := q.look.read[slices.IndexFunc(q.look.read, func(o Observation) bool { return o.run.ID == run.ID })]
+		if matching, _ := o.jobsOf(q.gate.Gate); len(matching) > 0 {
+			return "does not count: its matching jobs belong to other scopes"
+		}
+		return fmt.Sprintf("does not count: no job matches %s", quoted(q.gate.JobPattern()))
 	}
-	counted := func(w work) bool { return w.spent && !w.anchor.IsZero() && !inFuture(w.anchor, q.now) }
 	verdict := "does not count: "
-	if slices.ContainsFunc(jobs, counted) {
-		verdict, jobs = "counts: ", only(jobs, counted)
+	if o := q.entries[0].cadence.newest(func(o outcome) bool { return o.Run == run.ID && o.Spent }); o.Spent {
+		verdict, jobs = "counts: ", only(jobs, func(w weighed) bool { return w.spent && w.evidence() })
+		if o.partial {
+			verdict = fmt.Sprintf("does not count: it is partial, with fewer legs than run %d: ", q.entries[0].cadence.yardstick(o).Run)
+		}
 	}
 	var parts []string
 	for _, w := range jobs {
@@ -74,20 +85,28 @@ func (q *Inquiry) explain(run Run, e *entry) string {
 	return verdict + strings.Join(parts, "; ")
 }
 
-func (q *Inquiry) describe(w work) string {
+func (q *Inquiry) describe(w weighed) string {
 	switch {
 	case !w.ended():
 		return "has not finished"
 	case w.skipped():
 		return "was skipped"
-	case w.spent && (w.anchor.IsZero() || inFuture(w.anchor, q.now)):
+	case w.weight == wasRefused:
+		return "had been told to skip"
+	case w.weight == mayBeLoop:
+		return "names no scope, and may have served others"
+	case w.weight == mayBeAsker:
+		return "may be the job that asks, and no step is named to judge it by"
+	case w.weight == doubted:
+		return "is green but skipped some steps, and no step is named to judge it by"
+	case w.weight == inTheFuture || w.anchor.IsZero():
 		return "has no believable time"
 	case w.spent:
 		return fmt.Sprintf("did the work from %s and ended in %s", moment(w.anchor), w.conclusion)
-	case q.gate.StepName() == "":
+	case q.gate.stepless():
 		return fmt.Sprintf("ended in %s, and no step is named to judge it by", w.conclusion)
 	case !w.stepListed:
-		return fmt.Sprintf("ended in %s without listing the step %q", w.conclusion, q.gate.StepName())
+		return fmt.Sprintf("ended in %s without listing the step %s", w.conclusion, quoted(q.gate.StepName()))
 	}
-	return fmt.Sprintf("ended in %s without starting the step %q", w.conclusion, q.gate.StepName())
+	return fmt.Sprintf("ended in %s without starting the step %s", w.conclusion, quoted(q.gate.StepName()))
 }

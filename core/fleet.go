@@ -22,8 +22,8 @@ type PoolUse struct {
 
 // Charge is one grant's draw on one window of a pool.
 type Charge struct {
-	Pool string
-	Ends time.Time
+	Pool string    `cbor:"1,keyasint,omitzero"`
+	Ends time.Time `cbor:"2,keyasint,omitzero"`
 }
 
 // At moves to the window that holds now. Windows are fixed, from the epoch: a rolling one would lose capacity whenever

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,7 +43,7 @@ func fill(value reflect.Value, next *int64) {
 		value.SetString(fmt.Sprint("text ", *next%50))
 	case reflect.Bool:
 		value.SetBool(true)
-	case reflect.Uint8:
+	case reflect.Uint8, reflect.Uint64:
 		value.SetUint(uint64(*next%255 + 1))
 	default:
 		value.SetInt(*next * *next)
@@ -56,14 +57,51 @@ func filledWorkflow() *Workflow {
 }
 
 func TestEveryFieldOfTheStateIsStored(t *testing.T) {
-	got, err := workflowOf(filledWorkflow().fields())
-	if diff := cmp.Diff(filledWorkflow(), got, cmpopts.IgnoreUnexported(Workflow{})); err != nil || diff != "" {
+	got, err := decode(must(pack(fieldsOf(filledWorkflow()))))
+	if diff := cmp.Diff(filledWorkflow(), got, cmpopts.IgnoreUnexported(Workflow{}, outcome{})); err != nil || diff != "" {
 		t.Errorf("%v %s", err, diff)
 	}
 }
 
+func fieldsOf(w *Workflow) []byte { return must(encoding.Marshal(w)) }
+
+// A field without a number would be stored under its name, and lost when it is renamed.
+func TestEveryFieldIsKeyedByANumber(t *testing.T) {
+	var record any
+	must(0, decoding.Unmarshal(fieldsOf(filledWorkflow()), &record))
+	var walk func(value any)
+	walk = func(value any) {
+		switch value := value.(type) {
+		case []any:
+			for _, item := range value {
+				walk(item)
+			}
+		case map[any]any:
+			for key, item := range value {
+				if name, isText := key.(string); isText && !strings.HasPrefix(name, "text ") {
+					t.Errorf("the field %s has no number", name)
+				}
+				walk(item)
+			}
+		}
+	}
+	walk(record)
+}
+
+func TestWhatIsWrittenCanBeRead(t *testing.T) {
+	const overTheLibrarysDefault = 140_000
+	g := &gateState{Gate: Gate{Job: "not UTF-8: \xff"}}
+	for id := range int64(overTheLibrarysDefault) {
+		g.Runs = append(g.Runs, runNote{ID: id + 1})
+	}
+	got, err := decode(must(pack(fieldsOf(&Workflow{Gates: []*gateState{g}}))))
+	if err != nil || got.Gates[0].Job != g.Job || len(got.Gates[0].Runs) != len(g.Runs) {
+		t.Errorf("it did not come back whole: %v", err)
+	}
+}
+
 func TestDamageIsNoticed(t *testing.T) {
-	for _, fields := range [][]byte{filledWorkflow().fields(), []byte(noise("large", 2*largestPlain))} {
+	for _, fields := range [][]byte{fieldsOf(filledWorkflow()), []byte(noise("large", 2*largestPlain))} {
 		record, _ := pack(fields)
 		for i := range record {
 			damaged := bytes.Clone(record)
@@ -80,11 +118,12 @@ func TestDamageIsNoticed(t *testing.T) {
 
 // Whatever opens can be asked, described and stored again.
 func FuzzRecord(f *testing.F) {
-	f.Add(filledWorkflow().fields())
+	f.Add(fieldsOf(filledWorkflow()))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		now := time.Unix(1000, 0)
 		_, _ = DecodeWorkflow(data, now)
 		record, _ := pack(data)
+		_, _ = DecodeWorkflow(append([]byte{record[0] &^ tagged}, record[1:]...), now)
 		w, err := DecodeWorkflow(record, now)
 		if err != nil {
 			return
@@ -101,7 +140,7 @@ func FuzzRecord(f *testing.F) {
 		if record, err = w.Encode(now); err != nil {
 			t.Fatal(err)
 		}
-		if again, err := workflowOf(must(unpack(record))); err != nil || !bytes.Equal(again.fields(), w.fields()) {
+		if again, err := decode(record); err != nil || !bytes.Equal(fieldsOf(again), fieldsOf(w)) {
 			t.Errorf("it did not survive being stored: %v", err)
 		}
 	})

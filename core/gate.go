@@ -1,7 +1,8 @@
 package core
 
 import (
-	"regexp"
+	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -15,19 +16,16 @@ const (
 )
 
 // Gate says what counts as the work. With no Job it is the job "*finder*" and its step "Run finder".
+//
+// Job and Step each hold one pattern, or several, one a line. Among several, one that begins with ! leaves names out.
 type Gate struct {
-	Job    string
-	Step   string
-	Branch string
+	Job    string `cbor:"1,keyasint,omitzero"`
+	Step   string `cbor:"2,keyasint,omitzero"`
+	Branch string `cbor:"3,keyasint,omitzero"`
 }
 
-// JobPattern is the pattern that job names are compared with.
-func (g Gate) JobPattern() string {
-	if g.Job == "" {
-		return defaultJob
-	}
-	return g.Job
-}
+// JobPattern is what job names are compared with.
+func (g Gate) JobPattern() string { return cmp.Or(g.Job, defaultJob) }
 
 // StepName is the step that shows whether the work began, or "" if the gate has none.
 func (g Gate) StepName() string {
@@ -37,77 +35,52 @@ func (g Gate) StepName() string {
 	return g.Step
 }
 
+func (g Gate) stepless() bool { return g.StepName() == "" }
+
 func (g Gate) same(other Gate) bool {
 	return strings.EqualFold(g.Job, other.Job) && g.Step == other.Step && g.Branch == other.Branch
 }
 
 func (g Gate) covers(branch string) bool { return g.Branch == AnyBranch || g.Branch == branch }
 
+// counts tells whether the run can be evidence at all: a fork or another branch must not silence the job.
+func (g Gate) counts(run Run) bool { return !run.Fork && g.covers(run.Branch) }
+
 // Matches tells whether a job of this name is the gate's work, in any scope.
 func (g Gate) Matches(jobName string) bool {
-	if nameMatches(g.JobPattern(), jobName) {
-		return true
-	}
-	return g.Job == "" && hasMarker(jobName) && nameMatches(defaultScopedJob, jobName)
+	name := segmentsOf(jobName)
+	return selects(g.JobPattern(), name.matches) || g.Job == "" && hasMarker(jobName) && name.matches(defaultScopedJob)
 }
 
-func nameMatches(pattern, name string) bool {
-	pattern, name = strings.ToLower(pattern), strings.ToLower(strings.TrimSpace(name))
-	if !strings.Contains(pattern, " / ") {
-		name = lastSegment(name)
-	}
-	for more := true; more; name, more = withoutLastGroup(name) {
-		if glob(pattern, name) {
-			return true
-		}
-	}
-	return false
+// MatchesStep tells whether a step of this name shows that the work began.
+func (g Gate) MatchesStep(stepName string) bool {
+	stepName = strings.TrimSpace(stepName)
+	return !g.stepless() && selects(g.StepName(), func(pattern string) bool { return glob(pattern, stepName) })
 }
 
-// lastSegment drops the callers of a reusable workflow. A " / " among matrix values separates nothing.
-func lastSegment(name string) string {
-	const separator = " / "
-	depth, outside, anywhere := 0, 0, 0
-	for i := range len(name) {
-		switch {
-		case name[i] == '(':
-			depth++
-		case name[i] == ')':
-			depth = max(depth-1, 0)
-		case strings.HasPrefix(name[i:], separator):
-			if anywhere = i + len(separator); depth == 0 {
-				outside = anywhere
+// namesCaller tells whether a pattern names this call of a reusable workflow as a caller of its job.
+func (g Gate) namesCaller(call segments) bool {
+	return selects(g.JobPattern(), func(pattern string) bool {
+		parts := strings.Split(pattern, separator)
+		return len(parts) > len(call) && call.matchesWhole(strings.Join(parts[:len(call)], separator))
+	})
+}
+
+func selects(patterns string, matches func(pattern string) bool) bool {
+	if !strings.Contains(patterns, "\n") {
+		return matches(patterns)
+	}
+	selected := false
+	for pattern := range strings.SplitSeq(patterns, "\n") {
+		pattern, leavesOut := strings.CutPrefix(pattern, "!")
+		if matches(pattern) {
+			if leavesOut {
+				return false
 			}
+			selected = true
 		}
 	}
-	if depth > 0 && !cutOff(name) {
-		return name[anywhere:]
-	}
-	return name[outside:]
-}
-
-// cutOff tells whether GitHub shortened the name, as it does past 100 characters.
-func cutOff(name string) bool { return strings.HasSuffix(name, "...") }
-
-func withoutLastGroup(name string) (string, bool) {
-	depth := 0
-	switch {
-	case cutOff(name):
-		depth = 1
-	case !strings.HasSuffix(name, ")"):
-		return name, false
-	}
-	for i := len(name) - 1; i >= 0; i-- {
-		switch name[i] {
-		case ')':
-			depth++
-		case '(':
-			if depth--; depth == 0 {
-				return strings.TrimSpace(name[:i]), true
-			}
-		}
-	}
-	return name, false
+	return selected
 }
 
 // glob matches text with a pattern in which only * is special.
@@ -126,21 +99,7 @@ func glob(pattern, text string) bool {
 	return false
 }
 
-var (
-	wholeMarker = regexp.MustCompile(`\(scoped: ([^()]+)\)`)
-	markerStart = regexp.MustCompile(`(?i)\(scoped:|\(sc(o(p(ed?)?)?)?\.\.\.$`)
-)
-
-func hasMarker(jobName string) bool { return markerStart.MatchString(jobName) }
-
-// scopesOf lists the scopes that a job belongs to: "" if it has no marker, and none if its marker is cut off.
-func scopesOf(jobName string) []string {
-	if !hasMarker(jobName) {
-		return []string{""}
-	}
-	var scopes []string
-	for _, marker := range wholeMarker.FindAllStringSubmatch(jobName, -1) {
-		scopes = append(scopes, marker[1])
-	}
-	return scopes
+// quoted words a list of patterns or names for a person.
+func quoted(lines string) string {
+	return inQuotes(slices.Collect(strings.SplitSeq(lines, "\n")))
 }

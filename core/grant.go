@@ -1,7 +1,7 @@
 package core
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"time"
 )
@@ -11,62 +11,97 @@ const longestJob = 6 * time.Hour
 
 // grant is a "run" answer. A run has one a clock, however many of its attempts were granted.
 type grant struct {
-	Run int64
-	// First and Attempt are the first and the latest attempt that were granted, and At is when the latest was.
-	First   int
-	Attempt int
-	At      stamp
-	Started stamp
-	// Refused is the attempt in which the run asked again and was not granted, unless it has been granted since.
-	Refused int
-	// Ended is the latest attempt that is known to have finished.
-	Ended       int
-	Proof       proof
-	Failed      bool
-	Fingerprint string
-	Charge      Charge
+	Run int64 `cbor:"1,keyasint,omitzero"`
+	// State is that of the latest granted attempt. Granting a later one makes it held again.
+	State grantState `cbor:"2,keyasint,omitzero"`
+	// Told has at least one granted attempt.
+	Told answers `cbor:"3,keyasint,omitzero"`
+	// At is when the latest was granted, and Started when the run's newest attempt began, if that has been seen.
+	At      stamp `cbor:"4,keyasint,omitzero"`
+	Started stamp `cbor:"5,keyasint,omitzero"`
+	// Spent and Failed are true once any attempt has shown them, and stay so.
+	Spent  bool `cbor:"6,keyasint,omitzero"`
+	Failed bool `cbor:"7,keyasint,omitzero"`
+	// Skipped is true only if it is settled, and its job's own condition declined the run.
+	Skipped bool `cbor:"8,keyasint,omitzero"`
+	// Doubt is set if, and only if, it is lapsed or unproven.
+	Doubt doubt `cbor:"9,keyasint,omitzero"`
+	// Fingerprint is the input that the latest granted attempt asked with, if that is certain.
+	Fingerprint string `cbor:"10,keyasint,omitzero"`
+	// Charge is its draw on a pool, until that has been kept or given back.
+	Charge Charge `cbor:"11,keyasint,omitzero"`
 }
 
-// proof is what a grant's run showed. It is empty until the run has been examined.
-type proof string
+// grantState is how much is known of a granted attempt. docs/architecture.md draws the transitions.
+type grantState uint8
 
 const (
-	proofSpent   proof = "spent"
-	proofSkipped proof = "skipped"
-	proofUnspent proof = "unspent"
-
-	// The rest leave the grant unproven.
-	proofUnreadable     proof = "unreadable"
-	proofNoJob          proof = "no_job"
-	proofNoStep         proof = "no_step"
-	proofFailedBlind    proof = "failed_without_step"
-	proofFailedUnmarked proof = "failed_unmarked"
-	proofOtherBranch    proof = "other_branch"
+	// held: the attempt is not known to have ended.
+	held grantState = iota
+	// lapsed: it was held past its time, and a look could show nothing of it.
+	lapsed
+	// ended: the attempt is over, and its jobs have not been judged.
+	ended
+	// settled: its jobs showed whether the work was spent.
+	settled
+	// unproven: the attempt is over, and nothing shows that.
+	unproven
 )
 
-func (g grant) finished() bool { return g.Ended >= g.Attempt }
-func (g grant) settled() bool  { return g.Proof != "" && g.Proof != proofUnreadable }
-
-func (g grant) unproven() bool {
-	return g.Proof != "" && g.Proof != proofSpent && g.Proof != proofSkipped && g.Proof != proofUnspent
+// end is the transition for a run that is seen to have finished.
+func (g *grant) end() {
+	switch g.State {
+	case held:
+		g.State = ended
+	case lapsed:
+		g.State = unproven
+	}
 }
 
-// covers tells whether an attempt acted on the grant. "Re-run failed jobs" reuses the last answer without asking.
-func (g grant) covers(attempt int) bool {
-	return attempt >= g.First && (g.Refused == 0 || attempt < g.Refused)
+// giveUp is the transition for a grant that is no longer live, and whose jobs a look could not show.
+func (g *grant) giveUp() {
+	switch {
+	case g.judged():
+	case g.State == held:
+		g.State, g.Doubt = lapsed, doubtUnreadable
+	default:
+		g.State, g.Doubt = unproven, doubtUnreadable
+	}
 }
+
+// judge is the transition for an attempt whose jobs have all ended. Work that was seen spent outweighs any finding.
+func (g *grant) judge(f finding) {
+	if g.Spent {
+		f = finding{}
+	}
+	if g.State, g.Skipped, g.Doubt = settled, f.skipped, f.doubt; f.doubt != "" {
+		g.State = unproven
+	}
+}
+
+// spend is the transition for work that is seen spent, which may be while other legs go on.
+func (g *grant) spend() {
+	g.Spent, g.Skipped, g.Doubt = true, false, ""
+	switch g.State {
+	case lapsed:
+		g.State = held
+	case unproven:
+		g.State = settled
+	}
+}
+
+func (g grant) attempt() int { return g.Told.Granted.latest() }
+func (g grant) over() bool   { return g.State >= ended }
+
+// judged tells whether the grant has shown its work, or has had its chance to.
+func (g grant) judged() bool { return g.Spent || g.State != held && g.State != ended }
 
 // when dates the grant as an anchor would be dated, if its run's start is known.
-func (g grant) when() stamp {
-	if g.Started != 0 {
-		return g.Started
-	}
-	return g.At
-}
+func (g grant) when() stamp { return cmp.Or(g.Started, g.At) }
 
 func (g grant) live(seenUnfinished bool, interval time.Duration, now time.Time) bool {
 	age := now.Sub(g.At.time())
-	return !g.finished() && (age < longestJob || seenUnfinished && age < interval)
+	return !g.over() && (age < longestJob || seenUnfinished && age < interval)
 }
 
 func (c *clock) grantOf(run int64) *grant {
@@ -78,85 +113,22 @@ func (c *clock) grantOf(run int64) *grant {
 	return nil
 }
 
-// give stores a grant as the clock's newest, in place of one for an earlier attempt of the same run.
+// give stores a held grant as the clock's newest, in place of the one for an earlier attempt of the same run.
 func (c *clock) give(g grant) {
-	g.First = g.Attempt
 	if old := c.grantOf(g.Run); old != nil {
-		g.Attempt, g.Failed = max(g.Attempt, old.Attempt), old.Failed
-		if old.Refused == 0 {
-			g.First = min(g.First, old.First)
-		}
-		if old.Proof == proofSpent {
-			g.Proof = proofSpent
-		}
-		c.Grants = slices.DeleteFunc(c.Grants, func(other grant) bool { return other.Run == g.Run })
+		g.Spent, g.Failed = old.Spent, old.Failed
+		c.withdraw(g.Run)
 	}
 	c.Grants = append(c.Grants, g)
 }
 
-// refuse notes that a run was not told to run, in case an earlier answer had told it to.
-func (c *clock) refuse(run int64, attempt int) {
-	if g := c.grantOf(run); g != nil && g.Refused == 0 && attempt >= g.Attempt {
-		g.Refused = attempt
-	}
+func (c *clock) withdraw(run int64) {
+	c.Grants = slices.DeleteFunc(c.Grants, func(g grant) bool { return g.Run == run })
 }
 
-// proofOf judges a finished run that spent nothing that can be seen, by the jobs of the granted scope.
-func (g Gate) proofOf(jobs []work, unmarked, gateSkipped bool) proof {
-	ran := only(jobs, func(w work) bool { return !w.skipped() })
-	failed := slices.ContainsFunc(ran, func(w work) bool { return w.failed() && !w.neverRan })
-	switch {
-	case len(jobs) == 0 && !gateSkipped:
-		return proofNoJob
-	case len(ran) == 0:
-		return proofSkipped
-	case g.Step != "" && !every(ran, func(w work) bool { return w.stepListed || w.neverRan }):
-		return proofNoStep
-	case failed && unmarked:
-		return proofFailedUnmarked
-	case failed && g.StepName() == "":
-		return proofFailedBlind
-	case slices.ContainsFunc(ran, func(w work) bool { return w.spent || w.stepStarted }):
-		return proofUnreadable // The work has no usable time, or no end.
+// refuse notes that an attempt was not told to run, in case an earlier answer had told its run to.
+func (c *clock) refuse(run int64, number int) {
+	if g := c.grantOf(run); g != nil {
+		g.Told.Refused |= attempt(number)
 	}
-	return proofUnspent
-}
-
-func (c *clock) lastTwoGrants() []grant { return c.Grants[max(len(c.Grants)-2, 0):] }
-
-// brake returns the later of the last two grants if both are unproven and newer than the anchor.
-// Without it, a wrong job name would be paid for on every tick.
-func (c *clock) brake(anchor stamp) (grant, bool) {
-	last := c.lastTwoGrants()
-	if len(last) < 2 || !every(last, func(g grant) bool { return g.unproven() && g.when() > anchor }) {
-		return grant{}, false
-	}
-	if last[0].when() > last[1].when() {
-		return last[0], true
-	}
-	return last[1], true
-}
-
-// remedy says what a granted run failed to show, and what to mend.
-func (g Gate) remedy(p proof, scope string) string {
-	switch p {
-	case proofNoJob:
-		if scope != "" {
-			return fmt.Sprintf("no job matched %q with this scope's \"(scoped: ...)\" marker: check `job` and the job's name", g.JobPattern())
-		}
-		return fmt.Sprintf("no job matched %q: set `job` to the name that the run's page shows", g.JobPattern())
-	case proofNoStep:
-		return fmt.Sprintf("the job did not list a step named %q: set `step` to the costly step's exact name", g.Step)
-	case proofFailedBlind:
-		return "the job failed, perhaps before its work: mend the job, and name its costly `step` so that failures can be judged"
-	case proofFailedUnmarked:
-		return "the job that loops over the scopes failed, which proves nothing for any of them: mend it, or use a job a scope"
-	case proofOtherBranch:
-		return fmt.Sprintf("GitHub lists the run under a branch other than %q: set `branch`", g.Branch)
-	case proofSkipped:
-		return "the job was skipped although it was told to run: check its `if:` and `needs:`"
-	case proofUnspent:
-		return fmt.Sprintf("the step %q did not start although it was told to run: check its `if:`", g.StepName())
-	}
-	return "the run could not be read or did not finish: check that duegate may read this repository's Actions"
 }

@@ -2,7 +2,6 @@ package core
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 )
@@ -17,154 +16,158 @@ const (
 	HealthSilent   Health = "silent"
 	HealthMiswired Health = "miswired"
 	HealthFailing  Health = "failing"
+	HealthDeclined Health = "declined"
 	HealthOverdue  Health = "overdue"
 	HealthOK       Health = "ok"
 )
 
 // Healths lists every health, worst first.
 func Healths() []Health {
-	return []Health{HealthSilent, HealthMiswired, HealthOverdue, HealthFailing, HealthPaused, HealthRetired, HealthOK}
+	return []Health{HealthSilent, HealthMiswired, HealthOverdue, HealthDeclined, HealthFailing, HealthPaused, HealthRetired, HealthOK}
 }
 
 // Unhealthy tells whether somebody should look at the clock.
 func (h Health) Unhealthy() bool { return h != HealthOK && h != HealthPaused && h != HealthRetired }
 
-// Status describes one clock. A nil field is unknown.
-type Status struct {
-	Repository            string     `json:"repository,omitempty"`
-	Workflow              string     `json:"workflow"`
-	Job                   string     `json:"job"`
-	Step                  *string    `json:"step"`
-	Branch                string     `json:"branch"`
-	Scope                 string     `json:"scope"`
-	Health                Health     `json:"health"`
-	Hint                  *string    `json:"hint"`
-	IntervalDays          float64    `json:"interval_days"`
-	LastAskedAt           *time.Time `json:"last_asked_at"`
-	LastRunAt             *time.Time `json:"last_run_at"`
-	LastSuccessAt         *time.Time `json:"last_success_at"`
-	LastFailedAt          *time.Time `json:"last_failed_at"`
-	LastFailure           *string    `json:"last_failure"`
-	Failures              int        `json:"failures"`
-	LastCode              Code       `json:"last_code"`
-	EffectiveIntervalDays float64    `json:"effective_interval_days"`
-	NextDueAt             *time.Time `json:"next_due_at"`
-	// Recent has the newest outcomes, oldest first.
-	Recent []Attempt `json:"-"`
+// checkup is one clock as its stored policy has it.
+type checkup struct {
+	cadence
+	workflow *Workflow
+	siblings []*Workflow
+	gate     *gateState
+	scope    string
+	clock    *clock
+	now      time.Time
 }
 
-// Attempt is a run attempt in which the work was spent, or failed, or both.
-type Attempt struct {
-	RunID int64
-	At    time.Time
-	Spent bool
-	// Failure is the conclusion of a job that failed, or empty.
-	Failure string
-}
-
-// Statuses describes every clock of the workflow.
-func (w *Workflow) Statuses(pauses Pauses, now time.Time) []Status {
-	var statuses []Status
-	for _, g := range w.Gates {
-		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
-			statuses = append(statuses, w.status(g, scope, pauses, now))
+// health returns the first that applies, a pause aside, with a hint that says what to do.
+func (k checkup) health() (Health, string) {
+	for _, rule := range []struct {
+		health Health
+		hint   func() string
+	}{
+		{HealthRetired, k.retired}, {HealthSilent, k.silent}, {HealthMiswired, k.miswired},
+		{HealthFailing, k.failing}, {HealthDeclined, k.declined}, {HealthOverdue, k.overdue},
+	} {
+		if hint := rule.hint(); hint != "" {
+			return rule.health, hint
 		}
-	}
-	return statuses
-}
-
-func (w *Workflow) status(g *gateState, scope string, pauses Pauses, now time.Time) Status {
-	c := g.Clocks[scope]
-	at := c.cadence(c.Policy, c.Change, 0, now)
-	if later, on := c.brake(at.last.At); on {
-		at.dueAt = latest(at.dueAt, c.Policy.dueAfter(later.when().time(), c.Policy.Interval))
-	}
-	failure := c.newest(0, outcome.failed)
-	s := Status{
-		Repository: w.Repository, Workflow: w.File, Job: g.JobPattern(), Step: unlessZero(g.StepName()), Branch: g.Branch, Scope: scope,
-		IntervalDays: days(c.Policy.Interval), EffectiveIntervalDays: days(at.interval), NextDueAt: orNull(at.dueAt),
-		LastAskedAt: orNull(c.LastAsked.time()), LastCode: c.LastCode,
-		LastRunAt: orNull(at.last.At.time()), LastSuccessAt: orNull(c.newest(0, outcome.succeeded).At.time()),
-		LastFailedAt: orNull(failure.At.time()), LastFailure: unlessZero(failure.Failure),
-	}
-	for _, o := range c.Outcomes[max(len(c.Outcomes)-keptHistory, 0):] {
-		s.Recent = append(s.Recent, Attempt{RunID: o.Run, At: o.At.time(), Spent: o.Spent, Failure: o.Failure})
-		if o.FailedAnew {
-			s.Failures++
-		}
-	}
-	var hint string
-	if pause, paused := pauses.Covering(w.Repository, now); paused {
-		s.Health, hint = HealthPaused, fmt.Sprintf("Paused until %s: %s. `duegate resume` ends it sooner.", moment(pause.Until), pause.Reason)
-	} else {
-		s.Health, hint = w.health(g, scope, at.dueAt, now)
-	}
-	s.Hint = unlessZero(hint)
-	return s
-}
-
-func (p Policy) longestGap() time.Duration { return max(p.LongestGap, p.Tick) }
-
-// silentAfter allows for one dropped tick and for a late one.
-func (p Policy) silentAfter(asked time.Time) time.Time { return asked.Add(2*p.longestGap() + Day) }
-
-func (w *Workflow) health(g *gateState, scope string, dueAt, now time.Time) (Health, string) {
-	c := g.Clocks[scope]
-	scheduled := c.LastScheduled != 0
-	if lastAsk := c.LastScheduled.time(); scheduled && now.After(c.Policy.silentAfter(lastAsk)) {
-		if !now.After(w.SilentAt.time()) && w.LastScheduled.time().After(lastAsk.Add(c.Policy.Tick/2)) {
-			return HealthRetired, "Its workflow now asks about other jobs or scopes. It expires by itself, or `duegate forget` removes it."
-		}
-		return HealthSilent, fmt.Sprintf("No scheduled tick has asked for %s. Check that the workflow is enabled, has its cron, and reaches "+
-			"the service; if it was removed on purpose, `duegate forget` it.", Span(now.Sub(lastAsk)))
-	}
-	if shown, miswired := c.miswired(); miswired {
-		return HealthMiswired, "The last two granted runs did no work that duegate could see. In the later one, " + g.remedy(shown, scope) + "."
-	}
-	if n := len(c.Outcomes); n > 0 && c.Outcomes[n-1].failed() {
-		return HealthFailing, fmt.Sprintf("Run %d ended in %s. Read its log.", c.Outcomes[n-1].Run, c.Outcomes[n-1].Failure)
-	}
-	// Until a tick has come since it fell due, the cron explains the wait; if none comes, the clock turns silent.
-	since := c.dueSince(dueAt)
-	if scheduled && now.Sub(since) > 2*c.Policy.Tick+Day && !c.LastScheduled.time().Before(since) {
-		return HealthOverdue, fmt.Sprintf("Due for %s. %s", Span(now.Sub(since)), overdueRemedy(c.LastCode))
 	}
 	return HealthOK, ""
 }
 
-// miswired tells whether the last two grants that have ended brought neither a real run nor a failure.
-func (c *clock) miswired() (proof, bool) {
-	// A grant that is still out would otherwise clear the alarm on every tick.
-	ended := only(c.Grants, func(g grant) bool { return g.Proof != "" })
-	if len(ended) < 2 {
-		return "", false
+func (k checkup) silent() string {
+	lastAsk := k.clock.LastScheduled.time()
+	if lastAsk.IsZero() || !k.now.After(k.clock.Policy.silentAfter(lastAsk)) {
+		return ""
 	}
-	hasWorked, anchor := len(c.Outcomes) > 0, c.newest(0, realRun).At
-	last := ended[len(ended)-2:]
-	return last[1].Proof, every(last, func(g grant) bool {
-		return g.Proof != proofSpent && !g.Failed && (!hasWorked || g.Proof != proofSkipped) && g.when() > anchor
-	})
+	return fmt.Sprintf("No scheduled tick has asked for %s. Check that the workflow is enabled, has its cron, and reaches "+
+		"the service; if it was removed on purpose, `duegate forget` it.", Span(k.now.Sub(lastAsk)))
 }
 
-// dueSince is how long the work has been waiting. It was not waiting while it was idle, nor when it was
-// offered a run and its own condition skipped it.
+func (k checkup) retired() string {
+	const fate = " It expires by itself, or `duegate forget` removes it."
+	w, c := k.workflow, k.clock
+	if k.silent() == "" {
+		return ""
+	}
+	if !k.now.After(w.SilentAt.time()) && w.LastScheduled.time().After(c.LastScheduled.time().Add(c.Policy.Tick/2)) {
+		return "Its workflow now asks about other jobs or scopes." + fate
+	}
+	for _, sibling := range k.siblings {
+		// A gate that was there beside this one is other work with the same names, and must not hide the silence.
+		if slices.ContainsFunc(sibling.Gates, func(g *gateState) bool {
+			return g.same(k.gate.Gate) && !g.anyClock(func(other *clock) bool { return other.FirstAsked <= c.LastScheduled })
+		}) {
+			return fmt.Sprintf("The same job is now gated in %s.", sibling.File) + fate
+		}
+	}
+	return ""
+}
+
+func (k checkup) miswired() string {
+	const deniedTooOften = 3
+	c := k.clock
+	// A grant that is still out would otherwise clear the alarm on every tick.
+	last := newest(only(c.Grants, grant.judged), 2)
+	fruitless := func(g grant) bool {
+		return !g.Spent && !g.Failed && (len(c.Outcomes) == 0 || !g.Skipped) && g.when() > k.last.At
+	}
+	switch {
+	case c.DeniedLooks >= deniedTooOften:
+		return fmt.Sprintf("GitHub refused the last %d looks at its history: %s. Check that duegate may read this repository's Actions.",
+			c.DeniedLooks, c.Denial)
+	case len(last) == 2 && every(last, fruitless):
+		return "The last two granted runs did no work that duegate could see. In the later one, " + k.gate.remedy(last[1], k.scope) + "."
+	case c.ignored():
+		return c.ignoredHint()
+	}
+	return ""
+}
+
+func (k checkup) failing() string {
+	o := k.newest(outcome.decisive)
+	if !o.failed() {
+		return ""
+	}
+	return fmt.Sprintf("Run %d ended in %s. Read its log.", o.Run, o.Failure)
+}
+
+func (k checkup) declined() string {
+	last, since := newest(only(k.clock.Grants, grant.judged), 1), k.clock.dueSince(k.dueAt)
+	if len(last) == 0 || !last[0].Skipped || !k.late(since, k.interval) || k.overdue() != "" {
+		return ""
+	}
+	return fmt.Sprintf("Due for %s. It is told to run, but its job is skipped, as in run %d: check the job's `if:` and `needs:`.",
+		Span(k.now.Sub(since)), last[0].Run)
+}
+
+func (k checkup) overdue() string {
+	since := k.clock.dueSince(k.dueAt)
+	for _, g := range k.clock.Grants {
+		if g.Skipped {
+			since = latest(since, g.when().time()) // It was offered a run, and its own condition turned that down.
+		}
+	}
+	if !k.late(since, 0) {
+		return ""
+	}
+	return fmt.Sprintf("Due for %s. %s", Span(k.now.Sub(since)), overdueRemedy(k.clock.LastCode))
+}
+
+// late tells whether the work has waited for longer than its cron explains, and by a further time. Until a tick has come
+// since it fell due, the cron explains any wait; if none comes, the clock turns silent.
+func (k checkup) late(since time.Time, further time.Duration) bool {
+	c := k.clock
+	waited := k.now.Sub(since) - c.pausedSince(since)
+	return c.LastScheduled != 0 && !c.LastScheduled.time().Before(since) && waited > 2*c.Policy.Tick+Day+further
+}
+
+// dueSince is when the work began to wait. It was not waiting while it was idle.
 func (c *clock) dueSince(dueAt time.Time) time.Time {
 	if dueAt.IsZero() {
 		dueAt = c.FirstAsked.time()
 	}
-	dueAt = latest(dueAt, c.LastIdle.time())
-	for _, g := range c.Grants {
-		if g.Proof == proofSkipped {
-			dueAt = latest(dueAt, g.when().time())
-		}
-	}
-	return dueAt
+	return latest(dueAt, c.LastIdle.time())
+}
+
+func (c *clock) pausedSince(since time.Time) time.Duration {
+	return min(c.PausedFor, max(c.LastPaused.time().Sub(since), 0))
+}
+
+// notePause takes the time since the ask before to have been paused.
+func (c *clock) notePause(dueAt, now time.Time) {
+	since := c.dueSince(dueAt)
+	c.PausedFor = c.pausedSince(since) + max(now.Sub(latest(since, c.LastAsked.time())), 0).Truncate(time.Second)
+	c.LastPaused = max(c.LastPaused, stampOf(now))
 }
 
 func overdueRemedy(last Code) string {
 	switch last {
 	case PoolSpent:
 		return "Its pool is spent before it asks: raise the pool, or move its cron earlier in the window."
+	case Contended:
+		return "The store is too slow for the runs that ask at once: spread their crons, or give the store more capacity."
 	case Deferred:
 		return "It waits in the line: raise `limit`, or tick more often."
 	case InFlight:

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -49,6 +50,11 @@ const (
 	clockSkew = 5 * time.Minute
 	// listingLag is how long GitHub may take to list the jobs of a finished run.
 	listingLag = time.Hour
+	// longestSkip is how long a tick may last, or a job, that does nothing but ask and skip.
+	longestSkip = 2 * time.Minute
+
+	schedule   = "schedule"
+	mergeGroup = "merge_group"
 )
 
 // word normalises a status or a conclusion.
@@ -65,6 +71,9 @@ func (r Run) finished() bool {
 	status := word(r.Status)
 	return status == "completed" || status == "" && word(r.Conclusion) != ""
 }
+
+// long tells whether the run lasted longer than a skipped tick does.
+func (r Run) long() bool { return !r.StartedAt.IsZero() && r.UpdatedAt.Sub(r.StartedAt) > longestSkip }
 
 // newestAnchor is the latest anchor that any job of the run could give.
 func (r Run) newestAnchor(now time.Time) time.Time {
@@ -96,6 +105,22 @@ func (r Run) listedWhole(jobs []Job) bool {
 func (j Job) unfinished() bool {
 	status := word(j.Status)
 	return status != "" && status != "completed" && word(j.Conclusion) == ""
+}
+
+// lasted is zero if the job's times are unknown.
+func (j Job) lasted() time.Duration {
+	if j.StartedAt.IsZero() {
+		return 0
+	}
+	return max(j.CompletedAt.Sub(j.StartedAt), 0)
+}
+
+// cutShort tells whether the job was cancelled in the middle of a step, as by its time limit.
+func (j Job) cutShort() bool {
+	return word(j.Conclusion) == cancelled && slices.ContainsFunc(j.Steps, func(s Step) bool {
+		conclusion := word(s.Conclusion)
+		return s.started() && (conclusion == cancelled || conclusion == "")
+	})
 }
 
 func latest(a, b time.Time) time.Time {

@@ -19,8 +19,8 @@ func (q *Inquiry) pick() []*entry {
 			isIdle := e.cadence.idle && !q.bypassed(e)
 			switch {
 			case chosen[e] || len(chosen) >= q.ask.Limit:
-			case isIdle && idle >= mostIdle && !q.holds(e):
-			case q.pays(e) && q.pool.Used+paid >= q.pool.Limit:
+			case isIdle && idle >= mostIdle && !e.holds:
+			case q.pays(e) && (q.poolContended || q.pool.Used+paid >= q.pool.Limit):
 			default:
 				chosen[e] = true
 				if q.pays(e) {
@@ -40,7 +40,12 @@ func (q *Inquiry) pick() []*entry {
 		if chosen[e] {
 			continue
 		}
-		if e.code = Deferred; len(chosen) < q.ask.Limit {
+		switch {
+		case len(chosen) >= q.ask.Limit:
+			e.code = Deferred
+		case q.poolContended:
+			e.code = Contended
+		default:
 			e.code = PoolSpent
 		}
 		if e.clock.Ticket == 0 && q.ask.Select {
@@ -51,10 +56,16 @@ func (q *Inquiry) pick() []*entry {
 	return only(line, func(e *entry) bool { return chosen[e] })
 }
 
-// rank puts what this run holds first, in the order that it was given, so that a repeated request gets the same selection, and then what is forced.
+// pays tells whether granting the candidate would draw on the pool.
+func (q *Inquiry) pays(e *entry) bool {
+	return (q.pool != nil || q.poolContended) && !q.bypassed(e) && !e.holds
+}
+
+// rank puts first what this run holds, in the order that it was given, so that a repeated request gets the same selection.
+// What is forced comes next.
 func (q *Inquiry) rank(e *entry) int {
 	switch {
-	case q.holds(e):
+	case e.holds:
 		return e.clock.Place
 	case e.Force:
 		return math.MaxInt - 1

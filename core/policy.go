@@ -1,43 +1,54 @@
 package core
 
-import (
-	"crypto/sha256"
-	"encoding/hex"
-	"slices"
-	"time"
-)
+import "time"
 
 // Policy says how often the work should run.
 type Policy struct {
-	// Interval is the time between real runs. Zero turns the throttle off, unless there is an idle ladder.
-	Interval time.Duration
+	// Interval is the time between real runs. Zero turns the throttle off, unless there is an idle ladder or a backoff.
+	Interval time.Duration `cbor:"1,keyasint,omitzero"`
 	// Tick is the shortest gap between the workflow's ticks, and LongestGap the longest if it differs.
-	Tick       time.Duration
-	LongestGap time.Duration
+	Tick       time.Duration `cbor:"2,keyasint,omitzero"`
+	LongestGap time.Duration `cbor:"3,keyasint,omitzero"`
 	// Retry, if set, replaces Interval after a failure.
-	Retry *Retry
+	Retry *Retry `cbor:"4,keyasint,omitzero"`
 	// Idle lengthens Interval while nothing changes. Its rungs are in the order of After.
-	Idle []Rung
+	Idle []Rung `cbor:"5,keyasint,omitempty"`
+	// Backoff, if set, holds back a job that keeps failing.
+	Backoff *Backoff `cbor:"6,keyasint,omitzero"`
 }
 
 // Retry applies while the failures in a row number at most Max.
 type Retry struct {
-	Interval time.Duration
-	Max      int
+	Interval time.Duration `cbor:"1,keyasint,omitzero"`
+	Max      int           `cbor:"2,keyasint,omitzero"`
 }
 
 // Rung is the interval that applies once nothing has changed for After.
 type Rung struct {
-	Interval time.Duration
-	After    time.Duration
+	Interval time.Duration `cbor:"1,keyasint,omitzero"`
+	After    time.Duration `cbor:"2,keyasint,omitzero"`
 }
 
-func (p Policy) throttleDisabled() bool { return p.Interval == 0 && len(p.Idle) == 0 }
+// Backoff waits Interval after each failure, once the newest Limit outcomes have all failed.
+type Backoff struct {
+	Interval time.Duration `cbor:"1,keyasint,omitzero"`
+	Limit    int           `cbor:"2,keyasint,omitzero"`
+}
+
+func (p Policy) throttleDisabled() bool {
+	return p.Interval == 0 && len(p.Idle) == 0 && p.Backoff == nil
+}
+
+// plain tells whether the anchor alone decides, however the runs ended.
+func (p Policy) plain() bool { return p.Retry == nil && len(p.Idle) == 0 && p.Backoff == nil }
 
 func (p Policy) longestInterval() time.Duration {
 	longest := p.Interval
 	if p.Retry != nil {
 		longest = max(longest, p.Retry.Interval)
+	}
+	if p.Backoff != nil {
+		longest = max(longest, p.Backoff.Interval)
 	}
 	for _, rung := range p.Idle {
 		longest = max(longest, rung.Interval)
@@ -45,9 +56,10 @@ func (p Policy) longestInterval() time.Duration {
 	return longest
 }
 
-// dueAfter takes the slack off an interval. Without it, a tick a minute early would wait for the next one.
+// dueAfter takes the slack off an interval. Without it, a weekly cron that fired 13 hours late would lose the next week.
 func (p Policy) dueAfter(start time.Time, interval time.Duration) time.Time {
-	return start.Add(interval - min(p.Tick, Day, interval)/2)
+	slack := min(p.Tick/2, interval/2, max(12*time.Hour, interval/4))
+	return start.Add(interval - slack)
 }
 
 func (p Policy) idleInterval(quiet time.Duration) time.Duration {
@@ -60,92 +72,10 @@ func (p Policy) idleInterval(quiet time.Duration) time.Duration {
 	return interval
 }
 
-// Ask is one tick's question, about one scope or many.
-type Ask struct {
-	Caller
-	Gate       Gate
-	Policy     Policy
-	Candidates []Candidate
-	// Limit is how many candidates may be selected.
-	Limit int
-	// Select is true for a select, whose candidates do not take the commit as their fingerprint.
-	Select       bool
-	BypassEvents []string
-	Force, Peek  bool
-	// Pool names the pool that pays for the grants, if any.
-	Pool string
-	// Warnings are about the request itself. The answer repeats them.
-	Warnings []string
-}
+// yardstickLife is how long a scheduled run's legs say what a whole run is.
+func (p Policy) yardstickLife() time.Duration { return max(30*Day, 2*p.Interval) }
 
-// Caller is the run that asks.
-type Caller struct {
-	Repository string
-	RunID      int64
-	RunAttempt int
-	Event      string
-	Branch     string
-	SHA        string
-}
-
-// Candidate is one scope of an ask, with what is known of its last change.
-type Candidate struct {
-	Scope       string
-	ChangedAt   time.Time
-	Fingerprint string
-	Force       bool
-}
-
-// Stores tells whether the ask leaves a trace. One from outside the gate's branch could never count, so it holds nothing.
-func (a Ask) Stores() bool { return !a.Peek && a.Gate.covers(a.Branch) }
-
-func (a Ask) bypassingEvent() bool { return !a.Peek && slices.Contains(a.BypassEvents, a.Event) }
-
-func (a Ask) scheduled() bool {
-	dispatch := a.Event == "workflow_dispatch" || a.Event == "repository_dispatch"
-	return a.Event == "schedule" || dispatch && !a.Force && !a.bypassingEvent()
-}
-
-// change is what an ask said of the input to its work.
-type change struct {
-	At stamp
-	// Fingerprint is a digest of the ask's, so that its length does not matter.
-	Fingerprint string
-	// Commit stands in when the ask gave neither a time nor a fingerprint.
-	Commit string
-	// Seen is when the gate first saw this fingerprint or commit.
-	Seen stamp
-}
-
-func (a Ask) changeOf(c Candidate, before change, now time.Time) change {
-	next := change{At: stampOf(c.ChangedAt), Seen: stampOf(now)}
-	switch {
-	case c.Fingerprint != "":
-		sum := sha256.Sum256([]byte(c.Fingerprint))
-		next.Fingerprint = hex.EncodeToString(sum[:8])
-	case next.At == 0 && !a.Select && a.SHA != "":
-		next.Commit = a.SHA
-	default:
-		return change{At: next.At}
-	}
-	if next.Fingerprint == before.Fingerprint && next.Commit == before.Commit {
-		next.Seen = before.Seen
-	}
-	return next
-}
-
-// absentSince tells whether the run had already seen everything. Unknown is not idle.
-func (c change) absentSince(last outcome) bool {
-	known := c.At != 0 || c.Fingerprint != "" || c.Commit != ""
-	return known && (c.At == 0 || c.At < last.Created) &&
-		(c.Fingerprint == "" || c.Fingerprint == last.Fingerprint) &&
-		(c.Commit == "" || c.Commit == last.SHA)
-}
-
-func (c change) quietFor(now time.Time) time.Duration {
-	since := c.At
-	if since == 0 {
-		since = c.Seen
-	}
-	return max(now.Sub(since.time()), 0)
+// silentAfter allows for one dropped tick and for a late one.
+func (p Policy) silentAfter(asked time.Time) time.Time {
+	return asked.Add(2*max(p.LongestGap, p.Tick) + Day)
 }

@@ -56,45 +56,6 @@ func (r Release) distance(run Run) int {
 	return slices.IndexFunc(r.Commits, func(commit string) bool { return strings.EqualFold(commit, run.SHA) })
 }
 
-// Contenders returns the runs of a page that may decide, in the order in which they would: nearest commit, then latest.
-func (r Release) Contenders(check Check, page []Run) []Run {
-	runs := only(page, func(run Run) bool {
-		// A job that timed out shows as a cancelled run, so with a job the run's conclusion says nothing.
-		abandoned := check.Job == "" && word(run.Conclusion) == cancelled
-		return run.finished() && !abandoned && Gate{Branch: r.Branch}.counts(run) &&
-			slices.Contains(r.Events, run.Event) && r.distance(run) >= 0
-	})
-	slices.SortStableFunc(runs, func(a, b Run) int {
-		return cmp.Or(cmp.Compare(r.distance(a), r.distance(b)), began(b).Compare(began(a)), cmp.Compare(b.ID, a.ID))
-	})
-	return runs
-}
-
-func began(run Run) time.Time { return cmp.Or(run.StartedAt, run.CreatedAt) }
-
-// Judge gives a contender's verdict, from its jobs if the check names one. It returns false if the run has none to give.
-func (r Release) Judge(check Check, run Run, jobs []Job, now time.Time) (CheckResult, bool) {
-	if check.Job == "" {
-		return r.result(check, run, word(run.Conclusion), began(run), now), true
-	}
-	all := Gate{Job: check.Job, Step: check.Step}.workIn(run, jobs)
-	if (!run.listedWhole(jobs) || !every(all, work.ended)) && run.changedLately(now) {
-		return Unmeasured(check, fmt.Errorf("GitHub does not list the finished jobs of run %d yet", run.ID)), true
-	}
-	// A green tick that skipped the work is no verdict.
-	if !slices.ContainsFunc(all, func(w work) bool { return w.spent || w.failed() && w.conclusion != cancelled }) {
-		return CheckResult{}, false
-	}
-	attempts := attemptsOf(only(all, func(w work) bool { return w.spent || w.failed() }))
-	ran := only(all, func(w work) bool { return w.attempt == attempts[len(attempts)-1] && !w.skipped() })
-	conclusion := success
-	if i := slices.IndexFunc(ran, func(w work) bool { return w.conclusion != success }); i >= 0 {
-		conclusion = ran[i].conclusion
-	}
-	oldest := slices.MinFunc(ran, func(a, b work) int { return a.anchor.Compare(b.anchor) })
-	return r.result(check, run, conclusion, oldest.anchor, now), true
-}
-
 func (r Release) result(check Check, run Run, conclusion string, at, now time.Time) CheckResult {
 	distance := r.distance(run)
 	result := CheckResult{File: check.File, Verdict: Refuse, RunID: &run.ID, Distance: &distance, Conclusion: unlessZero(conclusion)}

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -9,105 +8,81 @@ import (
 // Workflow is everything known of one workflow file. It is stored as one document, so a skip costs one read.
 type Workflow struct {
 	// Repository is the name that it last asked under.
-	Repository string
-	File       string
+	Repository string `cbor:"1,keyasint,omitzero"`
+	File       string `cbor:"2,keyasint,omitzero"`
 	// LastScheduled is its newest scheduled ask, and SilentAt is when the lack of another would be a fault.
-	LastScheduled stamp
-	SilentAt      stamp
+	LastScheduled stamp `cbor:"3,keyasint,omitzero"`
+	SilentAt      stamp `cbor:"4,keyasint,omitzero"`
 	// Gates has the most recently asked first.
-	Gates []*gateState
+	Gates []*gateState `cbor:"5,keyasint,omitempty"`
+	// Ticks are its last three scheduled runs, oldest first, and LastRun is the run that asked last.
+	Ticks   []int64 `cbor:"6,keyasint,omitempty"`
+	LastRun int64   `cbor:"7,keyasint,omitzero"`
+	// DroppedSince is the earliest first ask of any clock that is gone. A run since then may have been refused by it.
+	DroppedSince stamp `cbor:"8,keyasint,omitzero"`
 
 	refunds []Charge
 }
 
 type gateState struct {
-	Gate
-	LastAsked  stamp
-	LastTicket int64
-	Clocks     map[string]*clock
+	Gate       `cbor:"1,keyasint,omitzero"`
+	LastAsked  stamp             `cbor:"2,keyasint,omitzero"`
+	LastTicket int64             `cbor:"3,keyasint,omitzero"`
+	Clocks     map[string]*clock `cbor:"4,keyasint,omitempty"`
 	// Runs is in the order of their ids.
-	Runs []runNote
+	Runs []runNote `cbor:"5,keyasint,omitempty"`
+	// Forgotten spans every note that has been dropped.
+	Forgotten runSpan `cbor:"6,keyasint,omitzero"`
+	// Loops is true once one job has served several scopes, so that a job with no marker may not be the whole work.
+	Loops bool `cbor:"7,keyasint,omitzero"`
 }
 
-// runNote is what a gate remembers of a run.
-type runNote struct {
-	ID int64
-	At stamp
-	// Examined is the latest finished attempt whose jobs have been applied.
-	Examined int
-	Flags    noteFlags
+// clock is the state of one gate and scope.
+type clock struct {
+	Policy Policy `cbor:"1,keyasint,omitzero"`
+	Change change `cbor:"2,keyasint,omitzero"`
+	// Reach is the longest interval of the newest ask, if its policy is not the stored one.
+	Reach         time.Duration `cbor:"3,keyasint,omitzero"`
+	FirstAsked    stamp         `cbor:"4,keyasint,omitzero"`
+	LastAsked     stamp         `cbor:"5,keyasint,omitzero"`
+	LastScheduled stamp         `cbor:"6,keyasint,omitzero"`
+	LastIdle      stamp         `cbor:"7,keyasint,omitzero"`
+	LastCode      Code          `cbor:"8,keyasint,omitzero"`
+	Asker         asker         `cbor:"9,keyasint,omitzero"`
+	// Ticket is the clock's place in the line, or zero if it is not waiting.
+	Ticket int64 `cbor:"10,keyasint,omitzero"`
+	// Place is where it stood in the last selection that granted it.
+	Place int `cbor:"11,keyasint,omitzero"`
+	// Grants and Outcomes are oldest first.
+	Grants   []grant   `cbor:"12,keyasint,omitempty"`
+	Outcomes []outcome `cbor:"13,keyasint,omitempty"`
+	// Answered covers, of the runs that asked the gate, those that asked about this scope.
+	Answered runSpans `cbor:"14,keyasint,omitempty"`
+	// IgnoredBy is the newest refused run that did the work anyway, and LastRefused the newest that has been judged.
+	IgnoredBy   int64 `cbor:"15,keyasint,omitzero"`
+	LastRefused int64 `cbor:"16,keyasint,omitzero"`
+	// Doubted is the anchor that the newest doubtful job would have given, had it counted.
+	Doubted stamp `cbor:"17,keyasint,omitzero"`
+	// Sought is the unscheduled run for which a look last sought a yardstick.
+	Sought int64 `cbor:"18,keyasint,omitzero"`
+	// DeniedLooks counts the newest looks that GitHub denied, and Denial is what it said to the last of them.
+	DeniedLooks int    `cbor:"19,keyasint,omitzero"`
+	Denial      string `cbor:"20,keyasint,omitzero"`
+	// PausedFor is how much of its wait had been spent paused, as of LastPaused.
+	LastPaused stamp         `cbor:"21,keyasint,omitzero"`
+	PausedFor  time.Duration `cbor:"22,keyasint,omitzero"`
 }
-
-type noteFlags uint8
-
-const (
-	asked noteFlags = 1 << iota
-	// grantedWhole: the run was granted the scope "", so its unmarked jobs stand for that alone.
-	grantedWhole
-	// unusedWhole and unusedScoped: the run held work that no clock could take yet, so a new clock must read it again.
-	unusedWhole
-	unusedScoped
-)
-
-func unusedFlag(scope string) noteFlags {
-	if scope == "" {
-		return unusedWhole
-	}
-	return unusedScoped
-}
-
-func (n runNote) has(flag noteFlags) bool { return n.Flags&flag != 0 }
-
-func (g *gateState) findNote(run int64) (int, bool) {
-	return slices.BinarySearchFunc(g.Runs, run, func(n runNote, id int64) int { return cmp.Compare(n.ID, id) })
-}
-
-func (g *gateState) note(run int64) runNote {
-	if i, found := g.findNote(run); found {
-		return g.Runs[i]
-	}
-	return runNote{}
-}
-
-func (g *gateState) editNote(run int64, at time.Time) *runNote {
-	i, found := g.findNote(run)
-	if !found {
-		g.Runs = slices.Insert(g.Runs, i, runNote{ID: run})
-	}
-	g.Runs[i].At = max(g.Runs[i].At, stampOf(at))
-	return &g.Runs[i]
-}
-
-// examined tells whether there is nothing more to learn of the attempt that was granted.
-func (g *gateState) examined(grant grant) bool {
-	return g.note(grant.Run).Examined >= grant.Attempt || grant.Proof == proofOtherBranch
-}
-
-// reopen makes the runs whose work went unused count as unexamined.
-func (g *gateState) reopen(unused noteFlags) {
-	for i, n := range g.Runs {
-		if n.has(unused) {
-			g.Runs[i].Examined = 0
-		}
-	}
-}
-
-// trustsUnasked tells whether runs that never asked can be evidence for the clock.
-func (g *gateState) trustsUnasked(c *clock) bool {
-	return g.StepName() != "" || c.Asker == askerSeparate
-}
-
-// counts tells whether the run can be evidence at all: a fork or another branch must not silence the job.
-func (g Gate) counts(run Run) bool { return !run.Fork && g.covers(run.Branch) }
 
 // register finds or adds a gate, and makes it the most recently asked.
 func (w *Workflow) register(gate Gate) *gateState {
-	g := &gateState{Clocks: map[string]*clock{}}
+	g := &gateState{}
 	if i := slices.IndexFunc(w.Gates, func(g *gateState) bool { return g.same(gate) }); i >= 0 {
 		g = w.Gates[i]
 		w.Gates = slices.Delete(w.Gates, i, i+1)
 	}
-	g.Gate = gate
+	if g.Gate = gate; g.Clocks == nil {
+		g.Clocks = map[string]*clock{}
+	}
 	w.Gates = slices.Insert(w.Gates, 0, g)
 	return g
 }

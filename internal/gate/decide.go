@@ -17,11 +17,16 @@ type Answer struct {
 	core.Selection
 	// Calls counts the requests to the Actions API.
 	Calls int
-	// StoreFault is why the answer was made, or left, without the store.
+	// StoreFault is why the answer was made, or left, without the store or one of its records.
 	StoreFault error
 	// Explain says why each run did or did not count.
 	Explain func() []core.Finding
 }
+
+var (
+	errNoTimeToStore = errors.New("the store was too slow for the answer to be stored")
+	errOvertaken     = errors.New("another request wrote first, and there was no time to read what")
+)
 
 // Decide answers an ask about any number of scopes. It fails open: the only error is a [RequestError].
 func (s *Service) Decide(ctx context.Context, target Target, ask core.Ask) (Answer, error) {
@@ -30,95 +35,151 @@ func (s *Service) Decide(ctx context.Context, target Target, ask core.Ask) (Answ
 			ask.Pool, strings.Join(slices.Sorted(maps.Keys(s.Pools)), ", ")))
 	}
 	d := &decision{service: s, target: target, ask: ask, reader: &reader{service: s, repo: target.Repository}}
-	err := s.untilStored(ctx, func() error { return d.try(ctx) })
-	if d.answer.StoreFault = errors.Join(err, d.pausesFault); d.answer.StoreFault != nil {
-		d.answer.Degrade(storeWarning(d.answer.StoreFault))
+	unstored := s.untilStored(ctx, func() error { return d.try(ctx) })
+	if unstored != nil {
+		d.selection = d.inquiry.Unstored(d.contended(ctx, unstored))
 	}
-	d.answer.Calls = int(d.reader.calls.Load())
-	return d.answer, nil
+	answer := Answer{
+		Selection: d.selection, Calls: int(d.reader.calls.Load()), StoreFault: errors.Join(unstored, d.missed), Explain: d.inquiry.Explain,
+	}
+	if answer.StoreFault != nil {
+		answer.Degrade(storeWarning(answer.StoreFault))
+	}
+	return answer, nil
 }
 
 // storeWarning is for the workflow's log, which may be public, so it leaves out the store's own words.
 func storeWarning(fault error) string {
 	cause := "failed"
-	if errors.Is(fault, store.ErrNewerFormat) {
+	switch {
+	case errors.Is(fault, store.ErrNewerFormat):
 		cause = "holds a record from a newer release"
+	case errors.Is(fault, ErrDamaged):
+		cause = "holds a damaged record"
+	case errors.Is(fault, errNoTimeToStore), errors.Is(fault, errOvertaken):
+		cause = "is slow"
 	}
 	return "duegate's store " + cause + ", so this answer may have missed a grant, a pause or a pool. The service's log has the cause."
 }
 
-// decision is one ask, over as many tries as conflicts take. It looks at most once.
+// decision is one ask, over as many tries as conflicts take.
 type decision struct {
 	service *Service
 	target  Target
 	ask     core.Ask
 	reader  *reader
+	pace    pace
 
-	look        *core.Look
-	answer      Answer
-	answered    bool
-	pausesFault error
+	// inquiry and selection are those of the newest state that was read.
+	inquiry   *core.Inquiry
+	selection core.Selection
+	// charges is true if the selection draws on the pool.
+	charges bool
+	// missed is why the pauses or a pool could not be read. That does not stop a grant being stored.
+	missed error
+}
+
+// contended tells whether an unstored answer must grant nothing. Failing open is for a store that is down: one that is
+// merely slow would let every racer run, and a pool be spent many times over.
+func (d *decision) contended(ctx context.Context, unstored error) bool {
+	outOfTime := errors.Is(unstored, errNoTimeToStore) || ctx.Err() != nil
+	return errors.Is(unstored, errOvertaken) || errors.Is(unstored, store.ErrConflict) || d.charges && outOfTime
 }
 
 // try always leaves an answer. Its error says why that was not stored.
 func (d *decision) try(ctx context.Context) error {
-	s := d.service
-	if d.answered {
-		defer s.awaitTurn(ctx, d.target.key())()
+	s, earlier := d.service, d.inquiry
+	if earlier != nil {
+		endTurn, _ := d.awaitTurn(ctx, d.target.key())
+		defer endTurn()
 	}
-	tx, fault := s.begin(ctx, d.target.key())
-	if fault != nil && d.answered {
-		return fault // The look was fitted to the stored state, so the last answer is better than one without it.
-	}
-	if fault != nil {
+	var tx *transaction
+	fault := d.pace.time(func() (err error) {
+		tx, err = s.begin(ctx, d.target.key())
+		return err
+	})
+	switch {
+	case fault != nil && earlier != nil && ctx.Err() != nil:
+		return errOvertaken
+	case fault != nil:
 		tx = &transaction{service: s, now: s.Now(), workflow: &core.Workflow{File: d.target.File}}
 	}
-	q := tx.workflow.Ask(d.ask, tx.now)
-	if d.look != nil {
-		q.Replay(d.look)
+	d.inquiry, d.charges = tx.workflow.Ask(d.ask, tx.now), false
+	if earlier != nil && fault == nil {
+		d.inquiry.Resume(earlier)
 	}
-	endPoolTurn := func() {}
-	defer func() { endPoolTurn() }()
-	for need := q.Needs(); need != core.NeedNothing; need = q.Needs() {
-		switch need {
-		case core.NeedPauses:
-			var pauses core.Pauses
-			if !errors.Is(fault, errUnreachable) {
-				pauses, d.pausesFault = s.Pauses(ctx)
-			}
-			q.SetPauses(pauses)
-		case core.NeedLook:
-			d.look = s.look(ctx, q, d.reader, d.target.File, d.ask.RunID)
-		case core.NeedPool:
-			var pool *core.PoolUse
-			if !errors.Is(fault, errUnreachable) {
-				var err error
-				endPoolTurn = s.awaitTurn(ctx, poolKey(d.ask.Pool))
-				pool, err = d.openPool(ctx, tx)
-				fault = errors.Join(fault, err)
-			}
-			q.SetPool(pool)
-		}
-	}
-	d.answer, d.answered = Answer{Selection: q.Decide(), Explain: q.Explain}, true
-	if fault != nil || !d.ask.Stores() {
+	endPoolTurn := d.gather(ctx, tx, errors.Is(fault, errUnreachable))
+	defer endPoolTurn()
+	if d.selection = d.inquiry.Decide(); fault != nil || !d.ask.Stores() {
 		return fault
 	}
-	if !d.answer.ShouldRun {
+	if !d.selection.ShouldRun {
 		endPoolTurn()
 	}
-	return tx.commit(ctx)
+	// Another conflict would void this answer, so it is risked only with time left to read the state again.
+	if earlier != nil && !d.pace.allows(ctx, 2) {
+		return errNoTimeToStore
+	}
+	return d.commit(ctx, tx)
 }
 
-// openPool counts the refunds that the look found first, since they may be what pays for this run.
-func (d *decision) openPool(ctx context.Context, tx *transaction) (*core.PoolUse, error) {
-	if err := tx.refund(ctx); err != nil {
-		return nil, err
+// gather fetches what the inquiry wants. If that takes a turn at the pool, the turn lasts until the returned function ends it.
+func (d *decision) gather(ctx context.Context, tx *transaction, storeDown bool) (endPoolTurn func()) {
+	endPoolTurn = func() {}
+	for wanted := d.inquiry.Wants(); len(wanted) > 0; wanted = d.inquiry.Wants() {
+		fact := core.Fact{Read: wanted[0]}
+		var err error
+		switch {
+		case fact.OfHistory():
+			d.look(ctx)
+			continue
+		case storeDown:
+		case fact.Kind == core.ReadPauses:
+			fact.Pauses, err = d.service.Pauses(ctx)
+		default:
+			var hasTurn bool
+			endPoolTurn, hasTurn = d.awaitTurn(ctx, poolKey(d.ask.Pool))
+			fact, err = d.readPool(ctx, tx, hasTurn)
+		}
+		d.missed = errors.Join(d.missed, err)
+		d.inquiry.Take(fact)
 	}
-	pool, err := tx.pool(ctx, d.ask.Pool)
-	if err != nil {
-		return nil, err
+	return endPoolTurn
+}
+
+// awaitTurn waits for only as long as leaves time to read, write, and read again.
+func (d *decision) awaitTurn(ctx context.Context, key store.Key) (end func(), hasTurn bool) {
+	ctx, cancel := d.pace.leaving(ctx, 3)
+	defer cancel()
+	return d.service.awaitTurn(ctx, key)
+}
+
+// readPool counts the refunds that the look found first, since they may be what pays for this run.
+func (d *decision) readPool(ctx context.Context, tx *transaction, hasTurn bool) (core.Fact, error) {
+	fact := core.Fact{Read: core.Read{Kind: core.ReadPool}}
+	var pool *core.PoolUse
+	err := errNoTimeToStore
+	if hasTurn && d.pace.allows(ctx, 2) {
+		if err = tx.refund(ctx); err == nil {
+			pool, err = tx.pool(ctx, d.ask.Pool)
+		}
 	}
-	*pool = pool.At(d.service.Pools[d.ask.Pool], d.service.Now())
-	return pool, nil
+	switch {
+	case err == nil:
+		*pool = pool.At(d.service.Pools[d.ask.Pool], d.service.Now())
+		fact.Pool, d.charges = pool, true
+	case errors.Is(err, errNoTimeToStore) || ctx.Err() != nil:
+		fact.Fault = &core.Fault{Kind: core.FaultOutOfBudget, Cause: err.Error()}
+		return fact, nil
+	}
+	return fact, err
+}
+
+func (d *decision) commit(ctx context.Context, tx *transaction) error {
+	err := d.pace.time(func() error { return tx.commit(ctx) })
+	if err == nil && tx.evicted > 0 {
+		d.selection.Warn(fmt.Sprintf("This workflow has more clocks than its record holds, so %d were dropped. Each is learnt again "+
+			"from history, and may run early: use fewer gates or shorter scopes, or split the workflow.", tx.evicted))
+	}
+	return err
 }

@@ -2,8 +2,7 @@ package gate
 
 import (
 	"context"
-	"fmt"
-	"iter"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -13,60 +12,6 @@ import (
 	"duegate/internal/store"
 )
 
-// Report is the state of one stored workflow.
-type Report struct {
-	Key    store.Key
-	Clocks []core.Status
-	// Fault is why the record could not be opened. One bad record must not hide the others.
-	Fault error
-}
-
-// Survey reads every workflow of the fleet, a page at a time. It changes nothing.
-func (s *Service) Survey(ctx context.Context) iter.Seq2[Report, error] { return s.survey(ctx, "") }
-
-func (s *Service) survey(ctx context.Context, partition string) iter.Seq2[Report, error] {
-	return func(yield func(Report, error) bool) {
-		pauses, err := s.Pauses(ctx)
-		if err != nil {
-			yield(Report{}, err)
-			return
-		}
-		now := s.Now()
-		for doc, err := range s.Store.List(ctx, partition) {
-			if err != nil {
-				yield(Report{}, err)
-				return
-			}
-			if !holdsWorkflow(doc.Key) {
-				continue
-			}
-			workflow, fault := openWorkflow(doc, now)
-			report := Report{Key: doc.Key, Fault: fault}
-			if fault == nil {
-				report.Clocks = workflow.Statuses(pauses, now)
-			}
-			if !yield(report, nil) {
-				return
-			}
-		}
-	}
-}
-
-// Status describes the clocks of one repository.
-func (s *Service) Status(ctx context.Context, repositoryID int64) ([]core.Status, error) {
-	clocks := []core.Status{}
-	for report, err := range s.survey(ctx, repositoryPartition(repositoryID)) {
-		if err != nil {
-			return nil, err
-		}
-		if report.Fault != nil {
-			return nil, fmt.Errorf("%s: %w", report.Key.Name, report.Fault)
-		}
-		clocks = append(clocks, report.Clocks...)
-	}
-	return clocks, nil
-}
-
 // Pauses returns the pauses that have not ended.
 func (s *Service) Pauses(ctx context.Context) (core.Pauses, error) {
 	pauses, _, err := s.openPauses(ctx)
@@ -75,7 +20,7 @@ func (s *Service) Pauses(ctx context.Context) (core.Pauses, error) {
 
 func (s *Service) openPauses(ctx context.Context) (core.Pauses, store.Document, error) {
 	var stored core.Pauses
-	doc, err := s.getJSON(ctx, pausesKey, &stored)
+	doc, err := s.read(ctx, pausesKind, pausesKey, &stored)
 	pauses := core.Pauses{}
 	maps.Copy(pauses, stored)
 	pauses.Expire(s.Now())
@@ -105,7 +50,7 @@ func (s *Service) changePauses(ctx context.Context, change func(core.Pauses) boo
 		if err != nil || !change(pauses) {
 			return err
 		}
-		write, err := writeJSON(doc, pauses, time.Time{})
+		write, err := pausesKind.write(doc, pauses, time.Time{})
 		if err != nil {
 			return err
 		}
@@ -114,6 +59,7 @@ func (s *Service) changePauses(ctx context.Context, change func(core.Pauses) boo
 }
 
 // PoolUses returns the current window of each pool that is configured or has been used, by name.
+// One whose record cannot be opened is for [Service.Survey] to report.
 func (s *Service) PoolUses(ctx context.Context) ([]core.PoolUse, error) {
 	uses := map[string]core.PoolUse{}
 	for doc, err := range s.Store.List(ctx, fleetPartition) {
@@ -122,10 +68,7 @@ func (s *Service) PoolUses(ctx context.Context) ([]core.PoolUse, error) {
 		}
 		if name, isPool := strings.CutPrefix(doc.Key.Name, poolPrefix); isPool {
 			var use core.PoolUse
-			if err := openJSON(doc, &use); err != nil {
-				return nil, err
-			}
-			if use.Window > 0 {
+			if poolKind.open(doc, &use) == nil && use.Window > 0 {
 				uses[name] = use.At(use.Pool, s.Now())
 			}
 		}
@@ -155,4 +98,17 @@ func (s *Service) Forget(ctx context.Context, key store.Key, matches func(gate c
 		return 0, err
 	}
 	return forgotten, nil
+}
+
+// ForgetDamaged removes the record that a [Report] named, if it is still damaged, and tells whether it did.
+// A record of a newer format is not damaged.
+func (s *Service) ForgetDamaged(ctx context.Context, key store.Key) (removed bool, err error) {
+	err = s.untilStored(ctx, func() error {
+		doc, err := s.get(ctx, key)
+		if removed = err == nil && errors.Is(faultOf(doc, s.Now()), ErrDamaged); !removed {
+			return err
+		}
+		return s.commit(ctx, store.Write{Document: doc, Delete: true})
+	})
+	return removed && err == nil, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -28,10 +29,6 @@ var (
 	errOutOfTime     = errors.New("GitHub did not answer in the time allowed")
 )
 
-func outOfBudget(err error) bool {
-	return errors.Is(err, errOutOfRequests) || errors.Is(err, errOutOfTime)
-}
-
 // reader reads one repository's history within one budget. It is safe for concurrent use.
 type reader struct {
 	service                  *Service
@@ -39,11 +36,11 @@ type reader struct {
 	requests, retries, calls atomic.Int32
 }
 
-// lookContext ends when the look's time is up, or just before the whole answer's is.
-func lookContext(ctx context.Context) (context.Context, context.CancelFunc) {
+// lookContext ends when the look's time is up, or early enough before the whole answer's that it can be saved.
+func lookContext(ctx context.Context, saving time.Duration) (context.Context, context.CancelFunc) {
 	allowed := longestLook
 	if deadline, ok := ctx.Deadline(); ok {
-		allowed = min(allowed, time.Until(deadline)-timeToSave)
+		allowed = min(allowed, time.Until(deadline)-max(saving, timeToSave))
 	}
 	return context.WithTimeout(ctx, allowed)
 }
@@ -86,6 +83,41 @@ func attempts(n int) string {
 		return "1 attempt"
 	}
 	return fmt.Sprintf("%d attempts", n)
+}
+
+// fetch makes one of the reads of history that the rules ask for.
+func (r *reader) fetch(ctx context.Context, file string, read core.Read) core.Fact {
+	fact := core.Fact{Read: read}
+	var err error
+	switch read.Kind {
+	case core.ReadPage:
+		fact.Runs, fact.More, err = r.runs(ctx, file, int(read.ID))
+	case core.ReadRun:
+		fact.Runs = make([]core.Run, 1)
+		fact.Runs[0], err = r.run(ctx, read.ID)
+	default:
+		fact.Jobs, err = r.jobs(ctx, read.ID)
+	}
+	if err != nil {
+		return core.Fact{Read: read, Fault: &core.Fault{Kind: faultKindOf(err), Cause: err.Error()}}
+	}
+	return fact
+}
+
+func faultKindOf(err error) core.FaultKind {
+	failure := &history.Error{}
+	errors.As(err, &failure)
+	switch {
+	case errors.Is(err, errOutOfRequests), errors.Is(err, errOutOfTime):
+		return core.FaultOutOfBudget
+	case failure.RateLimited:
+		return core.FaultRateLimited
+	case history.NotFound(err):
+		return core.FaultNotFound
+	case failure.Status == http.StatusUnauthorized, failure.Status == http.StatusForbidden, failure.Status == http.StatusNotFound:
+		return core.FaultDenied
+	}
+	return core.FaultPassing
 }
 
 func (r *reader) runs(ctx context.Context, file string, page int) (runs []core.Run, more bool, err error) {

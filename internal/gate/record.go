@@ -28,7 +28,7 @@ func (s *Service) Record(ctx context.Context, target Target, run core.Run) (Rece
 		switch {
 		case tx.workflow.WantsJobs(run):
 			if !read {
-				readCtx, cancel := lookContext(ctx)
+				readCtx, cancel := lookContext(ctx, 0)
 				defer cancel()
 				if jobs, err = r.jobs(readCtx, run.ID); err != nil {
 					return err

@@ -68,6 +68,11 @@ func TestEveryFormatStillOpens(t *testing.T) {
 		dir := filepath.Join(samplesDir, fmt.Sprint("format-", format))
 		var s sample
 		must(0, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "documents.json"))), &s))
+		for i, clock := range s.Shown.Clocks {
+			if format == 1 { // Its release had no such field, and none of its clocks is paused.
+				s.Shown.Clocks[i].UnderlyingHealth = clock.Health
+			}
+		}
 		documents := memory.New()
 		for _, doc := range s.Documents {
 			must(0, documents.Commit(t.Context(), store.Write{Document: doc}))

@@ -17,7 +17,9 @@ type Service struct {
 	Store   store.Store
 	History history.Reader
 	Pools   map[string]core.Pool
-	Now     func() time.Time
+	// Bounds limit each workflow's record. The zero value is the product's.
+	Bounds core.Bounds
+	Now    func() time.Time
 	// Sleep waits, or returns the context's error. [Sleep] is the real one.
 	Sleep func(context.Context, time.Duration) error
 	// Serial leaves the order of events to the caller, so that a simulation is repeatable: a look sends one request at a

@@ -2,12 +2,9 @@ package gate
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"strconv"
-	"strings"
 	"time"
 
 	"duegate/core"
@@ -20,26 +17,7 @@ const (
 	storeTimeout = 10 * time.Second
 	// mostConflicts is a backstop: under real contention the deadline comes first.
 	mostConflicts = 500
-
-	repositoryPrefix = "repository/"
-	fleetPartition   = "fleet"
-	poolPrefix       = "pool/"
 )
-
-var pausesKey = store.Key{Partition: fleetPartition, Name: "pauses"}
-
-func poolKey(name string) store.Key {
-	return store.Key{Partition: fleetPartition, Name: poolPrefix + name}
-}
-
-// Clocks are keyed by the repository's id: a name can pass to another repository.
-func repositoryPartition(id int64) string { return repositoryPrefix + strconv.FormatInt(id, 10) }
-
-func (t Target) key() store.Key {
-	return store.Key{Partition: repositoryPartition(t.Repository.ID), Name: t.File}
-}
-
-func holdsWorkflow(key store.Key) bool { return strings.HasPrefix(key.Partition, repositoryPrefix) }
 
 // errUnreachable marks a fault of the store itself, as opposed to one of a record.
 var errUnreachable = errors.New("the store did not answer")
@@ -71,46 +49,12 @@ func (s *Service) untilStored(ctx context.Context, try func() error) error {
 	}
 }
 
-func checkFormat(doc store.Document) error {
-	if doc.Format > core.Format {
-		return fmt.Errorf("%w (format %d)", store.ErrNewerFormat, doc.Format)
-	}
-	return nil
-}
-
-func openWorkflow(doc store.Document, now time.Time) (*core.Workflow, error) {
-	if doc.Version == "" {
-		return &core.Workflow{File: doc.Key.Name}, nil
-	}
-	if err := checkFormat(doc); err != nil {
-		return nil, err
-	}
-	return core.DecodeWorkflow(doc.Body, now)
-}
-
-// openJSON fills value from a pool's or the pauses' document, if there is one.
-func openJSON(doc store.Document, value any) error {
-	if err := checkFormat(doc); err != nil || doc.Version == "" {
-		return err
-	}
-	if err := json.Unmarshal(doc.Body, value); err != nil {
-		return fmt.Errorf("damaged record %s: %w", doc.Key.Name, err)
-	}
-	return nil
-}
-
-func (s *Service) getJSON(ctx context.Context, key store.Key, value any) (store.Document, error) {
+func (s *Service) read(ctx context.Context, k kind, key store.Key, value any) (store.Document, error) {
 	doc, err := s.get(ctx, key)
 	if err != nil {
 		return doc, err
 	}
-	return doc, openJSON(doc, value)
-}
-
-func writeJSON(doc store.Document, value any, expiresAt time.Time) (store.Write, error) {
-	body, err := json.Marshal(value)
-	doc.Format, doc.Body, doc.ExpiresAt = core.Format, body, expiresAt
-	return store.Write{Document: doc}, err
+	return doc, k.open(doc, value)
 }
 
 // transaction is one try at changing a workflow and the pools that it draws on, all together or not at all.
@@ -120,6 +64,8 @@ type transaction struct {
 	doc      store.Document
 	workflow *core.Workflow
 	pools    []*openPool
+	// evicted counts the clocks for which the commit found no room.
+	evicted int
 }
 
 type openPool struct {
@@ -145,7 +91,7 @@ func (tx *transaction) pool(ctx context.Context, name string) (*core.PoolUse, er
 	}
 	pool := &openPool{read: core.PoolUse{Name: name}}
 	var err error
-	if pool.doc, err = tx.service.getJSON(ctx, poolKey(name), &pool.read); err != nil {
+	if pool.doc, err = tx.service.read(ctx, poolKind, poolKey(name), &pool.read); err != nil {
 		return nil, err
 	}
 	pool.as = pool.read
@@ -159,11 +105,12 @@ func (tx *transaction) refund(ctx context.Context) error {
 		if !charge.Ends.After(tx.now) {
 			continue
 		}
-		pool, err := tx.pool(ctx, charge.Pool)
-		if err != nil {
+		// A pool that cannot be opened loses the refund, rather than the workflow what it has learnt.
+		if pool, err := tx.pool(ctx, charge.Pool); err == nil {
+			pool.Refund(charge)
+		} else if errors.Is(err, errUnreachable) {
 			return err
 		}
-		pool.Refund(charge)
 	}
 	return nil
 }
@@ -173,9 +120,9 @@ func (tx *transaction) commit(ctx context.Context) error {
 		return err
 	}
 	write := store.Write{Document: tx.doc, Delete: !tx.workflow.Gated()}
-	if write.Format = core.Format; !write.Delete {
+	if write.Format = workflowKind.format; !write.Delete {
 		var err error
-		if write.Body, err = tx.workflow.Encode(tx.now); err != nil {
+		if write.Body, tx.evicted, err = tx.workflow.EncodeWithin(tx.service.Bounds, tx.now); err != nil {
 			return err
 		}
 		write.ExpiresAt = tx.workflow.ExpiresAt()
@@ -185,7 +132,7 @@ func (tx *transaction) commit(ctx context.Context) error {
 		if pool.as == pool.read {
 			continue
 		}
-		write, err := writeJSON(pool.doc, pool.as, pool.as.Ends.Add(core.Day))
+		write, err := poolKind.write(pool.doc, pool.as, pool.as.Ends.Add(core.Day))
 		if err != nil {
 			return err
 		}

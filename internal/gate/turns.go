@@ -15,8 +15,8 @@ type turns struct {
 }
 
 // awaitTurn returns when it is the caller's turn or ctx has ended. The function that ends the turn may be called twice.
-func (s *Service) awaitTurn(ctx context.Context, key store.Key) (end func()) {
-	for t := &s.turns; !s.Serial && ctx.Err() == nil; {
+func (s *Service) awaitTurn(ctx context.Context, key store.Key) (end func(), hasTurn bool) {
+	for t := &s.turns; !s.Serial; {
 		t.mu.Lock()
 		ended, taken := t.held[key]
 		if !taken {
@@ -32,12 +32,13 @@ func (s *Service) awaitTurn(ctx context.Context, key store.Key) (end func()) {
 				defer t.mu.Unlock()
 				delete(t.held, key)
 				close(ended)
-			})
+			}), true
 		}
 		select {
 		case <-ended:
 		case <-ctx.Done():
+			return func() {}, false
 		}
 	}
-	return func() {}
+	return func() {}, true
 }

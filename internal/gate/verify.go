@@ -11,14 +11,12 @@ import (
 	"duegate/internal/gate/history"
 )
 
-const mostVerifyPages = 10
-
 // Verify is the release gate. It only reads, and fails closed; the only error is a [RequestError].
 // A release with no branch is judged on the repository's default one.
 func (s *Service) Verify(ctx context.Context, repo history.Repository, release core.Release) (v core.Verification, calls int, err error) {
-	ctx, cancel := lookContext(ctx)
+	ctx, cancel := lookContext(ctx, 0)
 	defer cancel()
-	faults, err := s.refuseGated(ctx, repo, release.Checks)
+	stored, err := s.recordsOf(ctx, repo, release.Checks)
 	if err != nil {
 		return v, 0, err
 	}
@@ -32,12 +30,13 @@ func (s *Service) Verify(ctx context.Context, repo history.Repository, release c
 	group.SetLimit(s.parallelReads())
 	for i, check := range release.Checks {
 		group.Go(func() error {
-			fault := errors.Join(branchFault, faults[i])
-			if fault == nil {
-				results[i], fault = s.measure(ctx, r, release, check)
-			}
-			if fault != nil {
-				results[i] = core.Unmeasured(check, fault)
+			switch {
+			case branchFault != nil:
+				results[i] = core.Unmeasured(check, branchFault)
+			case stored[i] == nil:
+				results[i] = core.Unmeasured(check, errors.New("duegate's store could not tell what it has recorded of this workflow"))
+			default:
+				results[i] = r.measure(ctx, check.File, release.Measure(check, stored[i], s.Now()))
 			}
 			return nil
 		})
@@ -46,46 +45,29 @@ func (s *Service) Verify(ctx context.Context, repo history.Repository, release c
 	return core.Conclude(results), int(r.calls.Load()), err
 }
 
-// refuseGated turns down a gated workflow that is named without its job, since its skipped ticks are green too.
-// Where the store cannot tell, the check gets a fault.
-func (s *Service) refuseGated(ctx context.Context, repo history.Repository, checks []core.Check) ([]error, error) {
-	faults := make([]error, len(checks))
+// recordsOf reads each check's workflow, or leaves it nil. It turns down a gated one that is named without its job, since
+// its skipped ticks are green too.
+func (s *Service) recordsOf(ctx context.Context, repo history.Repository, checks []core.Check) ([]*core.Workflow, error) {
+	stored := make([]*core.Workflow, len(checks))
 	for i, check := range checks {
-		if check.Job != "" {
+		tx, err := s.begin(ctx, Target{repo, check.File}.key())
+		if err != nil {
 			continue
 		}
-		tx, err := s.begin(ctx, Target{repo, check.File}.key())
-		switch {
-		case err != nil:
-			faults[i] = errors.New("duegate's store could not tell whether this workflow is gated")
-		case tx.workflow.Gated():
+		if stored[i] = tx.workflow; check.Job == "" && tx.workflow.Gated() {
 			return nil, RequestError(fmt.Sprintf(`workflows: %s is gated, so a tick that skipped its work is green too: name it as {"file": %q, "job": "..."}`,
 				check.File, check.File))
 		}
 	}
-	return faults, nil
+	return stored, nil
 }
 
-func (s *Service) measure(ctx context.Context, r *reader, release core.Release, check core.Check) (core.CheckResult, error) {
-	for page := 1; page <= mostVerifyPages; page++ {
-		runs, more, err := r.runs(ctx, check.File, page)
-		if err != nil {
-			return core.CheckResult{}, err
+func (r *reader) measure(ctx context.Context, file string, m *core.Measure) core.CheckResult {
+	for {
+		read, result := m.Wants()
+		if read == nil {
+			return result
 		}
-		for _, run := range release.Contenders(check, runs) {
-			var jobs []core.Job
-			if check.Job != "" {
-				if jobs, err = r.jobs(ctx, run.ID); err != nil {
-					return core.CheckResult{}, err
-				}
-			}
-			if result, decides := release.Judge(check, run, jobs, s.Now()); decides {
-				return result, nil
-			}
-		}
-		if !more {
-			return release.NoRun(check), nil
-		}
+		m.Take(r.fetch(ctx, file, *read))
 	}
-	return core.CheckResult{}, fmt.Errorf("its newest %d pages of runs hold no candidate, and there are more", mostVerifyPages)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"duegate/core"
 )
@@ -15,9 +14,11 @@ const (
 	longestName    = 200
 	mostCandidates = 1000
 	// defaultLimit is the most jobs that a matrix may have.
-	defaultLimit   = 256
-	defaultRetries = 3
-	mostRetries    = 10
+	defaultLimit        = 256
+	defaultRetries      = 3
+	mostRetries         = 10
+	defaultFailureLimit = 3
+	mostFailureLimit    = 20
 )
 
 // Decide reads an ask about one scope.
@@ -40,17 +41,17 @@ func Select(fields Fields, caller core.Caller) (core.Ask, error) {
 }
 
 func (f *form) ask(caller core.Caller) core.Ask {
-	return core.Ask{
+	ask := core.Ask{
 		Caller: caller,
 		Policy: f.policy(),
-		Gate: core.Gate{
-			Job: f.text("job", longestName), Step: f.text("step", longestName), Branch: f.branch(cmp.Or(caller.Branch, core.AnyBranch)),
-		},
-		BypassEvents: f.bypassEvents(),
-		Force:        f.boolean("force"),
-		Peek:         f.boolean("peek"),
-		Pool:         f.text("pool", longestName),
+		Gate:   core.Gate{Job: f.patterns("job"), Step: f.patterns("step"), Branch: f.branch(cmp.Or(caller.Branch, core.AnyBranch))},
+		Force:  f.boolean("force"),
+		Peek:   f.boolean("peek"),
+		Pool:   f.text("pool", longestName),
 	}
+	f.events(&ask)
+	f.warnOfBranch(ask)
+	return ask
 }
 
 func (f *form) policy() core.Policy {
@@ -65,7 +66,7 @@ func (f *form) policy() core.Policy {
 	policy.Interval, warning = ParseInterval(text)
 	f.warn(warning)
 
-	tick := parsed(f, "tick", gaps{core.Day, core.Day}, parseTick)
+	tick := f.tick()
 	if policy.Tick = tick.shortest; tick.longest != tick.shortest {
 		policy.LongestGap = tick.longest
 	}
@@ -75,24 +76,17 @@ func (f *form) policy() core.Policy {
 	if retry.Interval != none {
 		policy.Retry = &retry
 	}
+	backoff := core.Backoff{
+		Interval: parsed(f, "failure_interval", 0, ParseDuration), Limit: f.integer("failure_limit", defaultFailureLimit, 1, mostFailureLimit),
+	}
+	if backoff.Interval != 0 {
+		policy.Backoff = &backoff
+	}
 	if rungs := f.words("idle_interval", func(rung string) (string, error) { return rung, nil }); rungs != nil {
 		policy.Idle, err = parseLadder(rungs)
 		f.fail("idle_interval", err)
 	}
 	return policy
-}
-
-func (f *form) bypassEvents() []string {
-	events := f.words("bypass_events", parseEvent)
-	switch {
-	case events == nil:
-		return []string{"workflow_dispatch"}
-	case !slices.Contains(events, "none"):
-		return events
-	case len(events) > 1:
-		f.fail("bypass_events", errors.New("none cannot stand beside an event"))
-	}
-	return nil
 }
 
 func (f *form) candidate() core.Candidate {

@@ -20,16 +20,20 @@ const (
 	// longestDuration keeps every sum of times far from overflow.
 	longestDuration = 3650 * core.Day
 	mostRungs       = 10
+	month           = 30 * core.Day
+	// shortestCron is how often GitHub will fire a workflow at most.
+	shortestCron = 5 * time.Minute
 )
 
 var (
-	namedDurations = map[string]time.Duration{"hourly": time.Hour, "daily": core.Day, "weekly": 7 * core.Day}
+	namedDurations = map[string]time.Duration{"hourly": time.Hour, "daily": core.Day, "weekly": 7 * core.Day, "monthly": month}
 	units          = map[string]time.Duration{
 		"s": time.Second, "sec": time.Second, "secs": time.Second, "second": time.Second, "seconds": time.Second,
 		"m": time.Minute, "min": time.Minute, "mins": time.Minute, "minute": time.Minute, "minutes": time.Minute,
 		"h": time.Hour, "hr": time.Hour, "hrs": time.Hour, "hour": time.Hour, "hours": time.Hour,
 		"d": core.Day, "day": core.Day, "days": core.Day,
 		"w": 7 * core.Day, "wk": 7 * core.Day, "wks": 7 * core.Day, "week": 7 * core.Day, "weeks": 7 * core.Day,
+		"mo": month, "mos": month, "month": month, "months": month,
 	}
 )
 
@@ -98,6 +102,8 @@ func ParseInterval(text string) (interval time.Duration, warning string) {
 		return DefaultInterval, fmt.Sprintf("The interval %v. Using 7 days.", err)
 	case capped:
 		return interval, fmt.Sprintf("The interval %s is over 3,650 days. Using 3,650.", quote(text))
+	case interval > 0 && interval < shortestCron:
+		return interval, fmt.Sprintf("The interval %s is under five minutes. The unit m is minutes; a month is 1mo.", quote(text))
 	}
 	return interval, ""
 }

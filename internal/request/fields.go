@@ -78,6 +78,12 @@ func (f *form) value(name string) any {
 	return f.fields[name]
 }
 
+// given tells whether a field that has been read was given.
+func (f *form) given(name string) bool {
+	text, isText := f.fields[name].(string)
+	return f.fields[name] != nil && (!isText || trim(text) != "")
+}
+
 // either reads a field that has two names, and returns the one that was used.
 func (f *form) either(name, alias string) (string, any) {
 	first, second := f.value(name), f.value(alias)

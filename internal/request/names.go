@@ -108,10 +108,10 @@ func BranchOf(headRef, ref string) string {
 	return ""
 }
 
-// ReleaseBranchOf is BranchOf, but gives "" for a tag, which is judged on the default branch.
+// ReleaseBranchOf is BranchOf, but gives "" for a tag, which is judged on the default branch, and for a merge queue its target.
 func ReleaseBranchOf(headRef, ref string) string {
 	if strings.HasPrefix(ref, "refs/tags/") {
 		return ""
 	}
-	return BranchOf(headRef, ref)
+	return core.QueueTarget(BranchOf(headRef, ref))
 }

@@ -61,7 +61,7 @@ func (f *form) checks() []core.Check {
 			object = map[string]any{"file": item}
 		}
 		inner := &form{fields: object}
-		check := core.Check{File: parsed(inner, "file", "", ParseWorkflowFile), Job: inner.text("job", longestName), Step: inner.text("step", longestName)}
+		check := core.Check{File: parsed(inner, "file", "", ParseWorkflowFile), Job: inner.patterns("job"), Step: inner.patterns("step")}
 		if check.File == "" {
 			inner.fail("file", errors.New("is required"))
 		}

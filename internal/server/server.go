@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net/http"
 	"runtime/debug"
 	"slices"
@@ -190,21 +189,4 @@ func (h *Handler) logExchange(x *exchange, status int, took time.Duration) {
 	}
 	x.log(slog.Int("status", status), slog.Float64("duration_ms", float64(took.Microseconds())/1000))
 	h.Log.LogAttrs(context.Background(), level, "request", x.attrs...)
-}
-
-// metrics are counts in CloudWatch's Embedded Metric Format. Each value of a dimension is billed, so the repository is none.
-func (h *Handler) metrics(counts map[string]int) []slog.Attr {
-	if h.Function == "" {
-		return nil
-	}
-	attrs := []slog.Attr{slog.String("FunctionName", h.Function)}
-	var definitions []map[string]string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		attrs = append(attrs, slog.Int(name, counts[name]))
-		definitions = append(definitions, map[string]string{"Name": name, "Unit": "Count"})
-	}
-	return append(attrs, slog.Any("_aws", map[string]any{
-		"Timestamp":         h.Gate.Now().UnixMilli(),
-		"CloudWatchMetrics": []any{map[string]any{"Namespace": "duegate", "Dimensions": [][]string{{"FunctionName"}}, "Metrics": definitions}},
-	}))
 }

@@ -60,7 +60,7 @@ func (h *Handler) ask(ctx context.Context, x *exchange, parse func(request.Field
 	}
 	ask, err := parse(fields, core.Caller{
 		Repository: claims.Repository, RunID: claims.RunID, RunAttempt: claims.RunAttempt,
-		Event: claims.Event, Branch: request.BranchOf(claims.HeadRef, claims.Ref), SHA: claims.SHA,
+		Event: claims.Event, Branch: request.BranchOf(claims.HeadRef, claims.Ref), SHA: claims.SHA, Ref: claims.Ref, Attested: true,
 	})
 	if err != nil {
 		return core.Selection{}, err
@@ -122,19 +122,4 @@ func (h *Handler) verify(ctx context.Context, x *exchange) (any, error) {
 		x.log(slog.String("error", verification.Reason))
 	}
 	return verification, nil
-}
-
-func (h *Handler) status(ctx context.Context, x *exchange) (any, error) {
-	claims, err := h.authenticate(ctx, x)
-	if err != nil {
-		return nil, err
-	}
-	clocks, err := h.Gate.Status(ctx, claims.RepositoryID)
-	if err != nil {
-		return nil, refuse(http.StatusServiceUnavailable, "store_unavailable", "the store could not be read; the service's log has the cause").because(err)
-	}
-	for i := range clocks {
-		clocks[i].Repository = ""
-	}
-	return map[string][]core.Status{"clocks": clocks}, nil
 }

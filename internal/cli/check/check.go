@@ -27,21 +27,24 @@ type checkCommand struct {
 	EventName    string  `placeholder:"EVENT" help:"What started the run. Inside Actions, this run's event; otherwise schedule."`
 	SHA          string  `name:"sha" placeholder:"COMMIT" help:"The run's commit, the default fingerprint. Inside Actions, this one."`
 
-	Interval      string `aliases:"interval-days" placeholder:"7d" help:"Time between real runs: days, 36h, 2w, daily. Also --interval-days."`
-	Scope         string `aliases:"path" placeholder:"SCOPE" help:"A part of the work with its own cadence. Also --path."`
-	Job           string `placeholder:"NAME" help:"The costly job's name; * matches any text."`
-	Step          string `placeholder:"NAME" help:"The costly step's exact name."`
-	Branch        string `placeholder:"NAME" help:"Count only this branch's runs. By default every branch counts."`
-	Tick          string `placeholder:"1d" help:"How often the workflow fires: a duration, or its cron."`
-	BypassEvents  string `placeholder:"EVENTS" help:"Events that always run: by default workflow_dispatch; or none."`
-	Force         toggle `help:"Run whatever the history says."`
-	Peek          toggle `help:"Answer from history even on an event that would bypass."`
-	RetryInterval string `placeholder:"DURATION" help:"The interval after a failed run."`
-	MaxRetries    string `placeholder:"3" help:"How many failures in a row are retried."`
-	IdleInterval  string `placeholder:"LADDER" help:"The interval while nothing changes: 30d, or \"2h after 1d, 1d after 7d\"."`
-	ChangedAt     string `placeholder:"TIME" help:"When the work's input last changed."`
-	Fingerprint   string `placeholder:"TEXT" help:"Identifies the work's input. Only the service remembers these."`
-	Pool          string `placeholder:"NAME" help:"Ignored with a warning: only the service has pools."`
+	Interval        string `aliases:"interval-days" placeholder:"7d" help:"Time between real runs: days, 36h, 2w, daily. Also --interval-days."`
+	Scope           string `aliases:"path" placeholder:"SCOPE" help:"A part of the work with its own cadence. Also --path."`
+	Job             string `placeholder:"NAME" help:"The costly job's name, or several, one a line; * matches any text, and ! leaves a job out."`
+	Step            string `placeholder:"NAME" help:"The costly step's name, or several, one a line; * matches any text."`
+	Branch          string `placeholder:"NAME" help:"Count only this branch's runs. By default every branch counts."`
+	Tick            string `placeholder:"1d" help:"How often the workflow fires: a duration, or its crons, one a line."`
+	BypassEvents    string `placeholder:"EVENTS" help:"Events that always run: by default workflow_dispatch; or none."`
+	GatedEvents     string `placeholder:"EVENTS" help:"The only events that are gated, such as schedule; the others always run. By default all."`
+	Force           toggle `help:"Run whatever the history says."`
+	Peek            toggle `help:"Answer from history even on an event that would bypass."`
+	RetryInterval   string `placeholder:"DURATION" help:"The interval after a failed run."`
+	MaxRetries      string `placeholder:"3" help:"How many failures in a row are retried."`
+	FailureInterval string `placeholder:"DURATION" help:"The wait after each failure, once the job keeps failing."`
+	FailureLimit    string `placeholder:"3" help:"How many failures in a row bring that on."`
+	IdleInterval    string `placeholder:"LADDER" help:"The interval while nothing changes: 30d, or \"2h after 1d, 1d after 7d\"."`
+	ChangedAt       string `placeholder:"TIME" help:"When the work's input last changed."`
+	Fingerprint     string `placeholder:"TEXT" help:"Identifies the work's input. Only the service remembers these."`
+	Pool            string `placeholder:"NAME" help:"Ignored with a warning: only the service has pools."`
 
 	Now              string        `placeholder:"TIME" help:"Decide as of this time."`
 	Out              string        `placeholder:"FILE" help:"Also write the JSON to this file."`
@@ -131,12 +134,12 @@ func (c *checkCommand) fillFromActions(p *cli.Process) error {
 		return fmt.Errorf("missing flags: %s", strings.Join(missing, ", "))
 	}
 	c.EventName = cmp.Or(strings.TrimSpace(c.EventName), p.ActionsEnv("GITHUB_EVENT_NAME"), "schedule")
-	c.SHA = cmp.Or(strings.TrimSpace(c.SHA), p.ActionsEnv("GITHUB_SHA"))
+	c.SHA = cmp.Or(strings.TrimSpace(c.SHA), p.ActionsCommit())
 	return nil
 }
 
 func (c *checkCommand) decide(ctx context.Context, p *cli.Process) (core.Decision, error) {
-	target, ask, err := c.parse()
+	target, ask, err := c.parse(p)
 	if err != nil {
 		return core.Decision{}, err
 	}
@@ -164,7 +167,7 @@ func (c *checkCommand) decide(ctx context.Context, p *cli.Process) (core.Decisio
 	return answer.Only(), nil
 }
 
-func (c *checkCommand) parse() (target gate.Target, ask core.Ask, err error) {
+func (c *checkCommand) parse(p *cli.Process) (target gate.Target, ask core.Ask, err error) {
 	repo, repoErr := request.ParseRepository(*c.Repo)
 	file, fileErr := request.ParseWorkflowFile(*c.WorkflowFile)
 	runID, err := strconv.ParseInt(cmp.Or(strings.TrimSpace(*c.CurrentRunID), "0"), 10, 64)
@@ -174,12 +177,17 @@ func (c *checkCommand) parse() (target gate.Target, ask core.Ask, err error) {
 	if err := cmp.Or(cli.FlagError("--repo", repoErr), cli.FlagError("--workflow-file", fileErr), cli.FlagError("--current-run-id", err)); err != nil {
 		return target, ask, err
 	}
+	caller, branch := core.Caller{Repository: repo, RunID: runID, Event: c.EventName, SHA: strings.ToLower(c.SHA)}, c.Branch
+	// The action passes the run's own branch where the service would take it from the token, and should get the same warnings.
+	if ref := p.ActionsEnv("GITHUB_REF"); branch != "" && branch == request.BranchOf(p.ActionsEnv("GITHUB_HEAD_REF"), ref) {
+		caller.Branch, caller.Ref, branch = branch, ref, ""
+	}
 	ask, err = request.Decide(request.Fields{
-		"interval": c.Interval, "scope": c.Scope, "job": c.Job, "step": c.Step, "branch": c.Branch, "tick": c.Tick,
-		"bypass_events": c.BypassEvents, "force": string(c.Force), "peek": string(c.Peek),
-		"retry_interval": c.RetryInterval, "max_retries": c.MaxRetries,
+		"interval": c.Interval, "scope": c.Scope, "job": c.Job, "step": c.Step, "branch": branch, "tick": c.Tick,
+		"bypass_events": c.BypassEvents, "gated_events": c.GatedEvents, "force": string(c.Force), "peek": string(c.Peek),
+		"retry_interval": c.RetryInterval, "max_retries": c.MaxRetries, "failure_interval": c.FailureInterval, "failure_limit": c.FailureLimit,
 		"idle_interval": c.IdleInterval, "changed_at": c.ChangedAt, "fingerprint": c.Fingerprint,
-	}, core.Caller{Repository: repo, RunID: runID, Event: c.EventName, SHA: strings.ToLower(c.SHA)})
+	}, caller)
 	ask.Branch = ask.Gate.Branch
 	if strings.TrimSpace(c.Pool) != "" {
 		ask.Warnings = append(ask.Warnings, "Only the service has pools, so this run is not charged to one.")

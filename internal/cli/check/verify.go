@@ -76,6 +76,9 @@ func (c *verifyCommand) parse(ctx context.Context, p *cli.Process) (history.Repo
 	branch, commit := "", ""
 	if strings.EqualFold(name, p.ActionsEnv("GITHUB_REPOSITORY")) {
 		branch, commit = request.ReleaseBranchOf(p.ActionsEnv("GITHUB_HEAD_REF"), p.ActionsEnv("GITHUB_REF")), p.ActionsEnv("GITHUB_SHA")
+		if named := strings.TrimSpace(c.Branch); named == "" || named == branch {
+			commit = p.ActionsCommit() // A pull request's runs are listed under its head.
+		}
 	}
 	release, err := request.Verify(request.Fields{
 		"workflows": c.Workflows, "branch": c.Branch, "events": c.Events, "commits": commits, "max_age": c.MaxAge,

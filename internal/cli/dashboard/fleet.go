@@ -7,6 +7,7 @@ package dashboard
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -93,7 +94,7 @@ func Gather(ctx context.Context, service *gate.Service, filter Filter, onWorkflo
 	}
 	sortClocks(fleet.Clocks)
 	pauses, err := service.Pauses(ctx)
-	if err != nil {
+	if err != nil && !errors.Is(err, gate.ErrDamaged) { // The survey has reported that.
 		return Fleet{}, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(pauses)) {
@@ -117,7 +118,7 @@ func (f *Fleet) add(report gate.Report) {
 			continue
 		}
 		f.Known = true
-		if len(f.Filter.Healths) == 0 || slices.Contains(f.Filter.Healths, clock.Health) {
+		if len(f.Filter.Healths) == 0 || slices.Contains(f.Filter.Healths, clock.Health) || slices.Contains(f.Filter.Healths, clock.UnderlyingHealth) {
 			f.Clocks = append(f.Clocks, clock)
 		}
 	}

@@ -60,6 +60,7 @@ func reportFaults(p *cli.Process, faults []dashboard.Fault) error {
 		fmt.Fprintf(p.Stderr, "duegate: cannot open %s: %s\n", cli.Plain(fault.Record), cli.Plain(fault.Error))
 	}
 	if len(faults) > 0 {
+		fmt.Fprintln(p.Stderr, "duegate: `duegate forget --damaged` removes the records that are damaged")
 		return cli.ExitCode(cli.ExitFailure)
 	}
 	return nil

@@ -17,10 +17,11 @@ import (
 )
 
 type forgetCommand struct {
-	Repo     string  `required:"" placeholder:"OWNER/NAME" help:"The repository whose clocks to remove."`
+	Repo     *string `xor:"what" required:"" placeholder:"OWNER/NAME" help:"The repository whose clocks to remove."`
 	Workflow *string `placeholder:"FILE" help:"Only this workflow's."`
 	Job      *string `placeholder:"NAME" help:"Only this job's, spelt as status shows it."`
 	Scope    *string `placeholder:"SCOPE" help:"Only this scope's; \"\" is the clock that has no scope."`
+	Damaged  bool    `xor:"what" required:"" help:"Remove the records that cannot be opened instead, but none that a newer release wrote."`
 	Yes      bool    `short:"y" help:"Do not ask first."`
 }
 
@@ -31,7 +32,7 @@ const anyScope = "*"
 type clockPattern struct{ repository, workflow, job, scope string }
 
 func (c *forgetCommand) pattern() (clockPattern, error) {
-	repository, badRepository := cli.RepositoryFlag(&c.Repo, "")
+	repository, badRepository := cli.RepositoryFlag(c.Repo, "")
 	workflow, badWorkflow := cli.OptionalFlag("--workflow", c.Workflow, request.ParseWorkflowFile, "")
 	scope, badScope := cli.OptionalFlag("--scope", c.Scope, request.ParseScope, anyScope)
 	job, badJob := cli.OptionalFlag("--job", c.Job, func(text string) (string, error) {
@@ -58,6 +59,9 @@ type forgetPlan struct {
 }
 
 func (c *forgetCommand) Run(ctx context.Context, p *cli.Process) error {
+	if c.Damaged {
+		return c.forgetDamaged(ctx, p)
+	}
 	pattern, err := c.pattern()
 	if err != nil {
 		return err

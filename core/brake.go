@@ -1,0 +1,93 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// doubt is why nothing shows whether a grant's work was spent.
+type doubt string
+
+const (
+	doubtUnreadable     doubt = "unreadable"
+	doubtOtherBranch    doubt = "other_branch"
+	doubtNoJob          doubt = "no_job"
+	doubtNoStep         doubt = "no_step"
+	doubtFailedBlind    doubt = "failed_without_step"
+	doubtFailedUnmarked doubt = "failed_unmarked"
+)
+
+// finding is what the jobs of a granted run showed, if they showed no work. The zero finding is a step that did not start.
+type finding struct {
+	skipped bool
+	doubt   doubt
+}
+
+// findingOf judges by the jobs of the granted scope. A skipped job's name may lack its marker, so any of the gate's will do.
+func (g Gate) findingOf(jobs []work, loop, gateSkipped bool) finding {
+	ran := only(jobs, func(w work) bool { return !w.skipped() && !w.neverRan })
+	failed := slices.ContainsFunc(ran, work.failed)
+	switch {
+	case len(jobs) == 0 && !gateSkipped:
+		return finding{doubt: doubtNoJob}
+	case every(jobs, work.skipped):
+		return finding{skipped: true}
+	case g.Step != "" && len(ran) > 0 && !slices.ContainsFunc(ran, func(w work) bool { return w.stepListed }):
+		return finding{doubt: doubtNoStep}
+	case failed && loop:
+		return finding{doubt: doubtFailedUnmarked}
+	case failed && g.stepless():
+		return finding{doubt: doubtFailedBlind}
+	case slices.ContainsFunc(ran, func(w work) bool { return w.spent || w.stepStarted }):
+		return finding{doubt: doubtUnreadable} // The work has no usable time, or no end.
+	}
+	return finding{}
+}
+
+// brake bounds the cost of a gate that cannot see its work. Without it, a wrong job name would be paid for on every tick.
+type brake struct {
+	// until is when it lets one run through, or zero if it is off.
+	until time.Time
+	later grant
+}
+
+func (b brake) on() bool { return !b.until.IsZero() }
+
+// brake is on while the last two grants are unproven and newer than the anchor.
+func (c *clock) brake(p Policy, anchor stamp) brake {
+	last := newest(c.Grants, 2)
+	if len(last) < 2 || !every(last, func(g grant) bool { return g.Doubt != "" && g.when() > anchor }) {
+		return brake{}
+	}
+	later := last[1]
+	if last[0].when() > later.when() {
+		later = last[0]
+	}
+	return brake{p.dueAfter(later.when().time(), p.Interval), later}
+}
+
+// remedy says what a granted run failed to show, and what to mend.
+func (g Gate) remedy(granted grant, scope string) string {
+	switch granted.Doubt {
+	case doubtUnreadable:
+		return "the run could not be read or did not finish: check that duegate may read this repository's Actions"
+	case doubtNoJob:
+		if scope != "" {
+			return fmt.Sprintf("no job matched %s with this scope's \"(scoped: ...)\" marker: check `job` and the job's name", quoted(g.JobPattern()))
+		}
+		return fmt.Sprintf("no job matched %s: set `job` to the name that the run's page shows", quoted(g.JobPattern()))
+	case doubtNoStep:
+		return fmt.Sprintf("the job did not list a step named %s: set `step` to the costly step's exact name", quoted(g.Step))
+	case doubtFailedBlind:
+		return "the job failed, perhaps before its work: mend the job, and name its costly `step` so that failures can be judged"
+	case doubtFailedUnmarked:
+		return "the job that loops over the scopes failed, which proves nothing for any of them: mend it, or use a job a scope"
+	case doubtOtherBranch:
+		return fmt.Sprintf("GitHub lists the run under a branch other than %q: set `branch`", g.Branch)
+	}
+	if granted.Skipped {
+		return "the job was skipped although it was told to run: check its `if:` and `needs:`"
+	}
+	return fmt.Sprintf("the step %s did not start although it was told to run: check its `if:`", quoted(g.StepName()))
+}

@@ -1,0 +1,88 @@
+package core
+
+import (
+	"slices"
+	"time"
+)
+
+// cadence is where a clock stands under a policy.
+type cadence struct {
+	track
+	// last is the newest real run that is not partial. Its At is the anchor.
+	last outcome
+	// since is how old a run can be and still change the cadence.
+	since    stamp
+	interval time.Duration
+	retrying bool
+	idle     bool
+	// failures are those that make it back off, newest first, or nil.
+	failures []outcome
+	// dueAt is zero if there has been no real run, and it is not backing off.
+	dueAt time.Time
+	// hold is NotDue, Idle or BackingOff, or empty if the clock is due.
+	hold Code
+}
+
+func (c *clock) cadence(p Policy, ch change, askingRun int64, now time.Time) cadence {
+	at := cadence{track: c.track(p, askingRun), interval: p.Interval}
+	if at.last = at.newest(outcome.anchors); at.last.Spent {
+		at.followAnchor(p, ch, now)
+	}
+	if p.Backoff != nil {
+		at.backOff(p, now)
+	}
+	return at
+}
+
+func (at *cadence) followAnchor(p Policy, ch change, now time.Time) {
+	if at.since = at.last.At; p.Retry != nil {
+		retried := at.retried(*p.Retry)
+		at.since = min(at.since, retried.since)
+		at.retrying = len(retried.failures) > 0 && len(retried.failures) <= p.Retry.Max
+	}
+	switch {
+	case at.retrying:
+		at.interval = p.Retry.Interval
+	case len(p.Idle) > 0 && at.newest(paidVerdict).succeeded() && ch.absentSince(at.last):
+		at.idle, at.interval = true, p.idleInterval(ch.quietFor(now))
+	}
+	anchor := at.last.At.time()
+	at.dueAt = p.dueAfter(anchor, at.interval)
+	// An anchor may be slightly ahead of our clock; that must not make an interval of zero hold.
+	switch now = latest(now, anchor); {
+	case !now.Before(at.dueAt):
+	case at.idle && !now.Before(p.dueAfter(anchor, p.Interval)):
+		at.hold = Idle
+	default:
+		at.hold = NotDue
+	}
+}
+
+func (at *cadence) backOff(p Policy, now time.Time) {
+	failed := at.backedOff(*p.Backoff)
+	at.since = min(at.since, failed.since)
+	if len(failed.failures) < max(p.Backoff.Limit, 1) {
+		return
+	}
+	at.failures = failed.failures
+	at.dueAt = latest(at.dueAt, p.dueAfter(at.failures[0].At.time(), p.Backoff.Interval))
+	if at.hold == "" && now.Before(p.dueAfter(at.failures[0].At.time(), p.Backoff.Interval)) {
+		at.hold = BackingOff
+	}
+}
+
+// unscheduledProof is the newest outcome that the skip rests on, and that may yet turn out to be partial.
+func (at cadence) unscheduledProof() (outcome, bool) {
+	proofs := []outcome{at.last}
+	switch at.hold {
+	case "":
+		return outcome{}, false
+	case BackingOff:
+		proofs = at.failures
+	}
+	i := slices.IndexFunc(proofs, outcome.mayBePartial)
+	if i < 0 {
+		return outcome{}, false
+	}
+	return proofs[i], true
+}

@@ -1,0 +1,84 @@
+package core
+
+import "slices"
+
+// Decide answers the ask, and notes its grants in the workflow.
+func (q *Inquiry) Decide() Selection {
+	going := q.goingRuns()
+	for _, e := range q.entries {
+		e.cadence, e.holds = q.cadenceOf(e), q.holds(e)
+		if e.open && q.look != nil {
+			q.giveUpOnUnread(e)
+		}
+		e.flight, e.brake = q.flightOf(e, going), e.clock.brake(q.ask.Policy, e.cadence.last.At)
+		e.code = q.codeOf(e)
+	}
+	q.selected = q.pick()
+	answer := q.answer()
+	q.remember()
+	return answer
+}
+
+// codeOf is the decision table. The pool's rows are applied to the line as a whole, by pick.
+func (q *Inquiry) codeOf(e *entry) Code {
+	_, paused := q.pause()
+	switch {
+	case q.bypassed(e):
+		return Bypassed
+	case e.cadence.hold != "":
+		return e.cadence.hold
+	case paused:
+		return Paused
+	case q.ask.Policy.throttleDisabled():
+		return ThrottleDisabled
+	case !e.holds && e.flight.blocker != 0:
+		return InFlight
+	case !e.holds && q.now.Before(e.brake.until):
+		return Unproven
+	case q.look != nil && q.look.gap != nil:
+		return q.look.gap.code()
+	case !e.cadence.last.Spent:
+		return FirstRun
+	}
+	return Due
+}
+
+func (q *Inquiry) holds(e *entry) bool {
+	g := e.clock.grantOf(q.ask.RunID)
+	return g != nil && g.attempt() == q.ask.RunAttempt && g.live(true, q.ask.Policy.Interval, q.now)
+}
+
+// giveUpOnUnread marks the grants that are no longer live, and of which the look could show nothing.
+func (q *Inquiry) giveUpOnUnread(e *entry) {
+	for i, g := range e.clock.Grants {
+		if g.Run != q.ask.RunID && g.when() > e.cadence.last.At && !q.live(g) {
+			e.clock.Grants[i].giveUp()
+		}
+	}
+}
+
+// Unstored is the answer to give in place of Decide's, if the workflow could not be stored after it.
+//
+// What the asking attempt already holds, it keeps: the store would not know of the refusal, and would take the attempt's
+// green job for work. If contended, the store is alive and others are writing, so nothing more is granted.
+func (q *Inquiry) Unstored(contended bool) Selection {
+	selected := only(q.selected, func(e *entry) bool { return e.holds })
+	for _, e := range q.entries {
+		if e.holds && !e.code.runs() {
+			e.code, selected = Due, append(selected, e)
+		}
+	}
+	for _, e := range q.selected {
+		switch {
+		case slices.Contains(selected, e):
+		case len(selected) >= q.ask.Limit:
+			e.code = Deferred
+		case contended && !q.bypassed(e):
+			e.code = Contended
+		default:
+			selected = append(selected, e)
+		}
+	}
+	q.selected = selected
+	return q.answer()
+}

@@ -1,0 +1,73 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+const shortestLife = 90 * Day
+
+func (c *clock) reach() time.Duration { return max(c.Reach, c.Policy.longestInterval()) }
+
+func (c *clock) expiry() time.Time { return c.LastAsked.time().Add(max(shortestLife, 2*c.reach())) }
+
+func (g *gateState) expiry() time.Time {
+	expiry := g.LastAsked.time().Add(shortestLife)
+	for _, c := range g.Clocks {
+		expiry = latest(expiry, c.expiry())
+	}
+	return expiry
+}
+
+// ExpiresAt is when the last of the workflow's clocks expires.
+func (w *Workflow) ExpiresAt() time.Time {
+	var expiry time.Time
+	for _, g := range w.Gates {
+		expiry = latest(expiry, g.expiry())
+	}
+	return expiry
+}
+
+// expire drops what has expired. A store may keep a document for days past its time.
+func (w *Workflow) expire(now time.Time) {
+	w.Gates = slices.DeleteFunc(w.Gates, func(g *gateState) bool {
+		for scope, c := range g.Clocks {
+			if now.After(c.expiry()) {
+				w.drop(g, scope)
+			}
+		}
+		return now.After(g.expiry())
+	})
+}
+
+// drop removes a clock whose history a successor would not need.
+func (w *Workflow) drop(g *gateState, scope string) {
+	firstAsked := g.Clocks[scope].FirstAsked
+	w.DroppedSince = min(cmp.Or(w.DroppedSince, firstAsked), firstAsked)
+	delete(g.Clocks, scope)
+}
+
+// evict removes a clock, so that a successor reads again the runs that it had.
+func (w *Workflow) evict(g *gateState, scope string) {
+	for _, o := range g.Clocks[scope].Outcomes {
+		if i, found := g.findNote(o.Run); found {
+			g.Runs[i].Untaken.add(scope)
+		}
+	}
+	w.drop(g, scope)
+}
+
+// Forget removes the clocks that match, and returns how many there were.
+func (w *Workflow) Forget(matches func(gate Gate, scope string) bool) (forgotten int) {
+	w.Gates = slices.DeleteFunc(w.Gates, func(g *gateState) bool {
+		for scope := range g.Clocks {
+			if matches(g.Gate, scope) {
+				w.evict(g, scope)
+				forgotten++
+			}
+		}
+		return len(g.Clocks) == 0
+	})
+	return forgotten
+}

@@ -1,0 +1,121 @@
+package core
+
+import "slices"
+
+// mostPullRequestPages keeps each pull request of a busy repository from listing a whole interval of the others' runs.
+const mostPullRequestPages = 3
+
+// nextReads returns the first stage of the plan that has reads left to make.
+func (q *Inquiry) nextReads() []Read {
+	if q.look.stop != nil {
+		return nil
+	}
+	for _, stage := range q.plan() {
+		if reads := only(stage, q.look.untried); len(reads) > 0 {
+			return reads
+		}
+	}
+	return nil
+}
+
+func (l *Look) untried(read Read) bool {
+	_, tried := l.ended[read]
+	return !tried
+}
+
+// plan lists what could still change an answer, in stages, each of which may make the later ones needless.
+// A read that failed stays on it for as long as it matters.
+func (q *Inquiry) plan() [][]Read {
+	interests := q.interests()
+	worth := q.worthwhile(interests)
+	first := jobsOf(worth.likely)
+	if q.wantsOwnJobs(worth) {
+		first = slices.Insert(first, 0, Read{ReadJobs, q.ask.RunID})
+	}
+	// The listing goes on before short runs are read: a page may hold the long run that proves the skip.
+	listing := []Read{{ReadPage, int64(q.look.pages + 1)}}
+	if !q.wantsPage(interests) {
+		listing = q.unlistedGrants(interests)
+	}
+	return [][]Read{first, listing, jobsOf(worth.short), jobsOf(worth.olderLong), jobsOf(worth.olderShort)}
+}
+
+func jobsOf(runs []Run) []Read {
+	reads := make([]Read, len(runs))
+	for i, run := range runs {
+		reads[i] = Read{ReadJobs, run.ID}
+	}
+	return reads
+}
+
+func (q *Inquiry) wantsPage(interests []interest) bool {
+	l := q.look
+	switch {
+	case l.pages == 0:
+		return true
+	case !l.more, q.pastHorizon(), q.ask.fromPullRequest() && l.pages >= mostPullRequestPages:
+		return false
+	}
+	// A skip is proved once the listing has passed every run whose end could undo it.
+	return slices.ContainsFunc(interests, func(in interest) bool {
+		return in.hold == "" || !q.ask.Policy.plain() && stampOf(l.oldest) >= in.since
+	})
+}
+
+func (q *Inquiry) pastHorizon() bool {
+	return !q.look.oldest.IsZero() && q.look.oldest.Before(q.horizon())
+}
+
+// unlistedGrants are the runs whose grants matter to an answer, but which the listing did not show.
+func (q *Inquiry) unlistedGrants(interests []interest) []Read {
+	var runs []int64
+	for _, in := range interests {
+		for i, g := range in.clock.Grants {
+			if _, listed := q.look.runs[g.Run]; listed || !q.unexamined(g) {
+				continue
+			}
+			mayBrake := i >= len(in.clock.Grants)-2 && g.when() > in.last.At
+			mayHold := in.hold == "" && q.live(g)
+			if mayBrake || mayHold || q.mayUndoSkip(g, in.cadence) {
+				runs = append(runs, g.Run)
+			}
+		}
+	}
+	slices.Sort(runs)
+	var reads []Read
+	for _, run := range slices.Compact(runs) {
+		reads = append(reads, Read{ReadRun, run})
+	}
+	return reads
+}
+
+// worthwhile sorts the runs that are worth reading by how soon, each newest first.
+type worthwhile struct {
+	// likely are long, unfinished or granted. short are the rest of those that could change the code.
+	likely, short []Run
+	// The older ones can only date the last run.
+	olderLong, olderShort []Run
+	// awaitsAsker is true if a run would be worth reading, were it known that the asking job is not the work.
+	awaitsAsker bool
+}
+
+func (q *Inquiry) worthwhile(interests []interest) (w worthwhile) {
+	for _, run := range q.look.listed {
+		if fault, tried := q.look.ended[Read{ReadJobs, run.ID}]; tried && fault == nil {
+			continue
+		}
+		switch reason := q.worthReading(run, interests); {
+		case !reason.reads():
+			w.awaitsAsker = w.awaitsAsker || reason == awaitsAsker
+		case reason == mayDateLastRun && run.long():
+			w.olderLong = append(w.olderLong, run)
+		case reason == mayDateLastRun:
+			w.olderShort = append(w.olderShort, run)
+		case run.long() || !run.finished() || q.gate.note(run.ID).Standing >= grantedScopes:
+			w.likely = append(w.likely, run)
+		default:
+			w.short = append(w.short, run)
+		}
+	}
+	return w
+}

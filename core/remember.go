@@ -1,0 +1,112 @@
+package core
+
+import "slices"
+
+// keptTicks is how many scheduled runs may pass a candidate over before it is taken to be gone.
+const keptTicks = 3
+
+// remember notes the ask and its grants.
+func (q *Inquiry) remember() {
+	w, ask, now := q.workflow, q.ask, stampOf(q.now)
+	w.Repository, w.LastRun, q.gate.LastAsked = ask.Repository, ask.RunID, max(q.gate.LastAsked, now)
+	if ask.scheduled() {
+		w.LastScheduled, w.SilentAt = max(w.LastScheduled, now), max(w.SilentAt, stampOf(ask.Policy.silentAfter(q.now)))
+		if !slices.Contains(w.Ticks, ask.RunID) {
+			w.Ticks = newest(append(w.Ticks, ask.RunID), keptTicks)
+		}
+	}
+	before := q.gate.note(ask.RunID)
+	for place, e := range q.selected {
+		e.clock.Place = place
+		q.grant(e, before)
+	}
+	if !before.asked() {
+		// Later runs may have asked first, and their spans must not speak for this one.
+		for _, c := range q.gate.Clocks {
+			c.Answered = c.Answered.without(ask.RunID)
+		}
+	}
+	neighbours := q.gate.askersAround(ask.RunID)
+	for _, e := range q.entries {
+		e.clock.Answered = e.clock.Answered.with(ask.RunID, neighbours)
+		q.rememberAsk(e)
+		q.rememberLook(e)
+	}
+	q.rememberRun()
+}
+
+func (q *Inquiry) rememberRun() {
+	note := q.gate.editNote(q.ask.RunID, q.now)
+	note.Standing, note.AskedIn = max(note.Standing, refusedAll), max(note.AskedIn, q.ask.RunAttempt)
+	note.Scheduled = note.Scheduled || q.ask.scheduled()
+	note.AskedScopes = note.AskedScopes || slices.ContainsFunc(q.entries, func(e *entry) bool { return e.Scope != "" })
+	for _, e := range q.selected {
+		note.Examined, note.Standing = min(note.Examined, q.ask.RunAttempt-1), max(note.Standing, grantedScopes)
+		if e.Scope == "" {
+			note.Standing = grantedWhole
+		}
+	}
+}
+
+func (q *Inquiry) rememberAsk(e *entry) {
+	c, ask, now := e.clock, q.ask, stampOf(q.now)
+	switch e.code {
+	case Idle:
+		c.LastIdle = max(c.LastIdle, now)
+	case Paused:
+		c.notePause(e.cadence.dueAt, q.now)
+	}
+	c.LastAsked, c.LastCode, c.Change, c.Reach = max(c.LastAsked, now), e.code, e.change, 0
+	if ask.scheduled() || c.LastScheduled == 0 {
+		c.Policy = ask.Policy
+	} else {
+		c.Reach = ask.Policy.longestInterval()
+	}
+	if ask.scheduled() {
+		c.LastScheduled = max(c.LastScheduled, now)
+	}
+	if !e.code.runs() {
+		c.refuse(ask.RunID, ask.RunAttempt)
+	}
+}
+
+func (q *Inquiry) rememberLook(e *entry) {
+	if !e.open || q.look == nil {
+		return
+	}
+	c, gap := e.clock, q.look.gap
+	if proof, unscheduled := e.cadence.unscheduledProof(); unscheduled && gap == nil {
+		c.Sought = proof.Run
+	}
+	if gap != nil && (gap.Kind == FaultDenied || gap.Kind == FaultNotFound) {
+		c.DeniedLooks, c.Denial = c.DeniedLooks+1, gap.Cause
+	} else {
+		c.DeniedLooks, c.Denial = 0, ""
+	}
+}
+
+// grant is given the run's note as it was before this ask.
+func (q *Inquiry) grant(e *entry, note runNote) {
+	number := q.ask.RunAttempt
+	e.clock.Ticket = 0
+	if e.holds {
+		held := e.clock.grantOf(q.ask.RunID)
+		held.Told.Refused &^= attempt(number)
+		if held.Fingerprint != e.change.Fingerprint {
+			held.Fingerprint = "" // Told to run twice, with different inputs: which of them the work saw is unknown.
+		}
+		return
+	}
+	g := grant{Run: q.ask.RunID, Told: e.clock.answersTo(note), At: stampOf(q.now), Fingerprint: e.change.Fingerprint}
+	g.Told.Granted, g.Told.Refused = g.Told.Granted|attempt(number), g.Told.Refused&upTo(number-1)
+	if q.look != nil {
+		if run := q.look.runs[g.Run]; run.attempt() == number && !inFuture(run.StartedAt, q.now) {
+			g.Started = stampOf(run.StartedAt)
+		}
+	}
+	if q.pays(e) {
+		q.pool.Used++
+		g.Charge = Charge{Pool: q.ask.Pool, Ends: q.pool.Ends}
+	}
+	e.clock.give(g)
+}

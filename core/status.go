@@ -1,0 +1,92 @@
+package core
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Status describes one clock. A nil field is unknown.
+type Status struct {
+	Repository            string     `json:"repository,omitempty"`
+	Workflow              string     `json:"workflow"`
+	Job                   string     `json:"job"`
+	Step                  *string    `json:"step"`
+	Branch                string     `json:"branch"`
+	Scope                 string     `json:"scope"`
+	Health                Health     `json:"health"`
+	UnderlyingHealth      Health     `json:"underlying_health"`
+	Hint                  *string    `json:"hint"`
+	IntervalDays          float64    `json:"interval_days"`
+	LastAskedAt           *time.Time `json:"last_asked_at"`
+	LastRunAt             *time.Time `json:"last_run_at"`
+	LastSuccessAt         *time.Time `json:"last_success_at"`
+	LastFailedAt          *time.Time `json:"last_failed_at"`
+	LastFailure           *string    `json:"last_failure"`
+	Failures              int        `json:"failures"`
+	LastCode              Code       `json:"last_code"`
+	EffectiveIntervalDays float64    `json:"effective_interval_days"`
+	NextDueAt             *time.Time `json:"next_due_at"`
+	// Recent has the newest outcomes, oldest first.
+	Recent []Attempt `json:"-"`
+}
+
+// Attempt is a run attempt in which the work was spent, or failed, or both.
+type Attempt struct {
+	RunID int64
+	At    time.Time
+	Spent bool
+	// Failure is the conclusion of a job that failed, or empty.
+	Failure string
+	// Open is true while other legs are still going, and Partial if it ran fewer than the cron does.
+	Open, Partial bool
+}
+
+// Statuses describes every clock of the workflow.
+func (w *Workflow) Statuses(pauses Pauses, now time.Time) []Status {
+	return w.StatusesAmong(nil, pauses, now)
+}
+
+// StatusesAmong is Statuses with the repository's other workflows in view, one of which may be this one renamed.
+func (w *Workflow) StatusesAmong(siblings []*Workflow, pauses Pauses, now time.Time) []Status {
+	var statuses []Status
+	for _, g := range w.Gates {
+		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
+			c := g.Clocks[scope]
+			check := checkup{workflow: w, siblings: siblings, gate: g, scope: scope, clock: c, now: now}
+			check.cadence = c.cadence(c.Policy, c.Change, 0, now)
+			check.dueAt = latest(check.dueAt, c.brake(c.Policy, check.last.At).until)
+			statuses = append(statuses, check.status(pauses))
+		}
+	}
+	return statuses
+}
+
+func (k checkup) status(pauses Pauses) Status {
+	w, g, c, failure := k.workflow, k.gate, k.clock, k.newest(outcome.failed)
+	s := Status{
+		Repository: w.Repository, Workflow: w.File, Job: g.JobPattern(), Step: unlessZero(g.StepName()), Branch: g.Branch, Scope: k.scope,
+		IntervalDays: days(c.Policy.Interval), EffectiveIntervalDays: days(k.interval), NextDueAt: orNull(k.dueAt),
+		LastAskedAt: orNull(c.LastAsked.time()), LastCode: c.LastCode,
+		LastRunAt: orNull(k.last.At.time()), LastSuccessAt: orNull(k.newest(outcome.succeeded).At.time()),
+		LastFailedAt: orNull(failure.At.time()), LastFailure: unlessZero(failure.Failure),
+	}
+	outcomes := slices.Collect(k.all(func(outcome) bool { return true }))
+	slices.Reverse(outcomes)
+	for _, o := range newest(outcomes, keptHistory) {
+		s.Recent = append(s.Recent, Attempt{RunID: o.Run, At: o.At.time(), Spent: o.Spent, Failure: o.Failure, Open: o.Open, Partial: o.partial})
+		if o.FailedAnew {
+			s.Failures++
+		}
+	}
+	health, hint := k.health()
+	s.Health, s.UnderlyingHealth = health, health
+	if pause, paused := pauses.Covering(w.Repository, k.now); paused {
+		s.Health = HealthPaused
+		hint = strings.TrimSpace(fmt.Sprintf("Paused until %s: %s. `duegate resume` ends it sooner. %s", moment(pause.Until), pause.Reason, hint))
+	}
+	s.Hint = unlessZero(hint)
+	return s
+}

@@ -1,0 +1,96 @@
+package core
+
+import (
+	"slices"
+	"time"
+)
+
+// depth is how much of its past a gate keeps.
+type depth struct {
+	// history is the grants and the outcomes of a clock, and awaited the older grants that may still be live.
+	history, awaited int
+	spans, notes     int
+}
+
+const (
+	keptHistory = 20
+	// pageOfNotes covers the first page of a listing, which a look always considers whole.
+	pageOfNotes = 128
+)
+
+func fullDepth(notes int) depth {
+	return depth{history: keptHistory, awaited: 80, spans: 8, notes: notes}
+}
+func leanDepth(notes int) depth {
+	return depth{history: 2, awaited: 8, spans: 2, notes: max(notes/10, 1)}
+}
+
+func (w *Workflow) trim(d depth, now time.Time) {
+	for _, g := range w.Gates {
+		reach := time.Duration(0)
+		for _, c := range g.Clocks {
+			c.trim(d, now)
+			reach = max(reach, c.reach())
+		}
+		g.trimNotes(stampOf(now.Add(-reach-Day)), d.notes)
+	}
+}
+
+func (c *clock) trim(d depth, now time.Time) {
+	c.Answered = c.Answered.atMost(d.spans)
+	if old := len(c.Grants) - d.history; old > 0 {
+		awaited := only(c.Grants[:old], func(g grant) bool { return !g.Spent && g.live(true, c.reach(), now) })
+		c.Grants = append(newest(awaited, d.awaited), c.Grants[old:]...)
+	}
+	if old := len(c.Outcomes) - d.history; old > 0 {
+		pinned := c.pinned(c.Outcomes[old:])
+		kept := only(c.Outcomes[:old], func(o outcome) bool { return slices.ContainsFunc(pinned, o.sameAttempt) })
+		c.Outcomes = append(kept, c.Outcomes[old:]...)
+	}
+}
+
+// pinned has the outcomes that any number of later ones must not push out.
+func (c *clock) pinned(kept []outcome) []outcome {
+	t := c.track(c.Policy, 0)
+	pinned := append(slices.Clone(kept), t.newest(outcome.failed))
+	for _, kind := range []func(outcome) bool{outcome.anchors, outcome.succeeded, paidVerdict, scheduledWork} {
+		// The second stands in when the first is of the asking run.
+		first := t.newest(kind)
+		pinned = append(pinned, first, c.track(c.Policy, first.Run).newest(kind))
+	}
+	if c.Policy.Retry != nil {
+		pinned = append(pinned, t.retried(*c.Policy.Retry).failures...)
+	}
+	if c.Policy.Backoff != nil {
+		pinned = append(pinned, t.backedOff(*c.Policy.Backoff).failures...)
+	}
+	// Without its yardstick, a partial run would pass for a whole one.
+	for _, o := range only(pinned, outcome.mayBePartial) {
+		pinned = append(pinned, t.yardstick(o))
+	}
+	return pinned
+}
+
+func scheduledWork(o outcome) bool { return o.Scheduled && o.Spent }
+
+// trimNotes forgets the runs that no look will list again, and the oldest of any more than there is room for.
+func (g *gateState) trimNotes(since stamp, most int) {
+	old := len(g.Runs) - min(pageOfNotes, most)
+	if old <= 0 {
+		return
+	}
+	granted := map[int64]bool{}
+	for _, c := range g.Clocks {
+		for _, grant := range c.Grants {
+			granted[grant.Run] = true
+		}
+	}
+	firstPage, overflow := g.Runs[old].ID, newest(g.Runs, most)[0].ID
+	g.Runs = slices.DeleteFunc(g.Runs, func(n runNote) bool {
+		goes := n.ID < firstPage && (n.At < since || n.ID < overflow) && !granted[n.ID]
+		if goes {
+			g.Forgotten = g.Forgotten.with(n.ID)
+		}
+		return goes
+	})
+}

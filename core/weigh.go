@@ -1,0 +1,167 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// examination is one gate's reading of one run's jobs.
+type examination struct {
+	Observation
+	workflow *Workflow
+	gate     *gateState
+	note     runNote
+	now      time.Time
+	jobs     []work
+	byScope  map[string][]work
+	// loop is true if the jobs have no marker, and stand for the scopes that the run was granted.
+	loop bool
+}
+
+func (w *Workflow) examination(g *gateState, o Observation, jobs []work, now time.Time) examination {
+	x := examination{Observation: o, workflow: w, gate: g, note: g.note(o.run.ID), now: now, jobs: jobs, byScope: map[string][]work{}}
+	x.loop = x.note.AskedScopes && x.note.Standing != grantedWhole && every(jobs, work.unmarked)
+	for _, job := range jobs {
+		for _, scope := range job.scopes {
+			x.byScope[scope] = append(x.byScope[scope], job)
+		}
+	}
+	return x
+}
+
+// weighed is a job with what it means to one clock.
+type weighed struct {
+	work
+	told   told
+	weight weight
+}
+
+// weight says whether a job is evidence for a clock, or why not.
+type weight uint8
+
+const (
+	counts weight = iota
+	// countsInDoubt: it is doubtful and has no grant, but it was long, and older than any refusal.
+	countsInDoubt
+	wasRefused
+	// mayBeLoop: it has no marker, and nothing says which scopes it served.
+	mayBeLoop
+	// mayBeAsker: it may be the job that asks, which ends green whatever it is told.
+	mayBeAsker
+	// doubted: it is doubtful and has no grant, and it may have been told to skip.
+	doubted
+	inTheFuture
+)
+
+func (w weighed) evidence() bool { return w.weight <= countsInDoubt }
+
+// weigh picks a scope's jobs, and weighs each by the answer that it acted on.
+func (x examination) weigh(scope string, c *clock) []weighed {
+	jobs, grant := x.byScope[scope], c.grantOf(x.run.ID)
+	if x.loop && grant != nil {
+		jobs = x.jobs
+	}
+	stored, mayHaveAsked := c.answersTo(x.note), x.mayHaveAsked(c, grant, jobs)
+	all := make([]weighed, len(jobs))
+	for i, w := range jobs {
+		told := stored.to(w.attempt, mayHaveAsked)
+		all[i] = weighed{w, told, x.weightOf(w, told, c)}
+	}
+	return all
+}
+
+// mayHaveAsked has the attempts that may have got an answer of their own, whether or not it was stored.
+func (x examination) mayHaveAsked(c *clock, grant *grant, jobs []work) attempts {
+	// A job that was going when the grant was made may be the asker, so a re-run of it asks again.
+	selfAsking := !x.gate.trustsJobsAlone(c) ||
+		grant != nil && slices.ContainsFunc(jobs, func(w work) bool { return w.ranAt(grant.At.time()) })
+	asked := attempt(x.note.AskedIn)
+	for _, w := range jobs {
+		if !w.carried && (selfAsking || w.mayHaveAsked) {
+			asked |= attempt(w.attempt)
+		}
+	}
+	return asked
+}
+
+func (x examination) weightOf(w work, told told, c *clock) weight {
+	switch {
+	case told == toldToSkip:
+		return wasRefused
+	case inFuture(w.anchor, x.now):
+		return inTheFuture
+	case told == toldToRun:
+		return counts
+	case x.loop || x.gate.Loops && !x.note.asked() && every(x.jobs, work.unmarked):
+		return mayBeLoop
+	case !x.gate.trustsJobsAlone(c):
+		return mayBeAsker
+	case !w.doubtful:
+		return counts
+	case w.lasted < time.Minute || stampOf(w.anchor) >= min(c.FirstAsked, cmp.Or(x.workflow.DroppedSince, c.FirstAsked)):
+		return doubted
+	}
+	return countsInDoubt
+}
+
+// outcomesOf sums up a scope's evidence, attempt by attempt. An attempt that neither spent nor failed leaves none.
+func (x examination) outcomesOf(jobs []weighed) []outcome {
+	var outcomes []outcome
+	for _, number := range attemptsOf(workOf(jobs)) {
+		ofAttempt := only(jobs, func(w weighed) bool { return w.attempt == number && w.evidence() })
+		if o := x.outcomeOf(number, ofAttempt); o.At != 0 {
+			outcomes = append(outcomes, o)
+		}
+	}
+	return outcomes
+}
+
+func (x examination) outcomeOf(number int, jobs []weighed) outcome {
+	run := x.run
+	o := outcome{Run: run.ID, Attempt: number, SHA: run.SHA, Created: stampOf(run.CreatedAt), Scheduled: x.note.scheduled(run)}
+	var spentAt, failedAt stamp
+	for _, w := range jobs {
+		o.Open = o.Open || !w.ended() && run.mayGoOn(number, x.now)
+		if w.failed() && !o.failed() {
+			o.Failure, o.Red = w.conclusion, red{Job: w.name, Event: run.Event, Branch: run.Branch}
+		}
+		if w.spent && !w.carried {
+			spentAt = max(spentAt, stampOf(w.anchor))
+		}
+		if w.failed() && !w.carried {
+			failedAt, o.FailedAnew = max(failedAt, stampOf(w.anchor)), true
+		}
+	}
+	// Only a loop's whole success shows that it reached each scope. That is known when the attempt is over, since a job
+	// that waits for another is not listed yet.
+	if spentAt == 0 || x.loop && (o.failed() || o.Open || !x.over(number, x.now)) {
+		o.At = failedAt
+		return o
+	}
+	spent := only(jobs, func(w weighed) bool { return w.spent })
+	o.Spent, o.At, o.Legs, o.Callers = true, spentAt, len(spent), callersOf(spent)
+	o.Doubtful = every(spent, func(w weighed) bool { return w.weight == countsInDoubt })
+	return o
+}
+
+func workOf(jobs []weighed) []work {
+	all := make([]work, len(jobs))
+	for i, w := range jobs {
+		all[i] = w.work
+	}
+	return all
+}
+
+func callersOf(jobs []weighed) string {
+	const mostCallers = 8
+	var callers []string
+	for _, w := range jobs {
+		if name := segmentsOf(w.name).callers(); name != "" {
+			callers = append(callers, name)
+		}
+	}
+	slices.Sort(callers)
+	return strings.Join(newest(slices.Compact(callers), mostCallers), "\n")
+}

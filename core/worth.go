@@ -1,0 +1,179 @@
+package core
+
+import "slices"
+
+// reason says why a run's jobs are, or are not, worth reading. Of several clocks' reasons, the last in this list stands.
+type reason uint8
+
+const (
+	isAsker reason = iota
+	fromFork
+	onOtherBranch
+	wasRefusedRun
+	alreadyExamined
+	notNeeded
+	// shortAfterProof: a long run has proved the skip, so a short one could only make the anchor newer.
+	shortAfterProof
+	// cannotVouch: the gate has no step, and its job is the one that asks.
+	cannotVouch
+	// awaitsAsker: the gate has no step, and it is not yet known which job asks.
+	awaitsAsker
+
+	mayDateLastRun
+	mayShowPartial
+	mayHideFailure
+	chargeMayReturn
+	mayHoldGate
+	mayMoveAnchor
+)
+
+func (r reason) reads() bool { return r >= mayDateLastRun }
+
+// callsForLook is false when what is stored proves the skip. A lost webhook can only have left the anchor too old, but it
+// can also hide how a run ended.
+func (q *Inquiry) callsForLook(e *entry) bool {
+	if q.bypassed(e) || q.ask.Policy.throttleDisabled() {
+		return false
+	}
+	at := q.cadenceOf(e)
+	proof, unscheduled := at.unscheduledProof()
+	switch {
+	case at.hold == "":
+		return true
+	case unscheduled && !at.yardstick(proof).Spent && e.clock.Sought != proof.Run:
+		return true
+	case q.ask.Policy.Retry != nil && at.newest(func(o outcome) bool { return o.Open && o.At >= at.since }).Open:
+		return true
+	}
+	return slices.ContainsFunc(e.clock.Grants, func(g grant) bool { return q.unexamined(g) && q.mayUndoSkip(g, at) })
+}
+
+func (q *Inquiry) unexamined(g grant) bool { return g.Run != q.ask.RunID && !q.gate.examined(g) }
+
+// mayUndoSkip tells whether a granted run that nobody has examined could show that a clock which holds is due after all.
+func (q *Inquiry) mayUndoSkip(g grant, at cadence) bool {
+	if proof, unscheduled := at.unscheduledProof(); unscheduled && q.gate.note(g.Run).Scheduled {
+		if g.when() >= at.yardstick(proof).At && (g.Run < proof.Run || g.when() <= proof.At) {
+			return true // It may have run more legs than the proof did.
+		}
+	}
+	switch {
+	case at.hold == "", g.At < at.since && g.Run != at.last.Run:
+		return false
+	case q.ask.Policy.Retry != nil:
+		return true // A failure would bring a retry forward, and a success among failures would give the retries back.
+	case at.hold == Idle:
+		return !g.live(false, 0, q.now) // A failure would end the idleness.
+	}
+	return at.hold == BackingOff // A success would end it.
+}
+
+// interest is what one open candidate still wants of the history.
+type interest struct {
+	scope string
+	clock *clock
+	cadence
+	// provedByLong is true if the anchor alone decides, and a long run's holds.
+	provedByLong bool
+	// proof is the unscheduled run that the skip rests on, if seeking, and against is its yardstick so far.
+	seeking        bool
+	proof, against outcome
+}
+
+func (q *Inquiry) interests() []interest {
+	var interests []interest
+	for _, e := range q.entries {
+		if !e.open {
+			continue
+		}
+		in := interest{scope: e.Scope, clock: e.clock, cadence: q.cadenceOf(e)}
+		in.provedByLong = in.hold != "" && q.ask.Policy.plain() && q.look.runs[in.last.Run].long()
+		if in.proof, in.seeking = in.unscheduledProof(); in.seeking {
+			in.against = in.yardstick(in.proof)
+		}
+		interests = append(interests, in)
+	}
+	return interests
+}
+
+// worthReading is the one judge of whether a run's jobs are read.
+func (q *Inquiry) worthReading(run Run, interests []interest) reason {
+	note := q.gate.note(run.ID)
+	switch {
+	case run.ID == q.ask.RunID:
+		return isAsker
+	case run.Fork:
+		return fromFork
+	case !q.gate.covers(run.Branch):
+		return onOtherBranch
+	case note.refusedEverything(run):
+		return wasRefusedRun
+	}
+	best := wasRefusedRun
+	for i := 0; i < len(interests) && best <= mayDateLastRun; i++ {
+		best = max(best, q.worthTo(&interests[i], run, note))
+	}
+	return best
+}
+
+func (q *Inquiry) worthTo(in *interest, run Run, note runNote) reason {
+	c := in.clock
+	stored := c.answersTo(note)
+	switch {
+	case stored.Granted == 0 && stored.Refused.has(run.attempt()):
+		return wasRefusedRun
+	case note.Examined >= run.attempt() && !in.mustReread(note):
+		return alreadyExamined
+	}
+	switch use := q.useOf(in, run, note, stored.Granted != 0); {
+	case !use.reads() || stored.Granted != 0 || q.gate.trustsJobsAlone(c):
+		return use
+	case c.Asker == askerUnknown:
+		return awaitsAsker
+	}
+	return cannotVouch
+}
+
+// mustReread tells whether an examined run still holds something for the clock: work that it could not trust then, or
+// legs that format 1 did not count.
+func (in *interest) mustReread(note runNote) bool {
+	return in.clock.Asker == askerUnknown && note.Untaken.has(in.scope) ||
+		in.seeking && slices.ContainsFunc(in.outcomes, func(o outcome) bool { return o.Run == note.ID && o.legsUnknown() })
+}
+
+// useOf says what the run's jobs could do for the clock.
+func (q *Inquiry) useOf(in *interest, run Run, note runNote, granted bool) reason {
+	newer := stampOf(run.newestAnchor(q.now)) > in.since
+	moot := in.provedByLong && !run.long()
+	switch {
+	case newer && !moot && q.recent(run):
+		return mayMoveAnchor
+	case in.hold == "" && !run.finished():
+		return mayHoldGate
+	case granted && in.clock.grantOf(run.ID).Charge.Ends.After(q.now):
+		return chargeMayReturn
+	case in.halfRead(run, granted):
+		return mayHideFailure
+	case in.seeking && note.scheduled(run) && q.mayBeYardstick(in, run, granted):
+		return mayShowPartial
+	case newer && moot:
+		return shortAfterProof
+	case newer:
+		return mayDateLastRun
+	}
+	return notNeeded
+}
+
+// halfRead tells whether the run's outcome counts, though it was taken while other jobs could still fail.
+func (in *interest) halfRead(run Run, granted bool) bool {
+	return granted && run.ID == in.last.Run ||
+		slices.ContainsFunc(in.outcomes, func(o outcome) bool { return o.Run == run.ID && o.Open && o.At >= in.since })
+}
+
+// mayBeYardstick tells whether a scheduled run lies between the proof and the yardstick that is known.
+func (q *Inquiry) mayBeYardstick(in *interest, run Run, granted bool) bool {
+	anchor := run.newestAnchor(q.now)
+	between := stampOf(anchor) >= in.against.At && stampOf(run.CreatedAt) <= in.proof.At
+	moot := q.look.runs[in.against.Run].long() && !run.long() && !granted
+	return between && !moot && in.proof.At.time().Sub(anchor) <= in.yardstickLife
+}

@@ -1,0 +1,39 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// pace is how long the store has taken in one decision, by which the rest of its time is shared out.
+type pace struct{ slowest time.Duration }
+
+func (p *pace) time(trip func() error) error {
+	began := time.Now()
+	err := trip()
+	if !errors.Is(err, errUnreachable) { // A store that is down needs no time kept for it.
+		p.slowest = max(p.slowest, time.Since(began))
+	}
+	return err
+}
+
+// of is the time for some round trips, with half of one to spare.
+func (p *pace) of(trips int) time.Duration {
+	const quickest = 100 * time.Millisecond
+	trip := max(p.slowest, quickest)
+	return time.Duration(trips)*trip + trip/2
+}
+
+func (p *pace) allows(ctx context.Context, trips int) bool {
+	deadline, bounded := ctx.Deadline()
+	return !bounded || time.Until(deadline) >= p.of(trips)
+}
+
+// leaving returns a context that ends while there is still time for some round trips.
+func (p *pace) leaving(ctx context.Context, trips int) (context.Context, context.CancelFunc) {
+	if deadline, bounded := ctx.Deadline(); bounded {
+		return context.WithDeadline(ctx, deadline.Add(-p.of(trips)))
+	}
+	return context.WithCancel(ctx)
+}
