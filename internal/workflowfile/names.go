@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"duegate/core"
 	"duegate/internal/workflowfile/expr"
 )
 
@@ -103,6 +104,11 @@ func (n Name) Fits(pattern string) bool {
 	// Each has a gap that can take the other's middle, so only their ends can disagree.
 	endA, endB := a[len(a)-1], b[len(b)-1]
 	return (strings.HasPrefix(a[0], b[0]) || strings.HasPrefix(b[0], a[0])) && (strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA))
+}
+
+// MayBeStep tells whether the service would match a step of this name with a pattern, for some filling of its holes.
+func (n Name) MayBeStep(pattern string) bool {
+	return core.Gate{Step: pattern}.MatchesStep(n.Sample()) || !n.Whole() && n.Fits(pattern)
 }
 
 // Nearest is the name that is most like the wanted one, or "" if there are none.

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"duegate/core"
 	"duegate/internal/workflowfile/expr"
 )
 
@@ -20,6 +21,9 @@ const (
 	Schedule = "schedule"
 	Called   = "workflow_call"
 )
+
+// Tick is the caller to suppose when a gate's inputs go through the service's parser.
+var Tick = core.Caller{Event: Schedule, Branch: "main"}
 
 const mostJobs = 1000
 

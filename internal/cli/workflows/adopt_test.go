@@ -110,7 +110,7 @@ func TestARefusalNamesThePlaceAndLeavesTheFile(t *testing.T) {
 
 func TestABadFlagIsNamed(t *testing.T) {
 	path := shell.WriteFile(t, "nightly.yml", nightly)
-	for _, flag := range []string{"--action=acme/duegate", "--interval=soon", "--interval=-1", "--max-retries=99", "--cron=daily", "--cron=* * * * *", "--repo=acme", "--job=", "--step= "} {
+	for _, flag := range []string{"--action=acme/duegate", "--interval=soon", "--interval=-1", "--interval=1m", "--gated-events=cron", "--max-retries=99", "--cron=daily", "--cron=* * * * *", "--repo=acme", "--job=", "--step= "} {
 		name, _, _ := strings.Cut(flag, "=")
 		if code, _, stderr := runAdopt(t, shell.Shell{}, path, flag); code != 2 || !strings.Contains(stderr, name+": ") {
 			t.Errorf("%s: exit %d: %s", flag, code, stderr)

@@ -4,34 +4,11 @@ package adopt
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"duegate/core"
-	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 )
-
-// Options say what to gate, and how. Only Action is required.
-type Options struct {
-	// Action is OWNER/REPO@REF.
-	Action string
-	// Policy holds further inputs of the action, in the order in which they are written.
-	Policy []Input
-	// Jobs are the ids of the costly jobs, and Steps the names of their costly steps.
-	Jobs, Steps []string
-	// History holds the jobs of recent runs, from which to choose whatever Jobs and Steps leave open.
-	History []core.Job
-	// Cron replaces the workflow's own.
-	Cron string
-	// RunsOn is the gate's runner; by default ubuntu-slim.
-	RunsOn string
-}
-
-// Input is one of the action's inputs.
-type Input struct{ Name, Value string }
 
 // Result is an adopted workflow.
 type Result struct {
@@ -50,31 +27,6 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Cause.Error() }
 func (r *Refusal) Unwrap() error { return r.Cause }
-
-var actionName = regexp.MustCompile(`^[\w.-]+(/[\w.-]+)+@[\w./+-]+$`)
-
-// Check finds what is wrong with the options, whatever the file. An error is a request.Error, named after its flag.
-func (o Options) Check() error {
-	if !actionName.MatchString(o.Action) {
-		return &request.Error{Field: "action", Cause: fmt.Errorf("%q is not of the form OWNER/REPO@REF, such as acme/duegate@v1", o.Action)}
-	}
-	for flag, values := range map[string][]string{"job": o.Jobs, "step": o.Steps} {
-		if slices.ContainsFunc(values, func(value string) bool { return strings.TrimSpace(value) == "" }) {
-			return &request.Error{Field: flag, Cause: errors.New("it is blank")}
-		}
-	}
-	if o.Cron != "" {
-		if _, err := shortestGap(o.Cron); err != nil {
-			return &request.Error{Field: "cron", Cause: err}
-		}
-	}
-	for _, input := range o.Policy {
-		if err := input.check(); err != nil {
-			return &request.Error{Field: input.Name, Cause: err}
-		}
-	}
-	return nil
-}
 
 var byteOrderMark = []byte("\ufeff")
 

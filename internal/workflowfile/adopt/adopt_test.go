@@ -105,6 +105,13 @@ func TestANewCron(t *testing.T) {
 	}
 }
 
+func TestSeveralCronsAreTheTick(t *testing.T) {
+	_, w := adopted(t, "on:\n  schedule: [{cron: '*/30  1 * * *'}, {cron: 0 9 * * 1-5}]\njobs:\n  work: {runs-on: x}\n", Options{})
+	if got := input(w, "tick"); got != "*/30 1 * * *\n0 9 * * 1-5" {
+		t.Errorf("the tick is %q", got)
+	}
+}
+
 func TestNotes(t *testing.T) {
 	const work = "jobs:\n  work: {runs-on: x}\n"
 	for want, text := range map[string]string{

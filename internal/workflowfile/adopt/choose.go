@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"duegate/core"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
 )
@@ -89,7 +90,7 @@ func checkSteps(work []*workflowfile.Job, patterns []string) error {
 		}
 	}
 	for _, pattern := range patterns {
-		if !slices.ContainsFunc(steps, func(step workflowfile.Step) bool { return step.Listed().Fits(pattern) }) {
+		if !slices.ContainsFunc(steps, func(step workflowfile.Step) bool { return step.Listed().MayBeStep(pattern) }) {
 			return workflowfile.Errorf(work[0].Line(), "no step of %s is named %q (case matters); the nearest is %q",
 				quoteAll(workflowfile.IDs(work)), pattern, workflowfile.Nearest(pattern, offers))
 		}
@@ -99,9 +100,10 @@ func checkSteps(work []*workflowfile.Job, patterns []string) error {
 
 // holdingSteps lists the jobs that have any of the steps.
 func holdingSteps(jobs []*workflowfile.Job, patterns []string) []*workflowfile.Job {
+	named := core.Gate{Job: "*", Step: strings.Join(patterns, "\n")}
 	return slices.DeleteFunc(slices.Clone(jobs), func(job *workflowfile.Job) bool {
 		return !slices.ContainsFunc(job.Steps, func(step workflowfile.Step) bool {
-			return slices.ContainsFunc(patterns, workflowfile.Name(step.Listed().Sample()).Fits)
+			return named.MatchesStep(step.Listed().Sample())
 		})
 	})
 }

@@ -24,6 +24,8 @@ func TestTheWorkIsChosenFromTheFileAndNamedAsGitHubListsIt(t *testing.T) {
 		"a: {name: '${{ matrix.name }}'}; notify: {needs: a}":                                  "*; !gate; !notify",
 		"a: {name: 'Pack ${{ matrix.os }}'}; plan: {name: Pack, strategy: {matrix: {n: [1]}}}": "Pack *; !Pack",
 		"build: {runs-on: x}; notify: {needs: build, uses: ./notify.yml}":                      "build; !notify / *",
+		"a: {name: '[nightly] build, and test'}":                                               "[nightly] build, and test",
+		`a: {name: '["x"]'}`:                                                                   `["[\"x\"]"]`,
 		`a: {name: "it's \"a\" ::b # c\e"}`:                                                    `it's "a" ::b # c*`,
 	} {
 		_, w := adopted(t, nightly+"jobs:\n  "+strings.ReplaceAll(jobs, "; ", "\n  "), Options{})

@@ -69,7 +69,7 @@ func appendNew(list []string, item string) []string {
 // listOf writes patterns one a line, or as JSON if the service might take those lines for JSON.
 func listOf(patterns []string) string {
 	lines := strings.Join(patterns, "\n")
-	if !strings.HasPrefix(lines, "[") {
+	if !strings.HasPrefix(lines, "[") || !json.Valid([]byte(lines)) {
 		return lines
 	}
 	list, _ := json.Marshal(patterns)

@@ -2,13 +2,10 @@ package adopt
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"duegate/core"
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
@@ -129,37 +126,4 @@ func (p *plan) noteCadence() {
 	if err == nil && warning == "" && interval <= tick && p.input("idle-interval") == "" && p.input("failure-interval") == "" && p.input("pool") == "" {
 		p.note("The interval is no longer than the time between ticks, so the gate will skip a tick only after a run by another event. Give a longer --interval, or an --idle-interval.")
 	}
-}
-
-func shortestGap(crons ...string) (time.Duration, error) {
-	for _, cron := range crons {
-		if len(strings.Fields(cron)) != 5 {
-			return 0, fmt.Errorf("%q is not a cron of five fields, such as \"17 3 * * *\"", cron)
-		}
-	}
-	ask, err := request.Decide(request.Fields{"tick": strings.Join(crons, "\n")}, core.Caller{})
-	if err != nil {
-		return 0, errors.Unwrap(err)
-	}
-	if ask.Policy.Tick < 5*time.Minute {
-		return 0, errors.New("GitHub runs a cron at most every five minutes")
-	}
-	return ask.Policy.Tick, nil
-}
-
-// check refuses what the service would refuse or misread. An expression is left to the workflow.
-func (i Input) check() error {
-	if expr.Has(i.Value) {
-		return nil
-	}
-	ask, err := request.Decide(request.Fields{strings.ReplaceAll(i.Name, "-", "_"): i.Value}, core.Caller{})
-	if err == nil && i.Name == "interval" && i.Value != "" {
-		if _, err := request.ParseDuration(i.Value); err != nil {
-			return err
-		}
-	}
-	if err == nil && len(ask.Warnings) > 0 {
-		return errors.New(ask.Warnings[0])
-	}
-	return errors.Unwrap(err)
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"duegate/core"
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 )
@@ -18,11 +17,11 @@ const inputInvalid = "input-invalid"
 // The action's inputs, which a test holds equal to action.yml's.
 var (
 	// settings are the action's own business, in every mode.
-	settings = []string{"mode", "url", "audience", "token", "on-error", "gated-events"}
+	settings = []string{"mode", "url", "audience", "token", "on-error"}
 	// sources fill a field of the request from the runner's disk.
 	sources = map[string]string{"candidates-file": "candidates", "ancestors": "commits"}
 	fields  = []string{
-		"job", "step", "interval", "interval-days", "branch", "tick", "bypass-events", "force", "peek",
+		"job", "step", "interval", "interval-days", "branch", "tick", "bypass-events", "gated-events", "force", "peek",
 		"retry-interval", "max-retries", "idle-interval", "failure-interval", "failure-limit", "pool",
 		"scope", "path", "changed-at", "fingerprint", "candidates", "limit", "workflows", "events", "commits", "max-age",
 	}
@@ -41,11 +40,11 @@ type mode struct {
 
 var modes = map[string]mode{
 	decide: {"job", request.Fields{"job": "*"}, func(f request.Fields) ([]string, error) {
-		ask, err := request.Decide(f, core.Caller{})
+		ask, err := request.Decide(f, workflowfile.Tick)
 		return ask.Warnings, err
 	}},
 	selecting: {"job", request.Fields{"job": "*", "candidates": "[]"}, func(f request.Fields) ([]string, error) {
-		ask, err := request.Select(f, core.Caller{})
+		ask, err := request.Select(f, workflowfile.Tick)
 		return ask.Warnings, err
 	}},
 	"verify": {"workflows", request.Fields{"workflows": "any.yml"}, func(f request.Fields) ([]string, error) {
@@ -141,19 +140,25 @@ func (g *gate) checkValues(m mode, values request.Fields) {
 	if len(warnings) == 0 {
 		return
 	}
-	// A warning belongs to the field that brings it about alone. One about a long scope is of a risk, not a misreading.
+	// A warning belongs to the field that brings it about alone.
 	for field, value := range values {
-		level := Fault
-		if slices.Contains([]string{"scope", "path", "candidates"}, field) {
-			level = Warning
-		}
 		alone, _ := m.try(request.Fields{field: value})
 		for _, warning := range alone {
 			if slices.Contains(warnings, warning) {
-				g.report(input(field), inputInvalid, level, "The service will not take %s as it was meant. %s", input(field).Name(), warning)
+				g.report(input(field), inputInvalid, m.levelOf(warning, field, value), "The service may not take %s as it was meant. %s", input(field).Name(), warning)
 			}
 		}
 	}
+}
+
+// levelOf is a fault unless the value itself is read rightly: a scope that is long, or a gated event that is also bypassed.
+func (m mode) levelOf(warning, field string, value any) Level {
+	unbypassed := request.Fields{"bypass_events": "none"}
+	unbypassed[field] = value
+	if still, _ := m.try(unbypassed); !slices.Contains(still, warning) || slices.Contains([]string{"scope", "path", "candidates"}, field) {
+		return Warning
+	}
+	return Fault
 }
 
 func (g *gate) checkPermissions() {

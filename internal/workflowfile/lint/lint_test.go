@@ -85,17 +85,22 @@ func TestInputs(t *testing.T) {
 	const fault = "11 input-invalid fault"
 	with := func(input string) edits { return edits{"interval: 3d", input} }
 	check(t, map[string]example{
-		"misspelt":       {with("intervall: 3d"), fault, `nearest is "interval"`},
-		"an underscore":  {with("retry_interval: 1d"), fault, `"retry-interval"`},
-		"unreadable":     {with("interval: fortnightly-ish"), fault, "fortnightly-ish"},
-		"two bad values": {with("force: yes, max-retries: 99"), fault + ", " + fault, "max-retries"},
-		"a YAML list":    {with("bypass-events: [push]"), fault, "a list"},
-		"another mode's": {with("limit: 3"), fault, "does not apply"},
-		"no such mode":   {with("mode: ask"), fault, "decide, select"},
-		"plain http":     {edits{"https:", "http:"}, fault, "url"},
-		"no job":         {edits{"job: Fuzz parser, ", ""}, "9 input-invalid fault", "required"},
-		"expressions":    {edits: with(`interval: "${{ vars.EVERY }}", force: "${{ inputs.force }}", on-error: "${{ vars.X }}"`)},
-		"blank":          {edits: with(`interval: "", pool: null`)},
+		"misspelt":            {with("intervall: 3d"), fault, `nearest is "interval"`},
+		"an underscore":       {with("retry_interval: 1d"), fault, `"retry-interval"`},
+		"unreadable":          {with("interval: fortnightly-ish"), fault, "fortnightly-ish"},
+		"minutes":             {with("interval: 1m"), fault, "minutes"},
+		"no event":            {with("gated-events: cron"), fault, "cron"},
+		"gated, yet bypassed": {with("gated-events: workflow_dispatch"), "11 input-invalid warning", "bypass"},
+		"gated, not bypassed": {edits: with("gated-events: workflow_dispatch, bypass-events: none")},
+		"backing off":         {edits: with("interval: 0, failure-interval: 1w, failure-limit: 2")},
+		"two bad values":      {with("force: yes, max-retries: 99"), fault + ", " + fault, "max-retries"},
+		"a YAML list":         {with("bypass-events: [push]"), fault, "a list"},
+		"another mode's":      {with("limit: 3"), fault, "does not apply"},
+		"no such mode":        {with("mode: ask"), fault, "decide, select"},
+		"plain http":          {edits{"https:", "http:"}, fault, "url"},
+		"no job":              {edits{"job: Fuzz parser, ", ""}, "9 input-invalid fault", "required"},
+		"expressions":         {edits: with(`interval: "${{ vars.EVERY }}", force: "${{ inputs.force }}", on-error: "${{ vars.X }}"`)},
+		"blank":               {edits: with(`interval: "", pool: null`)},
 	})
 }
 
@@ -129,6 +134,12 @@ func TestNames(t *testing.T) {
 		"a caller":               {edits{"job: Fuzz parser", "job: suite", "", call}, "11 job-unmatched warning", `"suite / *"`},
 		"an id, beside a call":   {edits{"job: Fuzz parser", "job: fuzz", "", call}, "11 job-unmatched warning", `"Fuzz parser"`},
 		"another caller":         {edits{"job: Fuzz parser", "job: other / inner", "", call}, job, ""},
+
+		"a list":             {edits: edits{"job: Fuzz parser", `job: "Fuzz*\n!Fuzz docs"`}},
+		"one of a list":      {edits{"job: Fuzz parser", `job: '["Fuzz parser", "Soak"]'`}, job, `"Soak"`},
+		"a list with commas": {edits{"job: Fuzz parser", `job: "Fuzz parser, seed"`}, job, ""},
+		"all left out":       {edits{"job: Fuzz parser", `job: "Fuzz parser\n!Fuzz*"`}, job, "leave out"},
+		"a call left out":    {edits{"job: Fuzz parser", `job: "fuzz\n!suite / *"`, "", call}, job, "an id"},
 
 		"a step's case":       {edits{"step: Mutate", "step: mutate"}, step, `nearest is "Mutate"`},
 		"another job's step":  {edits{"step: Mutate", "step: Run ./seed"}, step, ""},
@@ -193,6 +204,21 @@ func TestWiring(t *testing.T) {
 		"meant, in parentheses":  {edits: edits{"needs: gate", "needs: [gate, seed]", "!cancelled()", "(!cancelled())"}},
 		"publishing a failure":   {edits{"", "  publish: {needs: [gate, fuzz], if: \"" + guard + "\"}"}, "21 needs-unchecked fault", `"fuzz"`},
 		"reporting a failure":    {edits: edits{"", "  report: {needs: [gate, fuzz], if: \"" + guard + "\"}"}},
+	})
+}
+
+func TestOneJobForTheGateAndTheWork(t *testing.T) {
+	together := func(condition, inputs string) edits {
+		return edits{sound[strings.Index(sound, "  seed:"):], "      - {name: Mutate, run: ./fuzz" + condition + "}\n", "job: Fuzz parser, step: Mutate", inputs}
+	}
+	const guarded = ", if: steps.due.outputs.should_run != 'false'"
+	check(t, map[string]example{
+		"sound":       {edits: together(guarded, "job: gate, step: Mutate")},
+		"no step":     {together(guarded, "job: gate"), "11 step-needed fault", "step: Mutate"},
+		"not obeyed":  {together("", "job: gate, step: Mutate"), "11 gate-ignored fault", "no step of it obeys"},
+		"misspelt":    {together(", if: steps.due.outputs.run != 'false'", "job: gate, step: Mutate"), "11 gate-ignored fault", ""},
+		"always":      {together(", if: steps.due.outputs.should_run", "job: gate, step: Mutate"), "12 gate-ignored fault", "The step"},
+		"in a script": {edits: together(`, env: {DUE: "${{ steps.due.outputs.should_run }}"}`, "job: gate, step: Mutate")},
 	})
 }
 

@@ -12,36 +12,33 @@ import (
 	"duegate/internal/workflowfile/expr"
 )
 
-// patterns is the `job` or `step` input as the service reads it, or nothing if that cannot be told.
-func (g *gate) patterns(input string) (wanted, unwanted []string) {
+// reads is the `job` or `step` input as the service reads it, with those of its patterns that leave nothing out.
+// Both are empty if the input is not given, or cannot be told.
+func (g *gate) reads(input string) (read core.Gate, wanted []string) {
 	text, known := g.literal(input)
 	if !g.asks() || !known || text == "" {
-		return nil, nil
+		return core.Gate{}, nil
 	}
-	fields := request.Fields{"job": "*"}
-	fields[input] = text
-	ask, err := request.Decide(fields, core.Caller{})
+	ask, err := request.Decide(request.Fields{input: text}, workflowfile.Tick)
 	if err != nil {
-		return nil, nil
+		return core.Gate{}, nil
 	}
-	for pattern := range strings.SplitSeq(map[string]string{"job": ask.Gate.Job, "step": ask.Gate.Step}[input], "\n") {
-		if strings.HasPrefix(pattern, "!") {
-			unwanted = append(unwanted, pattern)
-		} else {
-			wanted = append(wanted, pattern)
-		}
+	wanted = strings.Split(ask.Gate.Job+ask.Gate.Step, "\n")
+	if len(wanted) > 1 {
+		wanted = slices.DeleteFunc(wanted, func(pattern string) bool { return strings.HasPrefix(pattern, "!") })
 	}
-	return wanted, unwanted
+	return ask.Gate, wanted
 }
 
 func (g *gate) findWork() {
-	wanted, unwanted := g.patterns("job")
+	read, wanted := g.reads("job")
+	kept := core.Gate{Job: "*\n" + read.Job}
 	for _, job := range g.workflow.Jobs {
 		named := expr.No
 		for _, pattern := range wanted {
 			named = named.Or(g.names(pattern, job))
 		}
-		if named != expr.No && !slices.ContainsFunc(unwanted, func(pattern string) bool { return core.Gate{Job: pattern[1:]}.Matches(job.Listed().Sample()) }) {
+		if named != expr.No && kept.Matches(job.Listed().Sample()) {
 			g.candidates = append(g.candidates, job)
 			if named == expr.Yes && g.inScope(job) {
 				g.work = append(g.work, job)
@@ -98,7 +95,7 @@ func (g *gate) checkJobNames() {
 	if g.workflow.Events[workflowfile.Called].Get("outputs").Given() {
 		return
 	}
-	wanted, _ := g.patterns("job")
+	_, wanted := g.reads("job")
 	for _, pattern := range wanted {
 		if level, advice := g.adviseOn(pattern); advice != "" {
 			g.report(g.Input("job"), "job-unmatched", level, "No job of this file will be listed as %q, so its runs %s count. %s", pattern, certainty[level], advice)
@@ -145,10 +142,6 @@ var runnersSteps = []string{
 	"Set up job", "Set up runner", "Initialize containers", "Stop containers", "Complete runner", "Complete job",
 }
 
-func namesStep(pattern string, name workflowfile.Name) bool {
-	return name.Fits(pattern)
-}
-
 func (g *gate) checkStepNames() {
 	if g.candidates == nil || slices.ContainsFunc(g.candidates, (*workflowfile.Job).Calls) {
 		return
@@ -166,9 +159,9 @@ func (g *gate) checkStepNames() {
 			}
 		}
 	}
-	wanted, _ := g.patterns("step")
+	_, wanted := g.reads("step")
 	for _, pattern := range wanted {
-		if !slices.ContainsFunc(listed, func(name workflowfile.Name) bool { return namesStep(pattern, name) }) {
+		if !slices.ContainsFunc(listed, func(name workflowfile.Name) bool { return name.MayBeStep(pattern) }) {
 			g.report(g.Input("step"), "step-unmatched", Fault, "No step of the work will be listed as %q (case matters), so its runs will never count. The nearest is %q.",
 				pattern, workflowfile.Nearest(pattern, offers))
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"duegate/core"
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
@@ -20,7 +19,7 @@ var (
 
 func (g *gate) checkEvents() {
 	bypass, known := g.literal("bypass-events")
-	ask, err := request.Decide(request.Fields{"bypass_events": bypass}, core.Caller{})
+	ask, err := request.Decide(request.Fields{"bypass_events": bypass}, workflowfile.Tick)
 	if !g.binds() || g.given("gated-events") || !known || err != nil {
 		return
 	}

@@ -116,19 +116,19 @@ func (g *gate) checkSteps(skip *workflowfile.Run, job *workflowfile.Job) {
 	guarded := slices.IndexFunc(job.Steps, func(step workflowfile.Step) bool {
 		return g.readsAnswer(job, step.Get("if")) && skip.StepRuns(step) == expr.No
 	})
-	if guarded < 0 {
-		return
-	}
-	if !g.given("step") {
+	if guarded >= 0 && !g.given("step") {
 		g.report(g.Input("job"), "step-needed", Fault, "The answer guards steps of the job %q, which is green on a skip too, so the run history cannot tell its work from a skip. Name the costly step, as in `step: %s`.",
 			job.ID, job.Steps[guarded].Listed().Pattern())
-		return
 	}
-	wanted, unwanted := g.patterns("step")
+	counted, _ := g.reads("step")
+	due := g.play(skip.Event, workflowfile.Answer(true), nil)
 	for _, step := range job.Steps {
-		named := step.Listed().Whole() && unwanted == nil && slices.ContainsFunc(wanted, func(pattern string) bool { return namesStep(pattern, step.Listed()) })
-		if named && skip.StepRuns(step).Can() && !g.stopsTheRun() {
-			g.report(step.Entry, gateIgnored, Fault, "The step %q counts as the work, and can run although the gate said skip. Guard it as the other steps are, or name one of those.", step.Listed().Pattern())
+		switch name := step.Listed(); {
+		case !skip.StepRuns(step).Can() || g.stopsTheRun():
+		case g.readsAnswer(job, step.Get("if")) && due.StepRuns(step).Can():
+			g.report(step.Get("if"), gateIgnored, Fault, "The step %q can run although the gate said skip. Compare the answer with 'false', in quotes, and put any || in parentheses.", name.Pattern())
+		case guarded >= 0 && name.Whole() && counted.Step != "" && counted.MatchesStep(name.Sample()):
+			g.report(step.Entry, gateIgnored, Fault, "The step %q counts as the work, and can run although the gate said skip. Guard it as the other steps are, or name one of those.", name.Pattern())
 		}
 	}
 }

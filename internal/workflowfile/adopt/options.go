@@ -1,0 +1,93 @@
+package adopt
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/request"
+	"duegate/internal/workflowfile"
+	"duegate/internal/workflowfile/expr"
+)
+
+// Options say what to gate, and how. Only Action is required.
+type Options struct {
+	// Action is OWNER/REPO@REF.
+	Action string
+	// Policy holds further inputs of the action, in the order in which they are written.
+	Policy []Input
+	// Jobs are the ids of the costly jobs, and Steps the names of their costly steps.
+	Jobs, Steps []string
+	// History holds the jobs of recent runs, from which to choose whatever Jobs and Steps leave open.
+	History []core.Job
+	// Cron replaces the workflow's own.
+	Cron string
+	// RunsOn is the gate's runner; by default ubuntu-slim.
+	RunsOn string
+}
+
+// Input is one of the action's inputs.
+type Input struct{ Name, Value string }
+
+var actionName = regexp.MustCompile(`^[\w.-]+(/[\w.-]+)+@[\w./+-]+$`)
+
+// Check finds what is wrong with the options, whatever the file. An error is a request.Error, named after its flag.
+func (o Options) Check() error {
+	if !actionName.MatchString(o.Action) {
+		return &request.Error{Field: "action", Cause: fmt.Errorf("%q is not of the form OWNER/REPO@REF, such as acme/duegate@v1", o.Action)}
+	}
+	for flag, values := range map[string][]string{"job": o.Jobs, "step": o.Steps} {
+		if slices.ContainsFunc(values, func(value string) bool { return strings.TrimSpace(value) == "" }) {
+			return &request.Error{Field: flag, Cause: errors.New("it is blank")}
+		}
+	}
+	if o.Cron != "" {
+		if _, err := shortestGap(o.Cron); err != nil {
+			return &request.Error{Field: "cron", Cause: err}
+		}
+	}
+	return checkPolicy(o.Policy)
+}
+
+// checkPolicy refuses what the service would refuse or warn of. An expression is left to the workflow.
+func checkPolicy(policy []Input) error {
+	fields := request.Fields{}
+	for _, input := range policy {
+		if !expr.Has(input.Value) {
+			fields[strings.ReplaceAll(input.Name, "-", "_")] = input.Value
+		}
+	}
+	ask, err := request.Decide(fields, workflowfile.Tick)
+	if err != nil {
+		return err
+	}
+	for field, value := range fields {
+		alone, _ := request.Decide(request.Fields{field: value}, workflowfile.Tick)
+		for _, warning := range alone.Warnings {
+			if slices.Contains(ask.Warnings, warning) {
+				return &request.Error{Field: field, Cause: errors.New(warning)}
+			}
+		}
+	}
+	return nil
+}
+
+func shortestGap(crons ...string) (time.Duration, error) {
+	for _, cron := range crons {
+		if len(strings.Fields(cron)) != 5 {
+			return 0, fmt.Errorf("%q is not a cron of five fields, such as \"17 3 * * *\"", cron)
+		}
+	}
+	ask, err := request.Decide(request.Fields{"tick": strings.Join(crons, "\n")}, workflowfile.Tick)
+	if err != nil {
+		return 0, errors.Unwrap(err)
+	}
+	if ask.Policy.Tick < 5*time.Minute {
+		return 0, errors.New("GitHub runs a cron at most every five minutes")
+	}
+	return ask.Policy.Tick, nil
+}
