@@ -48,6 +48,7 @@ lint: ## Run the linters, installing them if needed
 	mypy --strict --cache-dir /dev/null tools/cadence/driver.py
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
 	actionlint $(wildcard examples/*.yml examples/reusable/*.yml .github/workflows/*.yml)
+	go run ./cmd/duegate lint examples examples/reusable
 	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --moduleDetection force internal/cli/dashboard/page.js
 	$(MAKE) test-terraform
 

@@ -77,3 +77,10 @@ func TestNamesStayTextInAnnotations(t *testing.T) {
 		t.Errorf("exit %d: %q", code, stdout)
 	}
 }
+
+func TestTheRecipesHaveNoFinding(t *testing.T) {
+	code, stdout, stderr := runLint(t, nil, "../../../examples", "../../../examples/reusable")
+	if code != 0 || stdout != "" || strings.Contains(stderr, " 0 gates") {
+		t.Errorf("exit %d: %s%s", code, stdout, stderr)
+	}
+}
