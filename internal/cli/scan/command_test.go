@@ -23,17 +23,18 @@ func TestTheTableEndsWithTheTotalsAndWhatToAdopt(t *testing.T) {
 	code, stdout, stderr := w.run("--org", "acme")
 	const want = `Scheduled runs in 6 repositories, from 1 Mar 2026 to 31 Mar 2026. Estimates for the whole period, at the list prices of 2026-01-01.
 
-  RUNS  FAILED  UNCHANGED  MINUTES      COST     IDLE     WEEKLY  WORKFLOW
-    21       0         20    1,260    $78.12   $66.92     $66.92  acme/app nightly.yml
-    14       0          0      840    $52.08   -$0.03     $44.61  acme/gone nightly.yml (deleted)
-    21       0          0    1,260     $7.56   -$0.04      $6.44  acme/api nightly.yml
-     1       0          0        1     $0.01  -$0.002    -$0.002  acme/tiny nightly.yml (a gate is not worth it)
-    21       0          0    1,260   unknown  -21 min  1,059 min  acme/gpu nightly.yml
-     2       0          0      120     $0.00    $0.00      $0.00  acme/open nightly.yml (public, so free)
-    80       0         20    4,741  $137.77+   $66.80    $117.92  total
+  RUNS  FAILED  UNCHANGED  MINUTES      COST     IDLE  FAILURES     WEEKLY  WORKFLOW
+    21       0         20    1,260    $78.12   $66.92    -$0.04     $66.92  acme/app nightly.yml
+    14       0          0      840    $52.08   -$0.03    -$0.03     $44.61  acme/gone nightly.yml (deleted)
+    21       0          0    1,260     $7.56   -$0.04    -$0.04      $6.44  acme/api nightly.yml
+     1       0          0        1     $0.01  -$0.002   -$0.002    -$0.002  acme/tiny nightly.yml (a gate is not worth it)
+    21       0          0    1,260   unknown  -21 min   -21 min  1,059 min  acme/gpu nightly.yml
+     2       0          0      120     $0.00    $0.00     $0.00      $0.00  acme/open nightly.yml (public, so free)
+    80       0         20    4,741  $137.77+   $66.80    -$0.16    $117.92  total
 
 The figures after COST are what a gate would have saved, less its own minute on every tick:
   idle      skip while the last run passed on the same commit, but run weekly
+  failures  after three failures in a row, run weekly until one passes
   weekly    run once a week
 
 The dollars leave out 1,260 minutes on runners with no known price: big-gpu. Give dollars a minute, as in DUEGATE_PRICES='gpu-*=0.052,self-hosted=0.01'.

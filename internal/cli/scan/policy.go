@@ -21,6 +21,7 @@ type policy struct {
 // policies has first the one that gives up the least.
 var policies = []policy{
 	{"idle", "skip while the last run passed on the same commit, but run weekly", []string{"--interval", "0", "--idle-interval", "7d"}},
+	{"failures", "after three failures in a row, run weekly until one passes", []string{"--interval", "0", "--failure-interval", "7d"}},
 	{"weekly", "run once a week", []string{"--interval", "7d"}},
 }
 

@@ -25,7 +25,7 @@ const (
 // A tick that is told to run ends as it really did, and its webhook is delivered.
 func replay(ctx context.Context, ticks []tick, p policy) (refused money.Cost, err error) {
 	fields := p.fields(request.Fields{"job": workName, "step": workName, "tick": usualGap(ticks).String()})
-	ask, err := request.Decide(fields, core.Caller{Repository: "replayed/workflow", RunAttempt: 1, Event: schedule, Branch: replayBranch})
+	ask, err := request.Decide(fields, core.Caller{Repository: "replayed/workflow", RunAttempt: 1, Event: schedule, Branch: replayBranch, Attested: true})
 	if err != nil {
 		return refused, err
 	}
