@@ -21,6 +21,8 @@ type member struct {
 	from, until int
 	// failsOn lists the days on which its work fails, if it is told to run.
 	failsOn map[int]bool
+	// declinesFrom, if set, is the day from which the job's own `if:` skips it.
+	declinesFrom int
 	// shownAs is the job's name on GitHub, where that is not what the gate was told.
 	shownAs string
 }
@@ -43,6 +45,7 @@ var members = []member{
 		repository: "acme/parser", file: "fuzz.yml", job: "fuzz", step: "Fuzz", from: 5, failsOn: map[int]bool{19: true, 41: true, 42: true},
 		fields: rig.Fields{"interval": "7d", "retry_interval": "1d"},
 	},
+	{repository: "acme/payments", file: "soak.yml", job: "soak", step: "Soak", fields: rig.Fields{"interval": "3d"}, from: 26, declinesFrom: 31},
 	{repository: pausedRepository, file: "load.yml", job: "load", step: "Load test", fields: rig.Fields{"interval": "5d"}, from: 11},
 	{repository: "acme/mobile", file: "devices.yml", job: "e2e", step: "Test", fields: rig.Fields{"interval": "4d"}, from: 12, until: 30},
 	{repository: "acme/mobile", file: "devices.yml", job: "device-farm", step: "Test", fields: rig.Fields{"interval": "4d"}, from: 32},
@@ -112,7 +115,7 @@ func (m member) tick(r *rig.Rig, repo *sandbox.Repo, day int) error {
 	}
 	conclusion := "success"
 	switch {
-	case !decision.ShouldRun:
+	case !decision.ShouldRun, m.declinesFrom > 0 && day >= m.declinesFrom:
 		return r.Deliver(run.Finish(sandbox.Job(name, "skipped")))
 	case m.failsOn[day]:
 		conclusion = "failure"

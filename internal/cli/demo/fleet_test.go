@@ -20,7 +20,8 @@ func TestTheFleetShowsEveryHealthAPoolAndAPause(t *testing.T) {
 	want := map[core.Health][]string{
 		core.HealthSilent: {"acme/billing audit"}, core.HealthMiswired: {"acme/docs links"}, core.HealthOverdue: {"acme/search audit"},
 		core.HealthFailing: {"acme/parser fuzz"}, core.HealthPaused: {"acme/ledger load"}, core.HealthRetired: {"acme/mobile e2e"},
-		core.HealthOK: {"acme/mobile device-farm", "acme/mobile review", "acme/models eval", "acme/models eval", "acme/shop review"},
+		core.HealthDeclined: {"acme/payments soak"},
+		core.HealthOK:       {"acme/mobile device-farm", "acme/mobile review", "acme/models eval", "acme/models eval", "acme/shop review"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" || len(got) != len(core.Healths()) {
 		t.Errorf("%d healths are shown: %s", len(got), diff)
