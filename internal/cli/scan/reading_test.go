@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/cli"
 	"duegate/internal/sandbox"
 )
 
@@ -65,8 +66,13 @@ func TestTheIndexIsReadPastItsThousandRuns(t *testing.T) {
 	for i := range 1100 {
 		repo.Start(sandbox.Spec{At: today.Add(-time.Duration(i+1) * 30 * time.Minute)}).Finish()
 	}
-	if got := w.only().Runs; got != 1100 {
-		t.Errorf("%d runs", got)
+	scanner, err := newScanner(&cli.Process{Getenv: func(name string) string { return w.env[name] }, Now: w.clock.Now})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ticks, err := newReader(scanner).ticks(t.Context(), repo.Name, today.Add(-30*core.Day))
+	if got := len(ticks[sandbox.DefaultFile]); got != 1100 || err != nil {
+		t.Errorf("%d runs, and %v", got, err)
 	}
 }
 

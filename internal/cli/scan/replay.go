@@ -47,6 +47,9 @@ func replay(ctx context.Context, ticks []tick, p policy) (refused money.Cost, er
 		if err := errors.Join(err, answer.StoreFault, ctx.Err()); err != nil {
 			return refused, err
 		}
+		if decision := answer.Decisions[0]; decision.Degraded {
+			return refused, errors.New(decision.Reason) // The rules failed open, which says nothing of the policy.
+		}
 		if !answer.ShouldRun {
 			refused = refused.Plus(t.cost)
 			continue

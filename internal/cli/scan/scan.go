@@ -148,13 +148,20 @@ func (s *survey) measure(ctx context.Context, repository github.Repository, file
 	w = Workflow{Place: Place{repository.Name, file}, Public: repository.Public, State: stateUnknown}
 	w.count(ticks)
 	asking := s.Prices.Job([]string{money.SlimLabel}, time.Minute, repository.Public)
-	for _, policy := range policies {
-		refused, err := replay(ctx, ticks, policy)
-		if err != nil {
-			s.unread(repository.Name, "the history of "+file, fmt.Errorf("the replay failed: %w", err))
-			return w, false
-		}
-		w.save(policy, refused, asking)
+	refused := make([]money.Cost, len(policies))
+	var replays errgroup.Group
+	for i, policy := range policies {
+		replays.Go(func() (err error) {
+			refused[i], err = replay(ctx, ticks, policy)
+			return err
+		})
+	}
+	if err := replays.Wait(); err != nil {
+		s.unread(repository.Name, "the history of "+file, fmt.Errorf("the replay failed: %w", err))
+		return w, false
+	}
+	for i, policy := range policies {
+		w.save(policy, refused[i], asking)
 	}
 	return w, true
 }
