@@ -9,10 +9,9 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// nearest returns the few distinct names that are most like the wanted one, the likest first.
-func nearest(wanted string, names []string) []string {
+// nearest returns the few distinct names that are most like any of the patterns, the likest first.
+func nearest(patterns, names []string) []string {
 	const most = 5
-	wanted = strings.ToLower(strings.ReplaceAll(wanted, "*", ""))
 	distances := map[string]float64{}
 	for _, name := range names {
 		if _, measured := distances[name]; measured {
@@ -22,7 +21,11 @@ func nearest(wanted string, names []string) []string {
 		whole := strings.ToLower(name)
 		bare, _, _ := strings.Cut(whole, " (")
 		segments := strings.Split(bare, " / ")
-		distances[name] = min(distance(wanted, whole), distance(wanted, segments[len(segments)-1]))
+		distances[name] = 1
+		for _, pattern := range patterns {
+			pattern = strings.ToLower(strings.ReplaceAll(pattern, "*", ""))
+			distances[name] = min(distances[name], distance(pattern, whole), distance(pattern, segments[len(segments)-1]))
+		}
 	}
 	sorted := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
 		return cmp.Or(cmp.Compare(distances[a], distances[b]), strings.Compare(a, b))

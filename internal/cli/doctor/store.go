@@ -58,7 +58,7 @@ func (e *exam) checkStore(ctx context.Context) {
 	e.ok("store", fmt.Sprintf("%s holds %s of %s.", name, count(seen.clocks, "clock"), count(seen.workflows, "workflow")))
 	if len(seen.unreadable) > 0 {
 		e.fault("store-records", "These records cannot be opened, so their gates are answered from history alone.",
-			"For a newer format, upgrade duegate. Delete a damaged record from the store, and the next ask rebuilds it.", seen.unreadable...)
+			"For a newer format, upgrade duegate. Remove a damaged record with `duegate forget --damaged`, and the next ask rebuilds it.", seen.unreadable...)
 	}
 	e.judgeHealth(seen.unhealthy)
 	var held []string

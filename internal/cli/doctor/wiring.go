@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"duegate/core"
 	"duegate/internal/gate/history"
@@ -26,29 +25,6 @@ type Wiring struct {
 func parseGate(job, step string) (core.Gate, error) {
 	ask, err := request.Decide(request.Fields{"job": job, "step": step}, core.Caller{})
 	return core.Gate{Job: ask.Gate.Job, Step: ask.Gate.Step}, err
-}
-
-// search is the hunt for one gate's names in the runs.
-type search struct {
-	gate core.Gate
-	// job is a name that matched, and steps are those of the matching jobs.
-	job   string
-	steps []string
-	// proof is the run that showed all the names.
-	proof int64
-}
-
-func (s *search) see(run int64, job core.Job) {
-	if s.proof != 0 || !s.gate.Matches(job.Name) {
-		return
-	}
-	s.job = job.Name
-	for _, step := range job.Steps {
-		s.steps = append(s.steps, strings.TrimSpace(step.Name))
-	}
-	if step := s.gate.StepName(); step == "" || slices.Contains(s.steps, step) {
-		s.proof = run
-	}
 }
 
 func (e *exam) checkWiring(ctx context.Context) {
@@ -104,7 +80,7 @@ func (e *exam) checkWiring(ctx context.Context) {
 func (e *exam) searches() (searches []*search, runs []int64) {
 	add := func(gate core.Gate) {
 		if !slices.ContainsFunc(searches, func(s *search) bool { return s.gate == gate }) {
-			searches = append(searches, &search{gate: gate})
+			searches = append(searches, newSearch(gate))
 		}
 	}
 	given := e.Wiring.Gate
@@ -141,12 +117,12 @@ func gateOf(clock core.Status) core.Gate {
 	return gate
 }
 
-// readJobs goes through the runs until every search has its proof, and returns the names of the jobs that it saw.
+// readJobs goes through the runs until every search is finished, and returns the names of the jobs that it saw.
 func (e *exam) readJobs(ctx context.Context, client *github.Client, runs []int64, searches []*search) (names []string, read int, err error) {
 	requests := 0
 	for _, run := range runs {
 		for page, more := 1, true; more; page++ {
-			if requests++; requests > mostJobReads || !slices.ContainsFunc(searches, func(s *search) bool { return s.proof == 0 }) {
+			if requests++; requests > mostJobReads || !slices.ContainsFunc(searches, (*search).unfinished) {
 				return names, read, nil
 			}
 			var jobs []core.Job
@@ -164,26 +140,4 @@ func (e *exam) readJobs(ctx context.Context, client *github.Client, runs []int64
 		read++
 	}
 	return names, read, nil
-}
-
-func (e *exam) judgeNames(s *search, jobs []string, read int) {
-	job, step, runs := s.gate.JobPattern(), s.gate.StepName(), count(read, "recent run")
-	switch {
-	case s.proof != 0 && step == "":
-		e.ok("wiring", fmt.Sprintf("Job %q matches %q in run %d.", job, s.job, s.proof))
-	case s.proof != 0:
-		e.ok("wiring", fmt.Sprintf("Job %q matches %q in run %d, which has the step %q.", job, s.job, s.proof, step))
-	case s.job == "":
-		remedy := "Set the gate's `job` to the costly job's name, without its caller or its matrix values."
-		if s.gate.Job == "" && len(e.wired) == 0 {
-			remedy = "That is the default job. " + e.undeclared + "Pass your gate's names as --job and --step."
-		}
-		e.fault("wiring-job", fmt.Sprintf("Job %q matches no job of %s. The nearest names are:", job, runs), remedy, nearest(job, jobs)...)
-	case len(s.steps) == 0:
-		e.warn("wiring-step-unseen", fmt.Sprintf("Job %q matches %q, but in %s it was skipped or lists no steps, so %q was not checked.", job, s.job, runs, step),
-			"Dispatch the workflow once, and run doctor again.")
-	default:
-		e.fault("wiring-step", fmt.Sprintf("Job %q matches %q, but has no step %q in %s. The nearest names are:", job, s.job, step, runs),
-			"Set the gate's `step` to the costly step's exact name.", nearest(step, s.steps)...)
-	}
 }
