@@ -5,7 +5,14 @@ set -euo pipefail
 
 baseline=testdata/api/core.apidiff
 # core.Format means "the format that this release writes", so raising it keeps its promise.
-allowed='- Format: value changed from 1 to 2'
+# The rest are fields of unexported types, which format 2 replaced. apidiff reaches them through Workflow.Gates.
+allowed='- Format: value changed from 1 to 2
+- grant.Attempt: removed
+- grant.Ended: removed
+- grant.First: removed
+- grant.Proof: removed
+- grant.Refused: removed
+- runNote.Flags: removed'
 
 if [[ ${1:-} == --write ]]; then
   mkdir -p "$(dirname "$baseline")"
