@@ -43,25 +43,30 @@ func (p *plan) splice() ([]byte, error) {
 
 func (p *plan) editJob(file *splice.File, job *workflowfile.Job) {
 	needs, condition := job.Get("needs"), job.Get("if")
-	// New keys go after a leading name, and `needs` before `if`.
-	keys := job.Entries()
-	place := keys[0].Key
-	if keys[0].Name() == "name" && len(keys) > 1 {
-		place = keys[1].Key
-	}
 	if needs.Given() {
 		file.AddItem(needs.Value, p.gateID)
 	} else {
-		file.AddEntry(job.Value, cmp.Or(condition.Key, place), splice.Entry{Key: "needs", Value: p.gateID}, splice.Usual)
+		file.AddEntry(job.Value, placeIn(job), splice.Entry{Key: "needs", Value: p.gateID}, splice.Usual)
 	}
 	if job.If.Root == nil {
-		file.AddEntry(job.Value, place, splice.Entry{Key: "if", Value: p.condition(job)}, splice.Usual)
+		file.AddEntry(job.Value, placeIn(job), splice.Entry{Key: "if", Value: p.condition(job)}, splice.Usual)
 		return
 	}
 	file.EditScalar(condition.Value, p.conditionEdits(job))
 	if job.If.Padded {
 		file.Chomp(condition.Value)
 	}
+}
+
+// placeIn is the key before which a job's new keys go. They stand beside its `if`, so that the diff is in one piece:
+// above it, unless a comment is there. With no `if`, they follow a leading name.
+func placeIn(job *workflowfile.Job) *yaml.Node {
+	keys := job.Entries()
+	at := max(slices.Index(keys, job.Get("if")), 0)
+	if condition := job.Get("if"); condition.Given() && condition.Key.HeadComment != "" || keys[at].Name() == "name" {
+		at++
+	}
+	return keys[min(at, len(keys)-1)].Key
 }
 
 // unshared refuses to edit text that stands in more than one place.

@@ -3,6 +3,7 @@ on:
     - cron: 17 3 * * *
 jobs:
   folded:
+    # Not in forks.
     if: >-
       github.repository == 'acme/widgets'
       || github.repository == 'acme/gadgets'
