@@ -85,7 +85,7 @@ func (c Check) workIn(run Run, jobs []Job) []work {
 
 // latestToRun returns the jobs that ran in the latest attempt in which one was spent or failed.
 func latestToRun(jobs []work) []work {
-	latest := newest(attemptsOf(only(jobs, func(w work) bool { return w.spent || w.failed() })), 1)
+	latest := newest(attemptsOf(only(jobs, work.tried)), 1)
 	return only(jobs, func(w work) bool { return slices.Contains(latest, w.attempt) && !w.skipped() })
 }
 

@@ -32,6 +32,7 @@ type work struct {
 func (w work) ended() bool    { return w.conclusion != "" }
 func (w work) skipped() bool  { return w.conclusion == skipped }
 func (w work) failed() bool   { return w.ended() && w.conclusion != success && !w.skipped() }
+func (w work) tried() bool    { return w.spent || w.failed() }
 func (w work) unmarked() bool { return slices.Contains(w.scopes, "") }
 
 func (w work) ranAt(t time.Time) bool {

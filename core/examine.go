@@ -20,7 +20,7 @@ func (x examination) apply(witness func(*clock, []weighed)) {
 			x.judgeGrant(c, grant, jobs, final)
 		}
 		x.judgeObedience(c, jobs)
-		if slices.ContainsFunc(jobs, func(w weighed) bool { return w.weight == mayBeAsker && !w.skipped() }) {
+		if slices.ContainsFunc(jobs, func(w weighed) bool { return w.weight == mayBeAsker && x.mayHoldWork(w.work) }) {
 			untaken.add(scope)
 		}
 	}
@@ -28,13 +28,16 @@ func (x examination) apply(witness func(*clock, []weighed)) {
 		return
 	}
 	for scope, jobs := range x.byScope {
-		if x.gate.Clocks[scope] == nil && !x.loop && !every(jobs, work.skipped) {
+		if x.gate.Clocks[scope] == nil && !x.loop && slices.ContainsFunc(jobs, x.mayHoldWork) {
 			untaken.add(scope)
 		}
 	}
 	note := x.gate.editNote(x.run.ID, x.run.newestAnchor(x.now))
 	note.Examined, note.Untaken = x.run.attempt(), untaken
 }
+
+// mayHoldWork leaves out the attempts that began after this view of the run, since each has its own examination.
+func (x examination) mayHoldWork(w work) bool { return !w.skipped() && w.attempt <= x.run.attempt() }
 
 // learn adds the run's outcomes to the clock, and ties them to its grant.
 func (x examination) learn(c *clock, grant *grant, jobs []weighed) {
@@ -64,13 +67,15 @@ func (g *grant) credit(o *outcome, jobs []weighed) {
 }
 
 // judgeGrant settles a grant whose jobs have ended. Its charge waits for the final view, since more jobs may be listed.
+// Attempts after the granted one have no say, or the finding would turn on whether their jobs were listed yet.
 func (x examination) judgeGrant(c *clock, grant *grant, jobs []weighed, final bool) {
-	own := workOf(only(jobs, func(w weighed) bool { return w.weight != wasRefused && w.attempt <= x.run.attempt() }))
+	own := workOf(only(jobs, func(w weighed) bool { return w.weight != wasRefused }))
 	if !final && !x.neverCloses(*grant, own) {
 		return
 	}
-	gateSkipped := slices.ContainsFunc(x.jobs, work.skipped) || len(x.skippedCalls(c)) > 0
-	grant.judge(x.gate.findingOf(own, x.loop, gateSkipped))
+	sofar := func(w work) bool { return w.attempt <= grant.attempt() }
+	gateSkipped := slices.ContainsFunc(only(slices.Concat(x.jobs, x.skippedCalls(c)), sofar), work.skipped)
+	grant.judge(x.gate.findingOf(only(own, sofar), x.loop, gateSkipped))
 	if final {
 		x.settleCharge(c, grant, own)
 	}
@@ -78,14 +83,14 @@ func (x examination) judgeGrant(c *clock, grant *grant, jobs []weighed, final bo
 
 // neverCloses tells whether a run that GitHub still shows as going has ended all its listed jobs, the granted work among them.
 func (x examination) neverCloses(grant grant, own []work) bool {
-	granted := only(own, grant.isFor)
+	granted := only(own, func(w work) bool { return w.attempt >= grant.attempt() && !w.carried })
 	// A loop that succeeded counts only once its attempt is over. Freeing the gate before then would pay for it twice.
 	awaitsClose := x.loop && legsOf(granted) > 0 && !slices.ContainsFunc(granted, work.failed)
 	return !x.run.finished() && x.whole && x.note.Examined < x.run.attempt() && len(granted) > 0 && every(granted, work.ended) && !awaitsClose
 }
 
-// isFor tells whether the job ran since the latest granted attempt began.
-func (g grant) isFor(w work) bool { return w.attempt >= g.attempt() && !w.carried }
+// isFor tells whether the job ran in the latest granted attempt.
+func (g grant) isFor(w work) bool { return w.attempt == g.attempt() && !w.carried }
 
 // settleCharge gives a charge back if the granted work was seen not to begin.
 // A skipped job's name may lack its marker, but so may that of a job that ran: with none of its own, all must be idle.
@@ -118,8 +123,7 @@ func (x examination) skippedCalls(c *clock) []work {
 func (x examination) judgeObedience(c *clock, jobs []weighed) {
 	stored, asked := c.answersTo(x.note), x.note.AskedIn
 	// A grant that has been trimmed looks like a refusal, and so does a note that was dropped.
-	surelyRefused := x.note.Standing == refusedAll ||
-		x.note.Standing >= grantedScopes && (len(c.Grants) == 0 || c.Grants[0].Run <= x.run.ID)
+	surelyRefused := x.note.Standing == refusedAll || x.note.Standing >= grantedScopes && x.run.ID > c.TrimmedTo
 	if !surelyRefused || stored.to(asked, attempt(asked)) != toldToSkip {
 		return
 	}

@@ -56,6 +56,9 @@ func (g *grant) end() {
 	case lapsed:
 		g.State = unproven
 	}
+	if g.Spent {
+		g.State = settled
+	}
 }
 
 // giveUp is the transition for a grant that is no longer live, and whose jobs a look could not show.
@@ -82,11 +85,10 @@ func (g *grant) judge(f finding) {
 // spend is the transition for work that is seen spent, which may be while other legs go on.
 func (g *grant) spend() {
 	g.Spent, g.Skipped, g.Doubt = true, false, ""
-	switch g.State {
-	case lapsed:
-		g.State = held
-	case unproven:
+	if g.over() {
 		g.State = settled
+	} else {
+		g.State = held
 	}
 }
 

@@ -139,9 +139,10 @@ func (m *Measure) scheduled(run Run) bool {
 	return run.Event == schedule || slices.ContainsFunc(m.stored.Gates, func(g *gateState) bool { return g.note(run.ID).Scheduled })
 }
 
-// yardstickLegs counts the legs of the newest scheduled real run before this one. It reads long runs first, and goes past the
-// page that has the run only where a cron fills the listing.
-func (m *Measure) yardstickLegs(of Run) (int, error) {
+// yardstickLegs counts the legs of the newest scheduled real run before this one. A leg that failed in it, or in a scheduled
+// run since, counts though it spent nothing: a run that leaves that leg out must not hide its red.
+// It reads long runs first, and goes past the page that has the run only where a cron fills the listing.
+func (m *Measure) yardstickLegs(of Run) (legs int, err error) {
 	life := m.yardstickLife()
 	for number, found := int64(1), false; number <= mostVerifyPages; number++ {
 		page, err := m.fact(ReadPage, number)
@@ -156,7 +157,8 @@ func (m *Measure) yardstickLegs(of Run) (int, error) {
 		short := only(earlier, func(run Run) bool { return !found && !run.long() })
 		for _, run := range append(only(earlier, Run.long), short...) {
 			fact, err := m.fact(ReadJobs, run.ID)
-			if legs := legsOf(latestToRun(m.check.workIn(run, fact.Jobs))); legs > 0 || err != nil {
+			ran := latestToRun(m.check.workIn(run, fact.Jobs))
+			if legs = max(legs, len(only(ran, work.tried))); legsOf(ran) > 0 || err != nil {
 				return legs, err
 			}
 		}
@@ -165,7 +167,7 @@ func (m *Measure) yardstickLegs(of Run) (int, error) {
 			break
 		}
 	}
-	return 0, nil
+	return legs, nil
 }
 
 func (m *Measure) yardstickLife() time.Duration {

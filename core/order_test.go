@@ -16,7 +16,7 @@ import (
 	"duegate/core"
 )
 
-var histories = flag.Uint64("histories", 100, "how many random histories the order of observations is tried on")
+var histories = flag.Uint64("histories", 200, "how many random histories the order of observations is tried on")
 
 // view is what one read of GitHub showed of a run. A listing has no jobs.
 type view struct {

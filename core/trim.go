@@ -40,6 +40,9 @@ func (c *clock) trim(d depth, now time.Time) {
 	c.Answered = c.Answered.atMost(d.spans)
 	if old := len(c.Grants) - d.history; old > 0 {
 		awaited := only(c.Grants[:old], func(g grant) bool { return !g.Spent && g.live(true, c.reach(), now) })
+		for _, g := range c.Grants[:old] {
+			c.TrimmedTo = max(c.TrimmedTo, g.Run)
+		}
 		c.Grants = append(newest(awaited, d.awaited), c.Grants[old:]...)
 	}
 	if old := len(c.Outcomes) - d.history; old > 0 {

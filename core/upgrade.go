@@ -68,6 +68,7 @@ func clockFromFormat1(old format1.Clock, answered runSpan) *clock {
 		Reach:  old.Reach, FirstAsked: stamp(old.FirstAsked), LastAsked: stamp(old.LastAsked),
 		LastScheduled: stamp(old.LastScheduled), LastIdle: stamp(old.LastIdle),
 		LastCode: Code(old.LastCode), Asker: asker(old.Asker), Ticket: old.Ticket, Place: old.Place, Answered: runSpans{answered},
+		TrimmedTo: answered.To,
 	}
 	if old.Retries {
 		c.Policy.Retry = &Retry{Interval: old.RetryInterval, Max: old.MaxRetries}

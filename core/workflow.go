@@ -71,6 +71,8 @@ type clock struct {
 	// PausedFor is how much of its wait had been spent paused, as of LastPaused.
 	LastPaused stamp         `cbor:"21,keyasint,omitzero"`
 	PausedFor  time.Duration `cbor:"22,keyasint,omitzero"`
+	// TrimmedTo is the newest run whose grant may have been dropped.
+	TrimmedTo int64 `cbor:"23,keyasint,omitzero"`
 }
 
 // register finds or adds a gate, and makes it the most recently asked.

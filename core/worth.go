@@ -126,10 +126,12 @@ func (q *Inquiry) worthTo(in *interest, run Run, note runNote) reason {
 		return alreadyExamined
 	}
 	switch use := q.useOf(in, run, note, stored.Granted != 0); {
-	case !use.reads() || stored.Granted != 0 || q.gate.trustsJobsAlone(c):
+	case !use.reads() || stored.Granted.has(run.attempt()) || q.gate.trustsJobsAlone(c):
 		return use
 	case c.Asker == askerUnknown:
-		return awaitsAsker
+		return awaitsAsker // A re-run of failed jobs acts on the old grant only if those are not the asker.
+	case stored.Granted != 0:
+		return use
 	}
 	return cannotVouch
 }

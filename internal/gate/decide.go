@@ -56,7 +56,7 @@ func storeWarning(fault error) string {
 		cause = "holds a record from a newer release"
 	case errors.Is(fault, ErrDamaged):
 		cause = "holds a damaged record"
-	case errors.Is(fault, errNoTimeToStore), errors.Is(fault, errOvertaken):
+	case errors.Is(fault, errNoTimeToStore), errors.Is(fault, errOvertaken), errors.Is(fault, store.ErrConflict):
 		cause = "is slow"
 	}
 	return "duegate's store " + cause + ", so this answer may have missed a grant, a pause or a pool. The service's log has the cause."
