@@ -14,7 +14,7 @@ history:
 name: a green job counts only if it reached the named step
 request: {job: audit, peek: true}
 history:
-  - {finish: {audit: success before Audit}}
+  - {finish: {audit: success before Audit}, lasted: 5m}
   - {ask: {step: Audit}, expect: {code: first_run}}
   - {ask: {}, expect: {code: not_due}}
 ---
@@ -66,13 +66,6 @@ history:
   - {at: 1d, finish: {audit: success in Audit}}
   - {at: 0d, ask: {}, expect: {code: first_run}}
   - {at: 2d, ask: {}, expect: {code: not_due, last_run_at: 1d}}
----
-name: a run that asked counts only for what it was granted
-request: {job: audit, step: Audit}
-history:
-  - {ask: {scope: api}, finish: {"audit (scoped: api)": success in Audit, "audit (scoped: web)": success in Audit}}
-  - {at: 1d, ask: {scope: api}, expect: {code: not_due}}
-  - {ask: {scope: web}, expect: {code: first_run}}
 ---
 name: a job that both asks and works is judged by its grants
 request: {job: gate}

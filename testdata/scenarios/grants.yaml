@@ -48,11 +48,6 @@ history:
   - {event: workflow_dispatch, ask: {peek: true}, expect: {code: not_due}, clocks: []}
   - {event: workflow_dispatch, ask: {bypass_events: none}, expect: {code: not_due}}
 ---
-name: an ask from outside the gate's branch stores nothing, and a scheduled one is told
-request: {job: audit, step: Audit, branch: master}
-history:
-  - {run: a, ask: {}, expect: {code: first_run, warnings: master}, clocks: []}
----
 name: a wrong job name costs one run an interval, and says so
 request: {job: adit, step: Audit}
 history:

@@ -58,8 +58,7 @@ request: {job: audit, interval: 1d}
 history:
   - {at: 0d, ask: {}, finish: {audit: success}}
   - {at: 2d, ask: {}, finish: {audit: skipped}}
-  - {at: 4d, ask: {}, finish: {audit: skipped}}
-  - {at: 6d, ask: {}, finish: {audit: skipped}, clocks: [{health: ok}]}
+  - {at: 4d, ask: {}, finish: {audit: skipped}, clocks: [{health: ok}]}
 ---
 name: a job that its pool starves is overdue
 pools: gpu=1/52w

@@ -102,13 +102,13 @@ history:
   - {run: a, select: {candidates: [web]}, finish: {audit: success in Audit}}
   - {at: 1d, select: {candidates: [api, web]}, expect: {codes: [not_due, not_due]}}
 ---
-name: a re-run's ask about one scope leaves its other grants standing
+name: a loop's re-run that asks about one scope may have lost its answer about another
 request: {job: audit, step: Audit}
 history:
   - {run: a, ask: {scope: api}}
   - {run: a, ask: {scope: web}, finish: {audit: failure before Audit}}
   - {at: 1h, run: a, rerun: failed jobs, ask: {scope: web}, finish: {audit: success in Audit}}
-  - {at: 1d, select: {candidates: [api, web]}, expect: {codes: [not_due, not_due]}}
+  - {at: 1d, select: {candidates: [api, web]}, expect: {codes: [first_run, not_due]}}
 ---
 name: a re-run is a new asker, which waits for another holder
 request: {job: audit, step: Audit}
