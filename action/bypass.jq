@@ -4,7 +4,7 @@
 def gated_events:
   .gated_events | strings | ascii_downcase
   | (if startswith("[") then try fromjson else [entries] end)
-  | select(length > 0 and all(type == "string" and test("\\A[a-z_]+\\z") and (IN("all", "none") | not)));
+  | select(. == ["none"] or length > 0 and all(type == "string" and test("\\A[a-z_]+\\z") and (IN("all", "none") | not)));
 
 # A tick or a dispatch is always put to the service, which holds other runs back while it works.
 def bypass($event):

@@ -28,6 +28,7 @@ func TestIntegrationAnEventThatIsNotGatedNeedsNoTokenRequestOrBuild(t *testing.T
 	each(t, map[string]ungated{
 		"a push":         {"push", texts{"gated-events": "schedule"}, true},
 		"a pull request": {"pull_request", texts{"gated-events": "Schedule,\r\npull_request_target", "peek": "False"}, true},
+		"none":           {"push", texts{"gated-events": "none"}, true},
 		"with no url":    {"push", texts{"gated-events": `["schedule"]`}, false},
 	}, func(t *testing.T, c ungated) {
 		u := use{Workflow: act.Workflow{Event: c.event}, with: plus(c.with, texts{"job": "audit", "scope": "./api/", "on-error": "fail"})}
