@@ -162,7 +162,8 @@ func TestIntegrationServiceAppliesRunsAndIsDestroyed(t *testing.T) {
 	// The alarms and the dashboard read these names.
 	wantMetric(t, decide, "duegate DegradedAnswers FunctionName=duegate-decide", 1)
 	for metric, want := range map[string]float64{
-		"Sweeps": 1, "ClocksOk": 3, "ClocksPaused": 0, "ClocksRetired": 0, "ClocksSilent": 0, "ClocksMiswired": 0, "ClocksFailing": 0, "ClocksOverdue": 0,
+		"Sweeps": 1, "ClocksOk": 3, "ClocksPaused": 0, "ClocksRetired": 0, "ClocksSilent": 0, "ClocksMiswired": 0, "ClocksFailing": 0,
+		"ClocksDeclined": 0, "ClocksOverdue": 0,
 	} {
 		wantMetric(t, record, fmt.Sprintf("duegate %s FunctionName=duegate-record", metric), want)
 	}
