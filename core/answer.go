@@ -29,12 +29,13 @@ func (q *Inquiry) answer() Selection {
 }
 
 func (q *Inquiry) decision(e *entry) Decision {
-	d := newDecision(e.code, q.ask.Policy.Interval)
+	d := newDecision(e.code, q.askedPolicy.Interval)
 	d.Scope, d.Reason, d.Warnings = e.Scope, q.reason(e), append(d.Warnings, q.clockWarnings(e)...)
 	d.LastSuccessSHA = unlessZero(e.cadence.newest(outcome.succeeded).SHA)
-	if e.code == Bypassed {
+	if d.EffectiveIntervalDays = days(q.ask.Policy.Interval); e.code == Bypassed {
 		return d
 	}
+	d.Reason += q.override.sentence()
 
 	switch {
 	case e.open && q.look != nil:
@@ -56,7 +57,6 @@ func (q *Inquiry) decision(e *entry) Decision {
 }
 
 func (q *Inquiry) reason(e *entry) string {
-	pause, paused := q.pause()
 	switch e.code {
 	case Bypassed:
 		if q.ask.Force || e.Force {
@@ -68,7 +68,7 @@ func (q *Inquiry) reason(e *entry) string {
 	case BackingOff:
 		return fmt.Sprintf("Backing off until %s, because %s.", moment(e.cadence.dueAt), failedInARow(e.cadence.failures))
 	case Paused:
-		return fmt.Sprintf("Paused until %s: %s.", moment(pause.Until), pause.Reason)
+		return fmt.Sprintf("Paused until %s: %s.", moment(q.pause.Until), q.pause.Reason)
 	case InFlight:
 		return fmt.Sprintf("Not running, because run %d is already doing the work.", e.flight.blocker)
 	case Unproven:
@@ -87,10 +87,12 @@ func (q *Inquiry) reason(e *entry) string {
 		return "Running, because an interval of 0 turns the throttle off."
 	case HistoryUnreadable, HistoryIncomplete:
 		return fmt.Sprintf("Running, because nothing proves a recent run: %s.", q.look.gap.Cause)
+	case Requested:
+		return fmt.Sprintf("Running, because an operator asked for a run at %s.", moment(e.clock.Requested.time()))
 	case FirstRun:
 		return fmt.Sprintf("Running, because no earlier real run of the job %s was found.", quoted(q.gate.JobPattern()))
 	}
-	if e.cadence.hold != "" || paused || !e.cadence.last.Spent {
+	if e.cadence.hold != "" || q.pause != nil || !e.cadence.last.Spent {
 		return "Running, because this attempt holds a grant, and withdrawing it could not be stored."
 	}
 	return fmt.Sprintf("Due: %s.", q.standing(e.cadence))

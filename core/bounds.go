@@ -23,8 +23,12 @@ func (b Bounds) orProducts() Bounds {
 	return Bounds{cmp.Or(b.Gates, 256), cmp.Or(b.Notes, 5000), cmp.Or(b.TidyBytes, 64<<10), cmp.Or(b.RecordBytes, 380_000)}
 }
 
-// mostClocks is a select's largest request.
-const mostClocks = 1000
+const (
+	// mostClocks is a select's largest request.
+	mostClocks = 1000
+	// Past roomyFields, histories are cut short even if they would fit: every ask pays to write them.
+	roomyFields = 2 << 20
+)
 
 // Encode trims the workflow to the product's bounds and returns it as a record.
 func (w *Workflow) Encode(now time.Time) ([]byte, error) {
@@ -44,7 +48,7 @@ func (w *Workflow) EncodeWithin(bounds Bounds, now time.Time) (record []byte, ev
 		fields, err = encoding.Marshal(w)
 	}
 	for lean := false; err == nil; lean = true {
-		if len(fields) <= largestFields {
+		if len(fields) <= roomyFields || lean && len(fields) <= largestFields {
 			if record, err = pack(fields); err != nil || len(record) <= bounds.RecordBytes {
 				return record, evicted, err
 			}
@@ -86,7 +90,7 @@ func (w *Workflow) tidy(now time.Time) (changed bool) {
 		for scope, c := range g.Clocks {
 			askedBy := func(run int64) bool { return g.askedAbout(c, run) }
 			passedOver := c.LastScheduled == 0 || len(w.Ticks) == keptTicks
-			if passedOver && !slices.ContainsFunc(w.Ticks, askedBy) && !askedBy(w.LastRun) && c.dueAnyway(now) {
+			if passedOver && !slices.ContainsFunc(w.Ticks, askedBy) && !askedBy(w.LastRun) && w.dueAnyway(c, now) {
 				w.drop(g, scope)
 				changed = true
 			}
@@ -101,10 +105,10 @@ func (g *gateState) askedAbout(c *clock, run int64) bool {
 }
 
 // dueAnyway tells whether the clock holds nothing back, so that a new one would give the same answer.
-func (c *clock) dueAnyway(now time.Time) bool {
-	at := c.cadence(c.Policy, c.Change, 0, now)
+func (w *Workflow) dueAnyway(c *clock, now time.Time) bool {
+	at, brake := w.standingOf(c, now)
 	awaited := func(g grant) bool { return g.live(true, c.reach(), now) || g.State == ended && g.when() > at.last.At }
-	return at.hold == "" && !now.Before(c.brake(c.Policy, at.last.At).until) && !slices.ContainsFunc(c.Grants, awaited)
+	return at.hold == "" && !at.requested && !now.Before(brake.until) && !slices.ContainsFunc(c.Grants, awaited)
 }
 
 // dropEmptyGates spares the gate that was asked last, which a select with no candidates leaves empty.
@@ -144,7 +148,7 @@ func (w *Workflow) shed(now time.Time) int {
 
 // worth ranks a clock by whether the last run asked about it, then whether it is scheduled, then whether it holds work back.
 func (w *Workflow) worth(g *gateState, c *clock, now time.Time) (worth int) {
-	for _, merit := range []bool{g.askedAbout(c, w.LastRun), c.LastScheduled != 0, !c.dueAnyway(now)} {
+	for _, merit := range []bool{g.askedAbout(c, w.LastRun), c.LastScheduled != 0, !w.dueAnyway(c, now)} {
 		if worth *= 2; merit {
 			worth++
 		}

@@ -15,6 +15,8 @@ type cadence struct {
 	interval time.Duration
 	retrying bool
 	idle     bool
+	// requested is true while an operator waits for a run, which suspends every hold.
+	requested bool
 	// failures are those that make it back off, newest first, or nil.
 	failures []outcome
 	// dueAt is zero if there has been no real run, and it is not backing off.
@@ -30,6 +32,9 @@ func (c *clock) cadence(p Policy, ch change, askingRun int64, now time.Time) cad
 	}
 	if p.Backoff != nil {
 		at.backOff(p, now)
+	}
+	if at.requested = c.requestOpen(p); at.requested && (at.hold != "" || at.dueAt.After(c.Requested.time())) {
+		at.hold, at.idle, at.dueAt = "", false, c.Requested.time()
 	}
 	return at
 }

@@ -15,19 +15,18 @@ func (q *Inquiry) Decide() Selection {
 	}
 	q.selected = q.pick()
 	answer := q.answer()
-	q.remember()
+	q.remember(answer)
 	return answer
 }
 
 // codeOf is the decision table. The pool's rows are applied to the line as a whole, by pick.
 func (q *Inquiry) codeOf(e *entry) Code {
-	_, paused := q.pause()
 	switch {
 	case q.bypassed(e):
 		return Bypassed
 	case e.cadence.hold != "":
 		return e.cadence.hold
-	case paused:
+	case q.pause != nil:
 		return Paused
 	case q.ask.Policy.throttleDisabled():
 		return ThrottleDisabled
@@ -37,6 +36,8 @@ func (q *Inquiry) codeOf(e *entry) Code {
 		return Unproven
 	case q.look != nil && q.look.gap != nil:
 		return q.look.gap.code()
+	case e.cadence.requested:
+		return Requested
 	case !e.cadence.last.Spent:
 		return FirstRun
 	}

@@ -23,6 +23,7 @@ const (
 	ThrottleDisabled  Code = "throttle_disabled"
 	HistoryUnreadable Code = "history_unreadable"
 	HistoryIncomplete Code = "history_incomplete"
+	Requested         Code = "requested"
 	FirstRun          Code = "first_run"
 	Due               Code = "due"
 	// Deferred is for a select's candidate that would run but for the limit.
@@ -33,7 +34,7 @@ const (
 
 func (c Code) runs() bool {
 	switch c {
-	case Bypassed, ThrottleDisabled, HistoryUnreadable, HistoryIncomplete, FirstRun, Due, BadInput:
+	case Bypassed, ThrottleDisabled, HistoryUnreadable, HistoryIncomplete, Requested, FirstRun, Due, BadInput:
 		return true
 	}
 	return false

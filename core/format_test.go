@@ -22,7 +22,7 @@ func fill(value reflect.Value, next *int64) {
 			return
 		}
 		for field, part := range value.Fields() {
-			if field.IsExported() {
+			if field.IsExported() && field.Tag.Get("cbor") != "-" {
 				fill(part, next)
 			}
 		}

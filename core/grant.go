@@ -30,6 +30,8 @@ type grant struct {
 	Fingerprint string `cbor:"10,keyasint,omitzero"`
 	// Charge is its draw on a pool, until that has been kept or given back.
 	Charge Charge `cbor:"11,keyasint,omitzero"`
+	// ForRequest is true if it was made since an operator last asked for a run.
+	ForRequest bool `cbor:"12,keyasint,omitzero"`
 }
 
 // grantState is how much is known of a granted attempt. docs/architecture.md draws the transitions.

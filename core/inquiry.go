@@ -11,13 +11,18 @@ import (
 type Inquiry struct {
 	workflow *Workflow
 	gate     *gateState
-	ask      Ask
-	now      time.Time
-	entries  []*entry
+	// ask has the policy that applies, which is askedPolicy unless there is an override.
+	ask         Ask
+	askedPolicy Policy
+	override    *Override
+	now         time.Time
+	entries     []*entry
 
 	// pauses is nil until they have been read, and look until one has begun.
 	pauses Pauses
-	look   *Look
+	// pause is the one over this workflow, or nil.
+	pause *Pause
+	look  *Look
 	// pool is nil if the ask names none, or if it could not be read.
 	pool                    *PoolUse
 	poolRead, poolContended bool
@@ -47,6 +52,8 @@ type entry struct {
 func (w *Workflow) Ask(ask Ask, now time.Time) *Inquiry {
 	ask.RunAttempt = min(max(ask.RunAttempt, 1), mostAttempts)
 	q := &Inquiry{workflow: w, gate: w.register(ask.Gate), ask: ask, now: now, evidence: map[int64][]weighed{}}
+	q.askedPolicy, q.override = ask.Policy, w.overrideAt(now)
+	q.ask.Policy = q.override.applyTo(ask.Policy)
 	var added scopeKinds
 	for _, candidate := range ask.Candidates {
 		c := q.gate.Clocks[candidate.Scope]
@@ -69,7 +76,12 @@ func (q *Inquiry) cadenceOf(e *entry) cadence {
 	return e.clock.cadence(q.ask.Policy, e.change, q.ask.RunID, q.now)
 }
 
-func (q *Inquiry) pause() (Pause, bool) { return q.pauses.Covering(q.ask.Repository, q.now) }
+func (q *Inquiry) takePauses(pauses Pauses) {
+	if q.pauses = pauses; pauses == nil {
+		q.pauses = Pauses{}
+	}
+	q.pause = q.workflow.pauseOver(q.ask.Repository, pauses, q.now)
+}
 
 // Wants lists what to fetch next, most useful first: one read of the store, or any number of GitHub. The list changes
 // with each fact that is taken. A bypass and a cached skip want nothing.
@@ -96,9 +108,7 @@ func (q *Inquiry) Wants() []Read {
 func (q *Inquiry) Take(fact Fact) {
 	switch fact.Kind {
 	case ReadPauses:
-		if q.pauses = fact.Pauses; q.pauses == nil {
-			q.pauses = Pauses{}
-		}
+		q.takePauses(fact.Pauses)
 	case ReadPool:
 		q.pool, q.poolRead, q.poolContended = fact.Pool, true, fact.Fault.EndsLook()
 	default:
@@ -108,7 +118,7 @@ func (q *Inquiry) Take(fact Fact) {
 
 // Resume carries over what was fetched for the same ask on an older state, so that a conflict costs no second look.
 func (q *Inquiry) Resume(earlier *Inquiry) {
-	if q.pauses = earlier.pauses; earlier.look != nil {
+	if q.pauses, q.pause = earlier.pauses, earlier.pause; earlier.look != nil {
 		q.Replay(earlier.look)
 	}
 }
@@ -127,11 +137,10 @@ const (
 // Needs names the kind of fact that is wanted next.
 func (q *Inquiry) Needs() Need {
 	due := slices.ContainsFunc(q.entries, func(e *entry) bool { return !q.bypassed(e) && q.cadenceOf(e).hold == "" })
-	_, paused := q.pause()
 	switch {
 	case due && q.pauses == nil:
 		return NeedPauses
-	case paused:
+	case q.pause != nil:
 		return NeedNothing
 	case q.look == nil && slices.ContainsFunc(q.entries, func(e *entry) bool { return e.open }):
 		return NeedLook

@@ -6,7 +6,7 @@ import "slices"
 const keptTicks = 3
 
 // remember notes the ask and its grants.
-func (q *Inquiry) remember() {
+func (q *Inquiry) remember(answer Selection) {
 	w, ask, now := q.workflow, q.ask, stampOf(q.now)
 	w.Repository, w.LastRun, q.gate.LastAsked = ask.Repository, ask.RunID, max(q.gate.LastAsked, now)
 	if ask.scheduled() {
@@ -27,8 +27,9 @@ func (q *Inquiry) remember() {
 		}
 	}
 	neighbours := q.gate.askersAround(ask.RunID)
-	for _, e := range q.entries {
+	for i, e := range q.entries {
 		e.clock.Answered = e.clock.Answered.with(ask.RunID, neighbours)
+		e.clock.noteAnswer(answer.Decisions[i], ask.RunID, now)
 		q.rememberAsk(e)
 		q.rememberLook(e)
 	}
@@ -56,11 +57,9 @@ func (q *Inquiry) rememberAsk(e *entry) {
 	case Paused:
 		c.notePause(e.cadence.dueAt, q.now)
 	}
-	c.LastAsked, c.LastCode, c.Change, c.Reach = max(c.LastAsked, now), e.code, e.change, 0
+	c.LastAsked, c.LastCode, c.Change, c.Reach = max(c.LastAsked, now), e.code, e.change, ask.Policy.longestInterval()
 	if ask.scheduled() || c.LastScheduled == 0 {
-		c.Policy = ask.Policy
-	} else {
-		c.Reach = ask.Policy.longestInterval()
+		c.Policy = q.askedPolicy
 	}
 	if ask.scheduled() {
 		c.LastScheduled = max(c.LastScheduled, now)
@@ -98,6 +97,7 @@ func (q *Inquiry) grant(e *entry, note runNote) {
 		return
 	}
 	g := grant{Run: q.ask.RunID, Told: e.clock.answersTo(note), At: stampOf(q.now), Fingerprint: e.change.Fingerprint}
+	g.ForRequest = e.cadence.requested
 	g.Told.Granted, g.Told.Refused = g.Told.Granted|attempt(number), g.Told.Refused&upTo(number-1)
 	if q.look != nil {
 		if run := q.look.runs[g.Run]; run.attempt() == number && !inFuture(run.StartedAt, q.now) {

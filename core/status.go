@@ -31,6 +31,12 @@ type Status struct {
 	NextDueAt             *time.Time `json:"next_due_at"`
 	// Recent has the newest outcomes, oldest first.
 	Recent []Attempt `json:"-"`
+	// Answers has the newest stretches of answers, newest first.
+	Answers []Stretch `json:"-"`
+	// Pause and Override are those in force, or nil.
+	Pause        *Pause    `json:"-"`
+	Override     *Override `json:"-"`
+	RepositoryID int64     `json:"-"`
 }
 
 // Attempt is a run attempt in which the work was spent, or failed, or both.
@@ -56,8 +62,8 @@ func (w *Workflow) StatusesAmong(siblings []*Workflow, pauses Pauses, now time.T
 		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
 			c := g.Clocks[scope]
 			check := checkup{workflow: w, siblings: siblings, gate: g, scope: scope, clock: c, now: now}
-			check.cadence = c.cadence(c.Policy, c.Change, 0, now)
-			check.dueAt = latest(check.dueAt, c.brake(c.Policy, check.last.At).until)
+			at, brake := w.standingOf(c, now)
+			check.cadence, check.dueAt = at, latest(at.dueAt, brake.until)
 			statuses = append(statuses, check.status(pauses))
 		}
 	}
@@ -72,6 +78,7 @@ func (k checkup) status(pauses Pauses) Status {
 		LastAskedAt: orNull(c.LastAsked.time()), LastCode: c.LastCode,
 		LastRunAt: orNull(k.last.At.time()), LastSuccessAt: orNull(k.newest(outcome.succeeded).At.time()),
 		LastFailedAt: orNull(failure.At.time()), LastFailure: unlessZero(failure.Failure),
+		Answers: c.stretches(), Override: w.overrideAt(k.now), RepositoryID: w.RepositoryID,
 	}
 	outcomes := slices.Collect(k.all(func(outcome) bool { return true }))
 	slices.Reverse(outcomes)
@@ -83,10 +90,10 @@ func (k checkup) status(pauses Pauses) Status {
 	}
 	health, hint := k.health()
 	s.Health, s.UnderlyingHealth = health, health
-	if pause, paused := pauses.Covering(w.Repository, k.now); paused {
-		s.Health = HealthPaused
+	if pause := w.pauseOver(w.Repository, pauses, k.now); pause != nil {
+		s.Health, s.Pause = HealthPaused, pause
 		hint = strings.TrimSpace(fmt.Sprintf("Paused until %s: %s. `duegate resume` ends it sooner. %s", moment(pause.Until), pause.Reason, hint))
 	}
-	s.Hint = unlessZero(hint)
+	s.Hint = unlessZero(strings.TrimSpace(hint + s.Override.sentence()))
 	return s
 }

@@ -8,8 +8,8 @@ import (
 // depth is how much of its past a gate keeps.
 type depth struct {
 	// history is the grants and the outcomes of a clock, and awaited the older grants that may still be live.
-	history, awaited int
-	spans, notes     int
+	history, awaited        int
+	spans, stretches, notes int
 }
 
 const (
@@ -19,10 +19,10 @@ const (
 )
 
 func fullDepth(notes int) depth {
-	return depth{history: keptHistory, awaited: 80, spans: 8, notes: notes}
+	return depth{history: keptHistory, awaited: 80, spans: 8, stretches: 12, notes: notes}
 }
 func leanDepth(notes int) depth {
-	return depth{history: 2, awaited: 8, spans: 2, notes: max(notes/10, 1)}
+	return depth{history: 2, awaited: 8, spans: 2, stretches: 1, notes: max(notes/10, 1)}
 }
 
 func (w *Workflow) trim(d depth, now time.Time) {
@@ -37,7 +37,10 @@ func (w *Workflow) trim(d depth, now time.Time) {
 }
 
 func (c *clock) trim(d depth, now time.Time) {
-	c.Answered = c.Answered.atMost(d.spans)
+	c.Answered, c.Answers = c.Answered.atMost(d.spans), newest(c.Answers, d.stretches)
+	if !c.requestOpen(c.Policy) {
+		c.Requested = 0 // The grant that shows it done will not be kept for ever.
+	}
 	if old := len(c.Grants) - d.history; old > 0 {
 		awaited := only(c.Grants[:old], func(g grant) bool { return !g.Spent && g.live(true, c.reach(), now) })
 		for _, g := range c.Grants[:old] {

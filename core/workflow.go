@@ -20,6 +20,11 @@ type Workflow struct {
 	LastRun int64   `cbor:"7,keyasint,omitzero"`
 	// DroppedSince is the earliest first ask of any clock that is gone. A run since then may have been refused by it.
 	DroppedSince stamp `cbor:"8,keyasint,omitzero"`
+	// Override may have ended.
+	Override *Override `cbor:"9,keyasint,omitzero"`
+
+	// RepositoryID is part of the record's key, so whoever opens the record sets it.
+	RepositoryID int64 `cbor:"-"`
 
 	refunds []Charge
 }
@@ -41,7 +46,7 @@ type gateState struct {
 type clock struct {
 	Policy Policy `cbor:"1,keyasint,omitzero"`
 	Change change `cbor:"2,keyasint,omitzero"`
-	// Reach is the longest interval of the newest ask, if its policy is not the stored one.
+	// Reach is the longest interval that applied to the newest ask, which may not be in the stored policy.
 	Reach         time.Duration `cbor:"3,keyasint,omitzero"`
 	FirstAsked    stamp         `cbor:"4,keyasint,omitzero"`
 	LastAsked     stamp         `cbor:"5,keyasint,omitzero"`
@@ -73,6 +78,10 @@ type clock struct {
 	PausedFor  time.Duration `cbor:"22,keyasint,omitzero"`
 	// TrimmedTo is the newest run whose grant may have been dropped.
 	TrimmedTo int64 `cbor:"23,keyasint,omitzero"`
+	// Answers are oldest first.
+	Answers []stretch `cbor:"24,keyasint,omitempty"`
+	// Requested is when an operator asked for a run, until it is known to have been done.
+	Requested stamp `cbor:"25,keyasint,omitzero"`
 }
 
 // register finds or adds a gate, and makes it the most recently asked.

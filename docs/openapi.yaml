@@ -48,6 +48,10 @@ paths:
     get:
       operationId: status
       summary: The clocks of the caller's repository.
+      parameters:
+        - {name: limit, in: query, description: The most clocks in a page. By default all., schema: {type: integer, minimum: 1}}
+        - {name: after, in: query, description: The `next` of the page before., schema: {type: string}}
+        - {name: answers, in: query, description: Adds each clock's `answers`., schema: {type: boolean}}
       responses:
         "200":
           description: The clocks.
@@ -55,8 +59,14 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [clocks]
-                properties: {clocks: {type: array, items: {$ref: "#/components/schemas/Clock"}}}
+                required: [clocks, unreadable, next]
+                properties:
+                  clocks: {type: array, items: {$ref: "#/components/schemas/Clock"}}
+                  unreadable:
+                    type: array
+                    items: {type: object, required: [record, error], properties: {record: {type: string}, error: {type: string}}}
+                  next: {$ref: "#/components/schemas/Text"}
+        "400": {$ref: "#/components/responses/Error"}
         "401": {$ref: "#/components/responses/Error"}
         "403": {$ref: "#/components/responses/Error"}
         5XX: {$ref: "#/components/responses/Error"}
@@ -116,6 +126,14 @@ components:
   schemas:
     Text: {type: string, nullable: true}
     Name: {type: string, nullable: true, maxLength: 200}
+    Patterns:
+      description: One pattern of up to 200 characters, or up to 50 of them, as a list or one a line.
+      nullable: true
+      oneOf: [{type: array, maxItems: 50, items: {type: string}}, {type: string}]
+    Tick:
+      description: A duration, or the workflow's crons, as a list or one a line.
+      nullable: true
+      oneOf: [{type: array, items: {type: string}}, {type: string, maxLength: 2000}, {type: number}]
     Scalar: {nullable: true, oneOf: [{type: string}, {type: number}]}
     Flag: {nullable: true, oneOf: [{type: boolean}, {type: string}]}
     Words:
@@ -130,8 +148,9 @@ components:
     Warnings: {type: array, items: {type: string}}
     Code:
       type: string
-      enum: [bypassed, not_due, idle, paused, in_flight, unproven, pool_spent, throttle_disabled, history_unreadable,
-        history_incomplete, first_run, due, deferred]
+      enum: [bypassed, not_due, idle, backing_off, paused, in_flight, unproven, pool_spent, contended, throttle_disabled,
+        history_unreadable, history_incomplete, requested, first_run, due, deferred]
+    Health: {type: string, enum: [paused, retired, silent, miswired, failing, declined, overdue, ok]}
     Verdict: {type: string, enum: [pass, refuse, not_measured]}
     DecideRequest:
       type: object
@@ -143,15 +162,18 @@ components:
         fingerprint: {$ref: "#/components/schemas/Scalar"}
         interval: {$ref: "#/components/schemas/Scalar"}
         interval_days: {$ref: "#/components/schemas/Scalar"}
-        job: {$ref: "#/components/schemas/Name"}
-        step: {$ref: "#/components/schemas/Name"}
+        job: {$ref: "#/components/schemas/Patterns"}
+        step: {$ref: "#/components/schemas/Patterns"}
         branch: {$ref: "#/components/schemas/Text"}
-        tick: {$ref: "#/components/schemas/Scalar"}
+        tick: {$ref: "#/components/schemas/Tick"}
         bypass_events: {$ref: "#/components/schemas/Words"}
+        gated_events: {$ref: "#/components/schemas/Words"}
         force: {$ref: "#/components/schemas/Flag"}
         peek: {$ref: "#/components/schemas/Flag"}
         retry_interval: {$ref: "#/components/schemas/Scalar"}
         max_retries: {$ref: "#/components/schemas/Scalar"}
+        failure_interval: {$ref: "#/components/schemas/Scalar"}
+        failure_limit: {$ref: "#/components/schemas/Scalar"}
         idle_interval: {$ref: "#/components/schemas/Ladder"}
         pool: {$ref: "#/components/schemas/Name"}
     SelectRequest:
@@ -179,15 +201,18 @@ components:
         limit: {$ref: "#/components/schemas/Scalar"}
         interval: {$ref: "#/components/schemas/Scalar"}
         interval_days: {$ref: "#/components/schemas/Scalar"}
-        job: {$ref: "#/components/schemas/Name"}
-        step: {$ref: "#/components/schemas/Name"}
+        job: {$ref: "#/components/schemas/Patterns"}
+        step: {$ref: "#/components/schemas/Patterns"}
         branch: {$ref: "#/components/schemas/Text"}
-        tick: {$ref: "#/components/schemas/Scalar"}
+        tick: {$ref: "#/components/schemas/Tick"}
         bypass_events: {$ref: "#/components/schemas/Words"}
+        gated_events: {$ref: "#/components/schemas/Words"}
         force: {$ref: "#/components/schemas/Flag"}
         peek: {$ref: "#/components/schemas/Flag"}
         retry_interval: {$ref: "#/components/schemas/Scalar"}
         max_retries: {$ref: "#/components/schemas/Scalar"}
+        failure_interval: {$ref: "#/components/schemas/Scalar"}
+        failure_limit: {$ref: "#/components/schemas/Scalar"}
         idle_interval: {$ref: "#/components/schemas/Ladder"}
         pool: {$ref: "#/components/schemas/Name"}
     VerifyRequest:
@@ -209,8 +234,8 @@ components:
                     required: [file]
                     properties:
                       file: {type: string}
-                      job: {$ref: "#/components/schemas/Name"}
-                      step: {$ref: "#/components/schemas/Name"}
+                      job: {$ref: "#/components/schemas/Patterns"}
+                      step: {$ref: "#/components/schemas/Patterns"}
         branch: {$ref: "#/components/schemas/Text"}
         events: {$ref: "#/components/schemas/Words"}
         commits: {$ref: "#/components/schemas/Words"}
@@ -263,15 +288,16 @@ components:
               conclusion: {$ref: "#/components/schemas/Text"}
     Clock:
       type: object
-      required: [workflow, job, step, branch, scope, health, hint, interval_days, last_asked_at, last_run_at, last_success_at,
-        last_failed_at, last_failure, failures, last_code, effective_interval_days, next_due_at]
+      required: [workflow, job, step, branch, scope, health, underlying_health, hint, interval_days, last_asked_at, last_run_at,
+        last_success_at, last_failed_at, last_failure, failures, last_code, effective_interval_days, next_due_at]
       properties:
         workflow: {type: string}
         job: {type: string}
         step: {$ref: "#/components/schemas/Text"}
         branch: {type: string}
         scope: {type: string}
-        health: {type: string, enum: [paused, retired, silent, miswired, failing, overdue, ok]}
+        health: {$ref: "#/components/schemas/Health"}
+        underlying_health: {$ref: "#/components/schemas/Health"}
         hint: {$ref: "#/components/schemas/Text"}
         interval_days: {type: number}
         last_asked_at: {$ref: "#/components/schemas/Time"}
@@ -283,3 +309,16 @@ components:
         last_code: {$ref: "#/components/schemas/Code"}
         effective_interval_days: {type: number}
         next_due_at: {$ref: "#/components/schemas/Time"}
+        answers: {type: array, description: Newest first. Only with `?answers=true`., items: {$ref: "#/components/schemas/Stretch"}}
+    Stretch:
+      type: object
+      description: A row of answers with one code, with the reason and the run of its newest.
+      required: [code, should_run, reason, first_at, last_at, count, run_id]
+      properties:
+        code: {$ref: "#/components/schemas/Code"}
+        should_run: {type: boolean}
+        reason: {type: string}
+        first_at: {type: string, format: date-time}
+        last_at: {type: string, format: date-time}
+        count: {type: integer, minimum: 1}
+        run_id: {type: integer, format: int64}

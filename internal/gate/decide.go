@@ -102,7 +102,7 @@ func (d *decision) try(ctx context.Context) error {
 	case fault != nil && earlier != nil && ctx.Err() != nil:
 		return errOvertaken
 	case fault != nil:
-		tx = &transaction{service: s, now: s.Now(), workflow: &core.Workflow{File: d.target.File}}
+		tx = &transaction{service: s, now: s.Now(), workflow: newWorkflow(d.target.key())}
 	}
 	d.inquiry, d.charges = tx.workflow.Ask(d.ask, tx.now), false
 	if earlier != nil && fault == nil {

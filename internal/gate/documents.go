@@ -33,6 +33,12 @@ func (t Target) key() store.Key {
 
 func holdsWorkflow(key store.Key) bool { return strings.HasPrefix(key.Partition, repositoryPrefix) }
 
+// repositoryOf is the id in a workflow's key.
+func repositoryOf(key store.Key) int64 {
+	id, _ := strconv.ParseInt(strings.TrimPrefix(key.Partition, repositoryPrefix), 10, 64)
+	return id
+}
+
 func holdsPool(key store.Key) bool {
 	return key.Partition == fleetPartition && strings.HasPrefix(key.Name, poolPrefix)
 }
@@ -60,9 +66,13 @@ func (k kind) check(doc store.Document) error {
 	return nil
 }
 
+func newWorkflow(key store.Key) *core.Workflow {
+	return &core.Workflow{File: key.Name, RepositoryID: repositoryOf(key)}
+}
+
 func openWorkflow(doc store.Document, now time.Time) (*core.Workflow, error) {
 	if doc.Version == "" {
-		return &core.Workflow{File: doc.Key.Name}, nil
+		return newWorkflow(doc.Key), nil
 	}
 	if err := workflowKind.check(doc); err != nil {
 		return nil, err
@@ -71,6 +81,7 @@ func openWorkflow(doc store.Document, now time.Time) (*core.Workflow, error) {
 	if err != nil {
 		return nil, damage{err}
 	}
+	workflow.RepositoryID = repositoryOf(doc.Key)
 	return workflow, nil
 }
 

@@ -27,7 +27,7 @@ func (s *Service) openPauses(ctx context.Context) (core.Pauses, store.Document, 
 	return pauses, doc, err
 }
 
-// Pause adds a pause, or replaces the one for its repository.
+// Pause adds a pause, or replaces the one of its place.
 func (s *Service) Pause(ctx context.Context, pause core.Pause) error {
 	return s.changePauses(ctx, func(pauses core.Pauses) bool {
 		pauses.Set(pause)
@@ -35,10 +35,10 @@ func (s *Service) Pause(ctx context.Context, pause core.Pause) error {
 	})
 }
 
-// Resume lifts the pause for one repository, or for [core.Everything], and tells whether there was one.
-func (s *Service) Resume(ctx context.Context, repository string) (lifted bool, err error) {
+// Resume lifts the pause of exactly this place, and tells whether there was one.
+func (s *Service) Resume(ctx context.Context, place core.Pause) (lifted bool, err error) {
 	err = s.changePauses(ctx, func(pauses core.Pauses) bool {
-		lifted = pauses.Lift(repository)
+		lifted = pauses.Remove(place)
 		return lifted
 	})
 	return lifted, err
@@ -80,24 +80,6 @@ func (s *Service) PoolUses(ctx context.Context) ([]core.PoolUse, error) {
 		}
 	}
 	return slices.SortedFunc(maps.Values(uses), func(a, b core.PoolUse) int { return strings.Compare(a.Name, b.Name) }), nil
-}
-
-// Forget removes the matching clocks of the workflow that a [Report] named, and returns how many there were.
-func (s *Service) Forget(ctx context.Context, key store.Key, matches func(gate core.Gate, scope string) bool) (forgotten int, err error) {
-	err = s.untilStored(ctx, func() error {
-		tx, err := s.begin(ctx, key)
-		if err != nil {
-			return err
-		}
-		if forgotten = tx.workflow.Forget(matches); forgotten == 0 {
-			return nil
-		}
-		return tx.commit(ctx)
-	})
-	if err != nil {
-		return 0, err
-	}
-	return forgotten, nil
 }
 
 // ForgetDamaged removes the record that a [Report] named, if it is still damaged, and tells whether it did.

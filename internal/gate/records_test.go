@@ -33,10 +33,11 @@ type sample struct {
 }
 
 type shown struct {
-	Clocks []core.Status
-	Recent [][]core.Attempt
-	Pauses core.Pauses
-	Pools  []core.PoolUse
+	Clocks  []core.Status
+	Recent  [][]core.Attempt
+	Answers []core.Stretch `json:",omitempty"`
+	Pauses  core.Pauses
+	Pools   []core.PoolUse
 }
 
 func must[T any](value T, err error) T {
@@ -53,7 +54,8 @@ func show(t *testing.T, s *gate.Service) shown {
 			t.Fatalf("%v: %v %v", report.Key, err, report.Fault)
 		}
 		for _, clock := range report.Clocks {
-			view.Recent, clock.Recent = append(view.Recent, clock.Recent), nil
+			view.Recent, view.Answers = append(view.Recent, clock.Recent), append(view.Answers, clock.Answers...)
+			clock.Recent, clock.Answers, clock.RepositoryID = nil, nil, 0
 			view.Clocks = append(view.Clocks, clock)
 		}
 	}

@@ -90,8 +90,23 @@ func (s *Service) reportOn(docs []store.Document, pauses core.Pauses) (reports [
 			reports = append(reports, Report{Key: doc.Key, Fault: fault})
 		}
 	}
+	name := newestName(workflows)
 	for i, workflow := range workflows {
+		if name != "" {
+			workflow.Repository = name
+		}
 		reports = append(reports, Report{Key: keys[i], Clocks: workflow.StatusesAmong(workflows, pauses, now)})
 	}
 	return reports
+}
+
+// newestName is the name under which any of one repository's workflows last asked. The others may not know of a rename yet.
+func newestName(workflows []*core.Workflow) (name string) {
+	var newest int64
+	for _, w := range workflows {
+		if w.LastRun > newest {
+			name, newest = w.Repository, w.LastRun
+		}
+	}
+	return name
 }

@@ -38,7 +38,7 @@ func mustParse(t *testing.T, parser parser, body string) core.Ask {
 func TestDefaults(t *testing.T) {
 	want := core.Ask{
 		Caller: caller, Gate: core.Gate{Branch: "main"}, Policy: core.Policy{Interval: 7 * core.Day, Tick: core.Day},
-		Candidates: []core.Candidate{{}}, Limit: 1, BypassEvents: []string{"workflow_dispatch"},
+		Candidates: []core.Candidate{{}}, Limit: 1, BypassEvents: []string{"workflow_dispatch"}, EventsDefaulted: true,
 	}
 	for _, body := range []string{"", " \r\n", "\ufeff", "{}", `{"interval": null, "job": " ", "force": "", "bypass_events": "", "tick": null}`} {
 		if diff := cmp.Diff(want, mustParse(t, request.Decide, body)); diff != "" {
@@ -96,7 +96,16 @@ func TestBadRequestsNameTheField(t *testing.T) {
 		{request.Decide, `{"tick": "0 0 30 2 *"}`, "never fires"},
 		{request.Decide, `{"tick": "0 0 * *"}`, "five fields"},
 		{request.Decide, `{"tick": "TZ=UTC 0 0 * *"}`, "tick: "},
-		{request.Decide, `{"bypass_events": "workflow-dispatch"}`, "bypass_events: "},
+		{request.Decide, `{"tick": "` + strings.Repeat(`0 0 * * *\n`, 201) + `"}`, "tick: is longer than 2000"},
+		{request.Decide, `{"tick": "0 0 * * *\n1h"}`, `tick: "1h" is not a cron`},
+		{request.Decide, `{"job": ["!gate"]}`, "job: only leaves names out"},
+		{request.Decide, `{"job": []}`, "job: is an empty list"},
+		{request.Decide, `{"job": ["audit", 7]}`, "job: must be a string"},
+		{request.Decide, `{"step": "` + strings.Repeat(`a\n`, 51) + `"}`, "step: has 51 patterns"},
+		{request.Decide, `{"gated_events": "all, push"}`, "gated_events: "},
+		{request.Decide, `{"failure_interval": "soon"}`, "failure_interval: "},
+		{request.Decide, `{"failure_limit": 0}`, "failure_limit: "},
+		{request.Decide, `{"failure_limit": 21}`, "failure_limit: "},
 		{request.Decide, `{"bypass_events": "none, push"}`, "bypass_events: "},
 		{request.Decide, `{"retry_interval": "soon"}`, "retry_interval: "},
 		{request.Decide, `{"max_retries": 11}`, "max_retries: "},
@@ -129,7 +138,8 @@ func TestBadRequestsNameTheField(t *testing.T) {
 func TestIntervals(t *testing.T) {
 	for text, want := range map[string]time.Duration{
 		"3": 72 * time.Hour, ".1": 144 * time.Minute, "0": 0, "1e1": 10 * core.Day, "36H": 36 * time.Hour, "1d 12h": 36 * time.Hour,
-		"2 weeks": 14 * core.Day, "90s": 90 * time.Second, "Hourly": time.Hour, "": 7 * core.Day, "1e-30": time.Microsecond,
+		"2 weeks": 14 * core.Day, "300s": 5 * time.Minute, "Hourly": time.Hour, "": 7 * core.Day,
+		"1mo": 30 * core.Day, "2 Months": 60 * core.Day, "monthly": 30 * core.Day,
 	} {
 		if got, warning := request.ParseInterval(text); got != want || warning != "" {
 			t.Errorf("%q: got %v and the warning %q, want %v", text, got, warning, want)
@@ -142,12 +152,48 @@ func TestIntervals(t *testing.T) {
 	}
 }
 
+func TestAnIntervalUnderFiveMinutesIsTakenWithAWarning(t *testing.T) {
+	for text, want := range map[string]time.Duration{"1M": time.Minute, "299s": 299 * time.Second, "1e-30": time.Microsecond} {
+		if got, warning := request.ParseInterval(text); got != want || !strings.Contains(warning, "m is minutes") {
+			t.Errorf("%q: got %v and the warning %q, want %v", text, got, warning, want)
+		}
+	}
+}
+
+func TestPatternsAsPeopleTypeThem(t *testing.T) {
+	for want, forms := range map[string][]string{
+		"!gate\nBuild, signed\nfuzz *": {
+			`["fuzz *", "Build, signed", "!gate"]`, `"!gate\r\n\r\n fuzz * \nBuild, signed\nfuzz *\n"`, `"[\"Build, signed\", \"!gate\", \"fuzz *\"]"`,
+		},
+		"[nightly] build": {`"[nightly] build"`, `["[nightly] build"]`},
+		"!important":      {`"!important"`},
+	} {
+		for _, form := range forms {
+			if got := mustParse(t, request.Decide, `{"job": `+form+`}`).Gate.Job; got != want {
+				t.Errorf("%s was read as %q, want %q", form, got, want)
+			}
+		}
+	}
+}
+
+func TestGlobs(t *testing.T) {
+	for pattern, want := range map[string]bool{"*": true, "ACME/ml-*": true, " acme/*.x ": true, "acme/ml-": false, "acme/ml-a?x": false, "ml-*": false} {
+		if glob, err := request.ParseGlob(pattern); err != nil || glob.Matches("acme/ml-a.x") != want {
+			t.Errorf("%q: %v, and it should match: %v", pattern, err, want)
+		}
+	}
+	if _, err := request.ParseGlob(" "); err == nil {
+		t.Error("a blank glob was taken")
+	}
+}
+
 func TestTicks(t *testing.T) {
 	const h, d = time.Hour, core.Day
 	for tick, want := range map[string][2]time.Duration{
 		"6h": {6 * h, 0}, "17 3 * * *": {d, 0}, "*/15 * * * *": {h / 4, 0}, "0 1,22 * * *": {3 * h, 21 * h},
 		"0 9 * * MON-FRI": {d, 3 * d}, "0 9 * * 7": {7 * d, 0}, "0 9 * * 5-7": {d, 5 * d}, "0 9 * * 1-7/3": {d, 3 * d},
 		"0 0 1 * *": {28 * d, 31 * d}, "0 0 1 * 1": {d, 7 * d}, "0 0 29 2 *": {1461 * d, 0},
+		"0 6 * * *\n0 12 * * *\r\n0 18 * * *\n": {6 * h, 12 * h}, "0 6 * * *\n0 6 * * 1": {d, 0}, "30 23 * * 0\n0 0 * * 1": {h / 2, 7*d - h/2},
 	} {
 		p := mustParse(t, request.Decide, fmt.Sprintf(`{"tick": %q}`, tick)).Policy
 		if got := [2]time.Duration{p.Tick, p.LongestGap}; got != want {

@@ -12,12 +12,15 @@ type StatusQuery struct {
 	Limit int
 	// After is the key of the last clock of the page before.
 	After string
+	// Answers adds each clock's stretches of answers.
+	Answers bool
 }
 
 // Status reads a status request's query. It passes over names that it does not know, such as a proxy may add.
 func Status(query url.Values) (StatusQuery, error) {
-	f := &form{fields: Fields{"limit": query.Get("limit"), "after": query.Get("after")}}
-	return StatusQuery{Limit: f.integer("limit", 0, 1, math.MaxInt32), After: parsed(f, "after", "", parseCursor)}, f.finish()
+	f := &form{fields: Fields{"limit": query.Get("limit"), "after": query.Get("after"), "answers": query.Get("answers")}}
+	asked := StatusQuery{Limit: f.integer("limit", 0, 1, math.MaxInt32), After: parsed(f, "after", "", parseCursor), Answers: f.boolean("answers")}
+	return asked, f.finish()
 }
 
 func parseCursor(text string) (string, error) {

@@ -40,6 +40,14 @@ func (g *GitHub) AddRepo(name string) *Repo {
 	return repo
 }
 
+// Rename keeps the repository's id, and frees its old name.
+func (r *Repo) Rename(name string) {
+	r.github.mu.Lock()
+	defer r.github.mu.Unlock()
+	delete(r.github.repos, strings.ToLower(r.Name))
+	r.Name, r.github.repos[strings.ToLower(name)] = name, r
+}
+
 // Spec describes a new run. By default it is a scheduled run of DefaultFile on main, begun now.
 type Spec struct {
 	File, Event, Branch, SHA string

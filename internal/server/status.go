@@ -16,8 +16,8 @@ import (
 )
 
 type statusReply struct {
-	Clocks     []core.Status `json:"clocks"`
-	Unreadable []unreadable  `json:"unreadable"`
+	Clocks     []any        `json:"clocks"`
+	Unreadable []unreadable `json:"unreadable"`
 	// Next is the cursor of the next page, or nil on the last.
 	Next *string `json:"next"`
 }
@@ -36,7 +36,8 @@ func (h *Handler) status(ctx context.Context, x *exchange) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply := statusReply{Clocks: []core.Status{}, Unreadable: []unreadable{}}
+	reply := statusReply{Clocks: []any{}, Unreadable: []unreadable{}}
+	var clocks []core.Status
 	for report, err := range h.Gate.SurveyRepository(ctx, claims.RepositoryID) {
 		if err != nil {
 			return nil, refuse(http.StatusServiceUnavailable, "store_unavailable", "the store could not be read; the service's log has the cause").because(err)
@@ -44,13 +45,17 @@ func (h *Handler) status(ctx context.Context, x *exchange) (any, error) {
 		if report.Fault != nil {
 			reply.Unreadable = append(reply.Unreadable, unreadableOf(report))
 		}
-		for _, clock := range report.Clocks {
-			clock.Repository = ""
-			reply.Clocks = append(reply.Clocks, clock)
-		}
+		clocks = append(clocks, report.Clocks...)
 	}
 	if query.Limit > 0 || query.After != "" {
-		reply.Clocks, reply.Next = pageOf(reply.Clocks, query)
+		clocks, reply.Next = pageOf(clocks, query)
+	}
+	for _, clock := range clocks {
+		if clock.Repository = ""; query.Answers {
+			reply.Clocks = append(reply.Clocks, clock.WithAnswers())
+		} else {
+			reply.Clocks = append(reply.Clocks, clock)
+		}
 	}
 	return reply, nil
 }

@@ -200,7 +200,7 @@ func (w *world) operate() {
 			until += w.between(time.Minute, 3*w.tick)
 			err = operator.Pause(context.Background(), core.Pause{Repository: name, Reason: "drill", Until: time.Unix(0, int64(until))})
 		} else {
-			_, err = operator.Resume(context.Background(), name)
+			_, err = operator.Resume(context.Background(), core.Pause{Repository: name})
 		}
 		if err != nil {
 			w.violate(ruleLoud, "the operator's command failed: %v", err)

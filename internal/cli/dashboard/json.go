@@ -20,12 +20,25 @@ type poolJSON struct {
 
 // WriteJSON writes the snapshot as one line, in which an empty list is [].
 func (f Fleet) WriteJSON(w io.Writer) error {
+	return f.writeJSON(w, append([]core.Status{}, f.Clocks...))
+}
+
+// WriteJSONWithAnswers is WriteJSON with each clock's stretches of answers.
+func (f Fleet) WriteJSONWithAnswers(w io.Writer) error {
+	clocks := make([]core.Answered, len(f.Clocks))
+	for i, clock := range f.Clocks {
+		clocks[i] = clock.WithAnswers()
+	}
+	return f.writeJSON(w, clocks)
+}
+
+func (f Fleet) writeJSON(w io.Writer, clocks any) error {
 	pools := []poolJSON{}
 	for _, p := range f.Pools {
 		pools = append(pools, poolJSON{p.Name, p.Limit, p.Used, p.Window.Seconds(), p.Ends})
 	}
 	text, err := json.Marshal(map[string]any{
-		"clocks": append([]core.Status{}, f.Clocks...), "pools": pools,
+		"clocks": clocks, "pools": pools,
 		"pauses": append([]core.Pause{}, f.Pauses...), "unreadable": append([]Fault{}, f.Faults...),
 	})
 	if err != nil {

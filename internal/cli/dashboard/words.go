@@ -17,6 +17,9 @@ func pauseSubject(pause core.Pause) string {
 	if pause.Repository == core.Everything {
 		return "The whole fleet"
 	}
+	if pause.Workflow != "" {
+		return cli.Plain(pause.Workflow + " of " + pause.Repository)
+	}
 	return cli.Plain(pause.Repository)
 }
 

@@ -4,8 +4,11 @@ package fleet
 // Commands is this package's part of the command line.
 type Commands struct {
 	Status    statusCommand    `cmd:"" help:"Show the health of every clock, as a table, JSON or a dashboard."`
-	Pause     pauseCommand     `cmd:"" help:"Hold back the fleet's runs, or one repository's, for a while."`
+	Why       whyCommand       `cmd:"" help:"Tell what a repository's jobs were answered, why, and what happens next."`
+	Pause     pauseCommand     `cmd:"" help:"Hold back the runs of the fleet, a repository or a workflow, for a while."`
 	Resume    resumeCommand    `cmd:"" help:"End a pause early."`
+	Due       dueCommand       `cmd:"" help:"Let a job run at its next tick, however recently it ran."`
+	Override  overrideCommand  `cmd:"" help:"Replace the interval of some workflows, without editing them."`
 	Forget    forgetCommand    `cmd:"" help:"Remove the clocks of a workflow or job that is gone."`
 	InitTable initTableCommand `cmd:"" help:"Create the DynamoDB table named by DUEGATE_TABLE, for local use."`
 }

@@ -11,8 +11,8 @@ import (
 )
 
 func (c *forgetCommand) forgetDamaged(ctx context.Context, p *cli.Process) error {
-	if c.Workflow != nil || c.Job != nil || c.Scope != nil {
-		return cli.Usage(errors.New("--damaged takes no --workflow, --job or --scope: a damaged record does not say what it held"))
+	if c.Narrow != (clockFlags{}) {
+		return cli.Usage(errors.New("--damaged cannot be narrowed: a damaged record does not say what it held"))
 	}
 	fleet, err := openFleet(ctx, p)
 	if err != nil {

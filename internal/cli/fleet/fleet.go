@@ -54,13 +54,19 @@ func (f *fleetStore) warnUnknown(p *cli.Process, repository string) {
 	fmt.Fprintf(p.Stderr, "duegate: warning: no clock in %s belongs to %s: check its spelling\n", f.place, repository)
 }
 
-// reportFaults names the records that could not be opened, and fails the command if there are any.
-func reportFaults(p *cli.Process, faults []dashboard.Fault) error {
+// warnOfFaults names the records that could not be opened. Each may hold clocks that the command was meant for.
+func warnOfFaults(p *cli.Process, faults []dashboard.Fault) {
 	for _, fault := range faults {
 		fmt.Fprintf(p.Stderr, "duegate: cannot open %s: %s\n", cli.Plain(fault.Record), cli.Plain(fault.Error))
 	}
 	if len(faults) > 0 {
 		fmt.Fprintln(p.Stderr, "duegate: `duegate forget --damaged` removes the records that are damaged")
+	}
+}
+
+// reportFaults is warnOfFaults, and fails the command if there are any.
+func reportFaults(p *cli.Process, faults []dashboard.Fault) error {
+	if warnOfFaults(p, faults); len(faults) > 0 {
 		return cli.ExitCode(cli.ExitFailure)
 	}
 	return nil

@@ -73,9 +73,12 @@ func (f *fleetFixture) ran(repository, conclusion string) {
 	}
 }
 
-func (f *fleetFixture) damage(partition, name string) {
+func (f *fleetFixture) damage(partition, name string) { f.store(partition, name, core.Format) }
+
+// store writes a record that cannot be opened.
+func (f *fleetFixture) store(partition, name string, format int) {
 	f.t.Helper()
-	doc := store.Document{Key: store.Key{Partition: partition, Name: name}, Format: core.Format, Body: []byte("noise")}
+	doc := store.Document{Key: store.Key{Partition: partition, Name: name}, Format: format, Body: []byte("noise")}
 	if err := f.db.Commit(f.t.Context(), store.Write{Document: doc}); err != nil {
 		f.t.Fatal(err)
 	}
@@ -117,7 +120,8 @@ func (f *fleetFixture) expectClocks(flags []string, want ...string) {
 	}
 }
 
-var fleetCommands = [][]string{{"status"}, {"pause", "--for=1h", "--reason=x"}, {"resume"}, {"forget", "--repo=a/b", "--yes"}}
+var fleetCommands = [][]string{{"status"}, {"pause", "--for=1h", "--reason=x"}, {"resume"}, {"forget", "--repo=a/b", "--yes"},
+	{"forget", "--damaged"}, {"why", "--repo=a/b"}, {"due", "--repo=a/b"}, {"override", "--repo=*", "--clear"}}
 
 func TestFleetCommandsCreateNoStore(t *testing.T) {
 	f, dir := fleetStart(t), t.TempDir()
