@@ -34,11 +34,11 @@ func TestDoctorChecksEveryPatternOfAList(t *testing.T) {
 func TestDoctorChecksAListThatTheStoreRemembers(t *testing.T) {
 	d := doctorDeploy(t)
 	run := d.repo.Start(sandbox.Spec{})
-	if _, err := d.Decide(run, rig.Fields{"job": []string{"audit", "reveiw"}, "step": "Aud*"}); err != nil {
+	if _, err := d.Decide(run, rig.Fields{"job": []string{"audit", "absent"}, "step": "Aud*"}); err != nil {
 		t.Fatal(err)
 	}
 	if err := d.Deliver(run.Finish(doctorAudit("success"))); err != nil {
 		t.Fatal(err)
 	}
-	d.expectItems(d.expectOfAudit("warning wiring-pattern-unseen")["wiring-pattern-unseen"], "reveiw")
+	d.expectItems(d.expectOfAudit("warning wiring-pattern-unseen")["wiring-pattern-unseen"], "absent")
 }
