@@ -3,59 +3,49 @@ package scan
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
 	"duegate/internal/money"
 	"duegate/internal/request"
-	"duegate/internal/store/memory"
 )
 
-// A replayed run has one job of one step, which stands for all its work.
 const (
+	// A replayed run has one job of one step, which stands for all its work.
 	workName     = "work"
 	replayBranch = "main"
+	// trimEvery is how many ticks pass between the trimmings that storing a record brings.
+	trimEvery = 100
 )
 
-// replay asks the service about each tick in turn, on a store that forgets, and returns the cost of those that it refused.
-// A tick that is told to run ends as it really did, and its webhook is delivered.
+// replay asks the rules about each tick in turn, and returns the cost of those that they refused. A tick that is told to
+// run ends as it really did, and its webhook arrives.
+//
+// It drives core and not the service, which decodes and encodes a record for each ask: nine tenths of the time.
 func replay(ctx context.Context, ticks []tick, p policy) (refused money.Cost, err error) {
 	fields := p.fields(request.Fields{"job": workName, "step": workName, "tick": usualGap(ticks).String()})
-	ask, err := request.Decide(fields, core.Caller{Repository: "replayed/workflow", RunAttempt: 1, Event: schedule, Branch: replayBranch, Attested: true})
+	ask, err := request.Decide(fields, core.Caller{RunAttempt: 1, Event: schedule, Branch: replayBranch, Attested: true})
 	if err != nil {
 		return refused, err
 	}
-	target := gate.Target{Repository: history.Repository{ID: 1, Name: ask.Repository}, File: "workflow.yml"}
 	past := &past{}
-	service := &gate.Service{Store: memory.New(), History: past, Now: func() time.Time { return past.now }, Sleep: gate.Sleep, Serial: true}
-	for _, t := range ticks {
-		for len(past.running) > 0 && !past.running[0].end().After(t.CreatedAt) {
-			ended := past.running[0]
-			past.now = ended.end()
-			if _, err := service.Record(ctx, target, past.run(ended)); err != nil {
-				return refused, err
-			}
-			past.running = past.running[1:]
-		}
-		past.now, past.asking = t.CreatedAt, t
+	for i, t := range ticks {
+		past.advanceTo(t)
 		ask.RunID, ask.SHA = t.ID, t.SHA
-		answer, err := service.Decide(ctx, target, ask)
-		if err := errors.Join(err, answer.StoreFault, ctx.Err()); err != nil {
-			return refused, err
-		}
-		if decision := answer.Decisions[0]; decision.Degraded {
-			return refused, errors.New(decision.Reason) // The rules failed open, which says nothing of the policy.
-		}
-		if !answer.ShouldRun {
+		switch answer := past.decide(ask); {
+		case answer.Degraded:
+			return refused, errors.New(answer.Reason) // The rules failed open, which says nothing of the policy.
+		case answer.ShouldRun:
+			past.running = append(past.running, t)
+		default:
 			refused = refused.Plus(t.cost)
-			continue
 		}
-		past.running = append(past.running, t)
-		slices.SortFunc(past.running, func(a, b tick) int { return a.end().Compare(b.end()) })
+		if (i+1)%trimEvery == 0 {
+			if _, err := past.workflow.Encode(past.now); err != nil || ctx.Err() != nil {
+				return refused, errors.Join(err, ctx.Err())
+			}
+		}
 	}
 	return refused, nil
 }
@@ -78,59 +68,6 @@ func (t tick) end() time.Time {
 	return t.CreatedAt.Add(max(min(length(t.Run), time.Duration(t.cost.Minutes)*time.Minute), time.Second))
 }
 
-// past is GitHub as it would have been at one moment of a replay. It lists only the runs that are going on: every
-// webhook arrives, so the service has already examined the rest.
-type past struct {
-	now    time.Time
-	asking tick
-	// running has the ticks that were told to run, in the order in which they end.
-	running []tick
-}
-
-var errGone = &history.Error{Status: http.StatusNotFound, Message: "the run is over"}
-
-func (p *past) run(t tick) core.Run {
-	run := core.Run{
-		ID: t.ID, Attempt: 1, Event: schedule, Status: "in_progress", Branch: replayBranch, SHA: t.SHA,
-		CreatedAt: t.CreatedAt, StartedAt: t.CreatedAt, UpdatedAt: p.now,
-	}
-	if !p.now.Before(t.end()) {
-		run.Status, run.Conclusion = completed, t.Conclusion
-	}
-	return run
-}
-
-func (p *past) Runs(context.Context, history.Repository, string, int) ([]core.Run, bool, error) {
-	runs := []core.Run{p.run(p.asking)}
-	for _, t := range p.running {
-		runs = append(runs, p.run(t))
-	}
-	return runs, false, nil
-}
-
-func (p *past) Run(context.Context, history.Repository, int64) (core.Run, error) {
-	return core.Run{}, errGone
-}
-
-func (p *past) Jobs(_ context.Context, _ history.Repository, id int64, _ int) ([]core.Job, bool, error) {
-	i := slices.IndexFunc(p.running, func(t tick) bool { return t.ID == id })
-	if i < 0 {
-		return nil, false, errGone
-	}
-	t := p.running[i]
-	job := core.Job{Name: workName, Attempt: 1, Status: "in_progress", StartedAt: t.CreatedAt}
-	step := core.Step{Name: workName, Status: job.Status, StartedAt: t.CreatedAt}
-	if !p.now.Before(t.end()) {
-		job.Conclusion, step.Conclusion = t.outcome()
-		job.Status, job.CompletedAt = completed, t.end()
-		step.Status, step.CompletedAt = completed, t.end()
-	}
-	if job.Conclusion != skipped {
-		job.Steps = []core.Step{step}
-	}
-	return []core.Job{job}, false, nil
-}
-
 // outcome is how the one job and its step end. A failure before the work, as in checkout, has spent nothing.
 func (t tick) outcome() (job, step string) {
 	switch {
@@ -144,6 +81,73 @@ func (t tick) outcome() (job, step string) {
 	return failure, failure
 }
 
-func (p *past) DefaultBranch(context.Context, history.Repository) (string, error) {
-	return replayBranch, nil
+// past is a gate's state, and GitHub as it would have been, at one moment of a replay.
+type past struct {
+	workflow core.Workflow
+	now      time.Time
+	asking   tick
+	// running has the ticks that were told to run, and have not ended.
+	running []tick
+}
+
+// advanceTo delivers the webhooks of the runs that end before the next tick.
+func (p *past) advanceTo(next tick) {
+	slices.SortFunc(p.running, func(a, b tick) int { return a.end().Compare(b.end()) })
+	for len(p.running) > 0 && !p.running[0].end().After(next.CreatedAt) {
+		ended := p.running[0]
+		p.now, p.running = ended.end(), p.running[1:]
+		p.workflow.Apply(p.workflow.Observe(p.run(ended), p.jobs(ended)), p.now)
+	}
+	p.now, p.asking = next.CreatedAt, next
+}
+
+func (p *past) decide(ask core.Ask) core.Decision {
+	inquiry := p.workflow.Ask(ask, p.now)
+	for wanted := inquiry.Wants(); len(wanted) > 0; wanted = inquiry.Wants() {
+		inquiry.Take(p.fetch(wanted[0]))
+	}
+	return inquiry.Decide().Decisions[0]
+}
+
+// fetch knows only the runs that are going on: every webhook arrives, so the rules have already examined the rest.
+func (p *past) fetch(read core.Read) core.Fact {
+	fact := core.Fact{Read: read}
+	running := slices.IndexFunc(p.running, func(t tick) bool { return t.ID == read.ID })
+	switch {
+	case read.Kind == core.ReadPage:
+		fact.Runs = []core.Run{p.run(p.asking)}
+		for _, t := range p.running {
+			fact.Runs = append(fact.Runs, p.run(t))
+		}
+	case read.Kind == core.ReadJobs && running >= 0:
+		fact.Jobs = p.jobs(p.running[running])
+	case read.OfHistory():
+		fact.Fault = &core.Fault{Kind: core.FaultNotFound, Cause: "the run is over"}
+	}
+	return fact
+}
+
+func (p *past) run(t tick) core.Run {
+	run := core.Run{
+		ID: t.ID, Attempt: 1, Event: schedule, Status: inProgress, Branch: replayBranch, SHA: t.SHA,
+		CreatedAt: t.CreatedAt, StartedAt: t.CreatedAt, UpdatedAt: p.now,
+	}
+	if !p.now.Before(t.end()) {
+		run.Status, run.Conclusion = completed, t.Conclusion
+	}
+	return run
+}
+
+func (p *past) jobs(t tick) []core.Job {
+	job := core.Job{Name: workName, Attempt: 1, Status: inProgress, StartedAt: t.CreatedAt}
+	step := core.Step{Name: workName, Status: inProgress, StartedAt: t.CreatedAt}
+	if !p.now.Before(t.end()) {
+		job.Conclusion, step.Conclusion = t.outcome()
+		job.Status, job.CompletedAt = completed, t.end()
+		step.Status, step.CompletedAt = completed, t.end()
+	}
+	if job.Conclusion != skipped {
+		job.Steps = []core.Step{step}
+	}
+	return []core.Job{job}
 }

@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	completed = "completed"
-	success   = "success"
-	failure   = "failure"
-	skipped   = "skipped"
+	inProgress = "in_progress"
+	completed  = "completed"
+	success    = "success"
+	failure    = "failure"
+	skipped    = "skipped"
 	// longestSkip is how long a job may take to find that it has nothing to do.
 	longestSkip = 2 * time.Minute
 )
