@@ -58,6 +58,10 @@ func instrument(rules string, suites []*suite, scratch string) (string, []clause
 			return "", nil, err
 		}
 	}
+	replaced[keyMaker] = filepath.Join(scratch, "keys.go")
+	if err := shareKey(replaced[keyMaker]); err != nil {
+		return "", nil, err
+	}
 	overlay := filepath.Join(scratch, "overlay.json")
 	text, err := json.Marshal(map[string]any{"Replace": replaced})
 	return overlay, clauses, errors.Join(err, os.WriteFile(overlay, text, 0o600))
