@@ -19,6 +19,7 @@ import (
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
 	"duegate/internal/store/sqlite"
+	"duegate/internal/testkit/past"
 )
 
 const samplesDir = "../../testdata/records"
@@ -90,7 +91,24 @@ func TestEveryFormatStillOpens(t *testing.T) {
 				t.Errorf("format %d, %T: %s", format, db, diff)
 			}
 		}
-		checkStoredGrantAndLine(t, &gate.Service{Store: documents, History: &fakeHistory{instant: true}, Now: func() time.Time { return s.At }})
+		service := &gate.Service{Store: documents, History: &past.History{}, Now: func() time.Time { return s.At }}
+		checkStoredGrantAndLine(t, service)
+		checkWrittenBackWhole(t, service, s.Shown)
+	}
+}
+
+// checkWrittenBackWhole makes a change to every workflow, and undoes it.
+func checkWrittenBackWhole(t *testing.T, s *gate.Service, before shown) {
+	for report, err := range s.Survey(t.Context()) {
+		must(0, err)
+		must(s.Override(t.Context(), report.Key, &core.Override{Interval: time.Hour}))
+		must(s.Override(t.Context(), report.Key, nil))
+		if doc := must(s.Store.Get(t.Context(), report.Key)); doc.Format != core.Format {
+			t.Errorf("%v was written back in format %d", doc.Key, doc.Format)
+		}
+	}
+	if diff := cmp.Diff(before, show(t, s)); diff != "" {
+		t.Errorf("written back: %s", diff)
 	}
 }
 

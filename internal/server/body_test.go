@@ -13,18 +13,14 @@ import (
 	"testing/synctest"
 	"time"
 
-	"duegate/core"
-	"duegate/internal/gate/history"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
+	"duegate/internal/testkit/past"
 )
 
-// hangingHistory is a GitHub that never answers a listing.
-type hangingHistory struct{ history.Reader }
-
-func (hangingHistory) Runs(ctx context.Context, _ history.Repository, _ string, _ int) ([]core.Run, bool, error) {
+func neverAnswer(ctx context.Context, _ int64) error {
 	<-ctx.Done()
-	return nil, false, ctx.Err()
+	return ctx.Err()
 }
 
 // timedBody fails after its deadline, as a connection does under a server's ReadTimeout.
@@ -57,7 +53,7 @@ func TestLargeSelectsBehindASlowGitHubAreAnsweredOrToldToComeBack(t *testing.T) 
 	must(r.Status(runs[0])) // The keys are fetched now, since the bubble's clock would not wait for them.
 	text := `{"job": "audit", "step": "Audit", "candidates": ["api"]}` + strings.Repeat(" ", 300_000)
 	synctest.Test(t, func(t *testing.T) {
-		r.Handler.Gate.History = hangingHistory{}
+		r.Handler.Gate.History = &past.History{Before: neverAnswer}
 		replies := make([]rig.Reply, len(runs))
 		var group sync.WaitGroup
 		for i, run := range runs {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"duegate/internal/request"
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
+	"duegate/internal/testkit/past"
 )
 
 // A clock keeps twenty runs, so a weekly job's record has stopped growing after twenty weeks. One that is too large
@@ -112,10 +112,8 @@ type workflow struct {
 	tick    time.Duration
 
 	cron, now time.Time
-	// runs has the newest first.
-	runs  []core.Run
-	jobs  map[int64][]core.Job
-	works int
+	github    past.History
+	works     int
 }
 
 var target = gate.Target{Repository: history.Repository{ID: 734_912_058, OwnerID: 7001, Name: "example-org/payments-service"}, File: "audit.yml"}
@@ -123,9 +121,9 @@ var target = gate.Target{Repository: history.Repository{ID: 734_912_058, OwnerID
 func newWorkflow(t testing.TB, scopes int, tick time.Duration) *workflow {
 	w := &workflow{
 		t: t, meter: &meter{Store: memory.New()}, random: rand.New(rand.NewPCG(1, 2)), tick: tick,
-		cron: time.Date(2026, time.March, 2, 3, 17, 0, 0, time.UTC), jobs: map[int64][]core.Job{},
+		cron: time.Date(2026, time.March, 2, 3, 17, 0, 0, time.UTC),
 	}
-	w.service = &gate.Service{Store: w.meter, History: w, Now: func() time.Time { return w.now }, Sleep: gate.Sleep, Serial: true}
+	w.service = &gate.Service{Store: w.meter, History: &w.github, Now: func() time.Time { return w.now }, Sleep: gate.Sleep, Serial: true}
 	for i := 0; scopes > 1 && i < scopes; i++ {
 		w.scopes = append(w.scopes, fmt.Sprintf("services/%012x", w.random.Int64N(1<<48)))
 	}
@@ -141,11 +139,11 @@ func (w *workflow) play(span time.Duration) {
 			SHA:       fmt.Sprintf("%016x%016x%08x", w.random.Uint64(), w.random.Uint64(), w.random.Uint32()),
 			CreatedAt: started, StartedAt: started, UpdatedAt: started,
 		}
-		w.runs, w.now = slices.Insert(w.runs, 0, run), started.Add(time.Duration(5+w.random.IntN(30))*time.Second)
-		w.jobs[run.ID] = []core.Job{{Name: "gate", Attempt: 1, Status: "in_progress", StartedAt: started}}
+		w.now = started.Add(time.Duration(5+w.random.IntN(30)) * time.Second)
+		w.github.Put(run, core.Job{Name: "gate", Attempt: 1, Status: "in_progress", StartedAt: started})
 		selected := w.ask(run)
 		w.works += len(selected)
-		w.finish(selected)
+		w.finish(run, selected)
 	}
 }
 
@@ -165,8 +163,7 @@ func (w *workflow) ask(run core.Run) []string {
 	return answer.Selected
 }
 
-func (w *workflow) finish(selected []string) {
-	run := &w.runs[0]
+func (w *workflow) finish(run core.Run, selected []string) {
 	jobs := []core.Job{{Name: "gate", Attempt: 1, Status: "completed", Conclusion: "success", StartedAt: run.StartedAt}}
 	for _, scope := range selected {
 		name := "audit"
@@ -181,8 +178,9 @@ func (w *workflow) finish(selected []string) {
 	if len(selected) > 0 {
 		w.now = w.now.Add(20 * time.Minute)
 	}
-	run.Status, run.Conclusion, run.UpdatedAt, w.jobs[run.ID] = "completed", "success", w.now, jobs
-	_, err := w.service.Record(w.t.Context(), target, *run)
+	run.Status, run.Conclusion, run.UpdatedAt = "completed", "success", w.now
+	w.github.Put(run, jobs...)
+	_, err := w.service.Record(w.t.Context(), target, run)
 	w.must(err)
 }
 
@@ -190,26 +188,4 @@ func (w *workflow) must(err error) {
 	if err != nil {
 		w.t.Fatal(err)
 	}
-}
-
-func pageOf[T any](items []T, page int) (_ []T, more bool) {
-	return slices.Clone(items[min((page-1)*100, len(items)):min(page*100, len(items))]), page*100 < len(items)
-}
-
-func (w *workflow) Runs(_ context.Context, _ history.Repository, _ string, page int) ([]core.Run, bool, error) {
-	runs, more := pageOf(w.runs, page)
-	return runs, more, nil
-}
-
-func (w *workflow) Jobs(_ context.Context, _ history.Repository, run int64, page int) ([]core.Job, bool, error) {
-	jobs, more := pageOf(w.jobs[run], page)
-	return jobs, more, nil
-}
-
-func (w *workflow) Run(_ context.Context, _ history.Repository, id int64) (core.Run, error) {
-	return w.runs[slices.IndexFunc(w.runs, func(run core.Run) bool { return run.ID == id })], nil
-}
-
-func (w *workflow) DefaultBranch(context.Context, history.Repository) (string, error) {
-	return "main", nil
 }
