@@ -15,7 +15,7 @@ func TestWhatEachProgramMayLink(t *testing.T) {
 	for program, links := range map[string]struct{ needed, barred []string }{
 		"cmd/duegate-check": {
 			needed: []string{"duegate/internal/gate", "duegate/internal/cli/check"},
-			barred: []string{aws, sqlite, workflowFiles, scan, sandbox, testkit, "duegate/internal/server", "html/template"},
+			barred: []string{aws, sqlite, workflowFiles, scan, sandbox, testkit, "duegate/internal/server", "duegate/internal/notify", "html/template"},
 		},
 		"functions/decide": {needed: []string{aws}, barred: lambda},
 		"functions/record": {needed: []string{aws}, barred: lambda},

@@ -17,6 +17,7 @@ import (
 	"duegate/internal/config/secrets"
 	"duegate/internal/gate"
 	"duegate/internal/github"
+	"duegate/internal/notify"
 	"duegate/internal/oidc"
 	"duegate/internal/server"
 	"duegate/internal/store"
@@ -59,19 +60,34 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("DUEGATE_GITHUB_API_URL: %w", err)
 	}
+	destinations, err := notify.Destinations(settings.GitHubAPIURL, unlessUnfilled(source, settings), p.Now)
+	if err != nil {
+		return nil, err
+	}
 	db, err := OpenStore(ctx, settings, p.OpenEmbedded)
 	if err != nil {
 		return nil, err
 	}
 	return &server.Handler{
 		Role:     p.Role,
-		Gate:     &gate.Service{Store: db, History: client, Pools: settings.Pools, Now: p.Now, Sleep: p.Sleep},
+		Gate:     &gate.Service{Store: db, History: client, Pools: settings.Pools, Destinations: destinations, Now: p.Now, Sleep: p.Sleep},
 		Verifier: oidc.New(settings.Issuer, settings.Audience, &http.Client{}, p.Now),
 		OwnerIDs: settings.OwnerIDs,
 		Secrets:  source.Secrets,
 		Log:      p.Log,
 		Function: p.Getenv("AWS_LAMBDA_FUNCTION_NAME"),
 	}, nil
+}
+
+// unlessUnfilled lets a sweep that comes before `duegate setup` raise no alarm, unless it has something to tell.
+func unlessUnfilled(source *config.Source, settings config.Settings) func(context.Context) (config.Secrets, error) {
+	return func(ctx context.Context) (config.Secrets, error) {
+		secrets, err := source.Secrets(ctx)
+		if errors.Is(err, config.ErrNotConfigured) {
+			return settings.Secrets, nil
+		}
+		return secrets, err
+	}
 }
 
 // OpenStore opens the table if the settings name one, and otherwise the embedded store.

@@ -1,7 +1,8 @@
 // Package config reads duegate's settings from the environment.
 //
-// A role is what a process does, and so which settings it cannot start without. Secrets are the four settings that may
-// also come from Secrets Manager; a Source keeps them fresh. A blank variable counts as unset.
+// A role is what a process does, and so which settings it cannot start without. Secrets are the credentials and the
+// destinations of notices, which may also come from Secrets Manager; a Source keeps them fresh.
+// A blank variable counts as unset.
 package config
 
 import (
@@ -39,6 +40,7 @@ const (
 	envSecretARN     = "DUEGATE_SECRET_ARN"
 	envTable         = "DUEGATE_TABLE"
 	envDB            = "DUEGATE_DB"
+	envNotify        = "DUEGATE_NOTIFY"
 	envPools         = "DUEGATE_POOLS"
 )
 
@@ -73,6 +75,7 @@ func Load(getenv func(string) string, role Role) (Settings, error) {
 		Pools:        parse(env, envPools, parsePools),
 		Secrets:      env.secrets(),
 	}
+	parse(env, envNotify, parseDestinations)
 	if role != Operator {
 		env.require(envOwnerIDs, "the numeric ids of the owners that may ask, comma-separated")
 	}

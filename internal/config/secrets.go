@@ -22,6 +22,9 @@ type Secrets struct {
 	GitHubToken string
 	// WebhookSecrets has two entries during a rotation.
 	WebhookSecrets []string
+
+	// notify is DUEGATE_NOTIFY as the environment has it, and storedNotify as the secret does.
+	notify, storedNotify string
 }
 
 // Format implements fmt.Formatter, for every verb.
@@ -47,6 +50,7 @@ func (e *environment) secrets() Secrets {
 		AppKey:         parse(e, envAppKey, parsePrivateKey),
 		GitHubToken:    parse(e, envGitHubToken, parseToken),
 		WebhookSecrets: parse(e, envWebhookSecret, parseWebhookSecrets),
+		notify:         e.get(envNotify),
 	}
 	if secrets.GitHubToken != "" {
 		secrets.AppID, secrets.AppKey = 0, nil

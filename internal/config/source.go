@@ -84,10 +84,14 @@ func (s *Source) read(ctx context.Context) (Secrets, error) {
 	if err != nil {
 		return Secrets{}, fmt.Errorf("%w: %w", ErrNotConfigured, err)
 	}
+	// The environment's destinations are added to the secret's, since Terraform sets one list and a person the other.
+	notify := stored[envNotify]
+	delete(stored, envNotify)
 	secrets, err := ParseSecrets(func(name string) string { return cmp.Or(stored[name], s.getenv(name)) }, s.role)
 	if err != nil {
 		return Secrets{}, fmt.Errorf("%w: %w", ErrNotConfigured, err)
 	}
+	secrets.storedNotify = notify
 	return secrets, nil
 }
 
@@ -110,6 +114,14 @@ func parseStored(document []byte) (map[string]string, error) {
 		default:
 			return nil, fmt.Errorf("%s in the secret named by %s is not a string", name, envSecretARN)
 		}
+	}
+	switch value := object[envNotify].(type) {
+	case nil:
+	case string:
+		stored[envNotify] = clean(value)
+	default:
+		list, _ := json.Marshal(value) // It has just been decoded.
+		stored[envNotify] = string(list)
 	}
 	return stored, nil
 }

@@ -111,6 +111,8 @@ func faultOf(doc store.Document, now time.Time) error {
 		return err
 	case holdsPool(doc.Key):
 		return poolKind.open(doc, new(core.PoolUse))
+	case holdsNotices(doc.Key):
+		return noticesFault(doc)
 	case doc.Key == pausesKey:
 		return pausesKind.open(doc, new(core.Pauses))
 	}

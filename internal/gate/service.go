@@ -9,6 +9,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate/history"
+	"duegate/internal/gate/notice"
 	"duegate/internal/store"
 )
 
@@ -17,6 +18,8 @@ type Service struct {
 	Store   store.Store
 	History history.Reader
 	Pools   map[string]core.Pool
+	// Destinations, if it is set, says whom the sweep tells.
+	Destinations func(context.Context) ([]notice.Destination, error)
 	// Bounds limit each workflow's record. The zero value is the product's.
 	Bounds core.Bounds
 	Now    func() time.Time

@@ -18,8 +18,8 @@ func (h *Handler) Sweep(ctx context.Context) error {
 		h.Log.ErrorContext(ctx, "sweep failed", "error", err.Error())
 		return err
 	}
-	metrics := map[string]int{"Sweeps": 1, "ServerErrors": census.Unreadable}
-	attrs := []slog.Attr{slog.Int("unreadable", census.Unreadable)}
+	metrics := map[string]int{"Sweeps": 1, "ServerErrors": census.Unreadable, "NoticesUnsent": census.Unsent()}
+	attrs := []slog.Attr{slog.Int("unreadable", census.Unreadable), slog.Int("notices_sent", census.Sent()), slog.Int("notices_unsent", census.Unsent())}
 	for _, health := range core.Healths() {
 		name := string(health)
 		metrics["Clocks"+strings.ToUpper(name[:1])+name[1:]] = census.Clocks[health]

@@ -10,5 +10,6 @@ type Commands struct {
 	Due       dueCommand       `cmd:"" help:"Let a job run at its next tick, however recently it ran."`
 	Override  overrideCommand  `cmd:"" help:"Replace the interval of some workflows, without editing them."`
 	Forget    forgetCommand    `cmd:"" help:"Remove the clocks of a workflow or job that is gone."`
+	Sweep     sweepCommand     `cmd:"" help:"Tell the destinations of DUEGATE_NOTIFY what is new, as the service does each hour."`
 	InitTable initTableCommand `cmd:"" help:"Create the DynamoDB table named by DUEGATE_TABLE, for local use."`
 }

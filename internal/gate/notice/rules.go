@@ -1,0 +1,120 @@
+package notice
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"duegate/core"
+)
+
+// RemindAfter is how long a fault that lasts goes unmentioned.
+const RemindAfter = 7 * core.Day
+
+// Filter chooses the faults that a destination hears of.
+type Filter struct {
+	// Covers is nil for every repository.
+	Covers func(repository string) bool
+	// Healths is empty for the default ones.
+	Healths []core.Health
+}
+
+// Filters choose what any one of them does.
+type Filters []Filter
+
+// Cover tells whether the repository is one of the destination's.
+func (filters Filters) Cover(repository string) bool {
+	return slices.ContainsFunc(filters, func(f Filter) bool { return f.covers(repository) })
+}
+
+func (f Filter) covers(repository string) bool { return f.Covers == nil || f.Covers(repository) }
+
+func (filters Filters) want(c Clock) bool {
+	return slices.ContainsFunc(filters, func(f Filter) bool {
+		return (slices.Contains(f.Healths, c.Health) || len(f.Healths) == 0 && wantedByDefault(c)) && f.covers(c.Repository)
+	})
+}
+
+// wantedByDefault are the faults of which GitHub tells nobody. It does mail somebody about a run that failed.
+func wantedByDefault(c Clock) bool {
+	return c.Health == core.HealthSilent || c.Health == core.HealthMiswired || c.Health == core.HealthOverdue
+}
+
+// Mark is a fault that a destination has heard of, and when it last did.
+type Mark struct {
+	Health core.Health `json:"health"`
+	At     time.Time   `json:"at"`
+}
+
+// Told is what one destination knows of one workflow.
+type Told struct {
+	// Repository is the name when it last heard.
+	Repository string `json:"repository"`
+	// Marks are by the clock's ID.
+	Marks map[string]Mark `json:"marks"`
+	// Issue outlives the marks, so that the next fault reopens it.
+	Issue int `json:"issue,omitempty"`
+}
+
+// Empty tells whether there is nothing to remember.
+func (t Told) Empty() bool { return len(t.Marks) == 0 && t.Issue == 0 }
+
+// After is what the destination knows once it has accepted these notices, which are all about this workflow.
+func (t Told) After(notices []Notice, now time.Time) Told {
+	marks := map[string]Mark{}
+	maps.Copy(marks, t.Marks)
+	for _, n := range notices {
+		if t.Repository = n.Repository; n.Kind == Unhealthy {
+			marks[n.ID] = Mark{n.Health, now}
+		} else {
+			delete(marks, n.ID)
+		}
+	}
+	t.Marks = marks
+	return t
+}
+
+// News is what there is to tell about one workflow.
+type News struct {
+	Notices []Notice
+	// Standing are the faults that the destination knows of once it has accepted the notices.
+	Standing []Notice
+	Issue    int
+}
+
+// NewsOf compares a workflow's clocks with what was told. A marked clock that is not among them is taken to be gone.
+//
+// A clock that turns silent on 1 March is told then, on the 8th and on the 15th. If it asks again on the 17th, its
+// recovery is told then, and its next fault at once.
+func NewsOf(subject Subject, clocks []Clock, told Told, filters Filters, now time.Time) News {
+	news, unseen := News{Issue: told.Issue}, maps.Clone(told.Marks)
+	repository := told.Repository
+	for _, c := range clocks {
+		mark, marked := told.Marks[c.ID]
+		delete(unseen, c.ID)
+		repository = c.Repository
+		n, wanted := Notice{Kind: Unhealthy, Clock: c, Was: mark.Health}, filters.want(c)
+		switch {
+		case wanted && (c.Health != mark.Health || now.Sub(mark.At) >= RemindAfter):
+			news.Notices, news.Standing = append(news.Notices, n), append(news.Standing, n)
+		case marked && !wanted && ended(mark.Health, c):
+			n.Kind = Recovered
+			news.Notices = append(news.Notices, n)
+		case marked:
+			news.Standing = append(news.Standing, n)
+		}
+	}
+	for id, mark := range unseen {
+		news.Notices = append(news.Notices, Notice{Kind: Gone, Clock: Clock{Subject: subject, ID: id, Repository: repository}, Was: mark.Health})
+	}
+	slices.SortFunc(news.Notices, worstFirst)
+	slices.SortFunc(news.Standing, worstFirst)
+	return news
+}
+
+// ended tells whether a fault is over, as opposed to hidden. A worse fault hides any other. A pause hides lateness, because
+// time under it does not count as waiting.
+func ended(fault core.Health, c Clock) bool {
+	hiddenByPause := c.Paused && (fault == core.HealthOverdue || fault == core.HealthDeclined)
+	return rank(c.Health) > rank(fault) && !hiddenByPause
+}

@@ -1,0 +1,143 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"duegate/core"
+	"duegate/internal/gate/notice"
+	"duegate/internal/store"
+)
+
+// faults are the unhealthy clocks that a survey found.
+type faults map[notice.Subject][]notice.Clock
+
+func (f faults) add(report Report) {
+	for _, status := range report.Clocks {
+		if status.UnderlyingHealth.Unhealthy() {
+			subject := subjectOfWorkflow(report.Key)
+			f[subject] = append(f[subject], notice.ClockOf(subject, status))
+		}
+	}
+}
+
+// plan is what one destination is owed. It holds for as long as the outbox is as it was read.
+type plan struct {
+	doc    store.Document
+	outbox outbox
+	// messages begins with the outbox's batch, if that is in doubt.
+	messages []notice.Message
+	unspoken []notice.Notice
+	// marks are the documents as they were listed.
+	marks map[notice.Subject]store.Document
+	// unopened is the fault of a document of marks. Its workflow is left out, since nobody knows what was told.
+	unopened error
+}
+
+func (s *Service) openOutbox(ctx context.Context, to notice.Destination) (doc store.Document, box outbox, err error) {
+	if doc, err = s.get(ctx, outboxKey(to)); err == nil {
+		err = withRemedy(outboxKind.open(doc, &box))
+	}
+	return doc, box, err
+}
+
+func withRemedy(err error) error {
+	if errors.Is(err, ErrDamaged) {
+		return fmt.Errorf("%w: `duegate forget --damaged` removes it", err)
+	}
+	return err
+}
+
+// fill works out the messages. It changes nothing in the store.
+func (p *plan) fill(ctx context.Context, s *Service, to notice.Destination, found faults) error {
+	told, unknown := map[notice.Subject]notice.Told{}, map[notice.Subject]bool{}
+	p.marks = map[notice.Subject]store.Document{}
+	for doc, err := range s.Store.List(ctx, outboxKey(to).Partition) {
+		if err != nil {
+			return err
+		}
+		if doc.Key.Name == outboxName {
+			continue
+		}
+		subject, one := subjectOfTold(doc.Key), notice.Told{}
+		if err := toldKind.open(doc, &one); err != nil {
+			unknown[subject], p.unopened = true, withRemedy(err)
+		}
+		told[subject], p.marks[subject] = one, doc
+	}
+	now := s.Now()
+	if batch := p.outbox.Batch; batch != nil && p.outbox.InDoubt {
+		p.messages = append(p.messages, *batch)
+		_, groups := notice.BySubject(batch.Notices)
+		for subject, notices := range groups {
+			told[subject] = told[subject].After(notices, now)
+		}
+	}
+
+	suspects := map[notice.Subject]bool{}
+	for _, subject := range slices.Concat(slices.Collect(maps.Keys(found)), slices.Collect(maps.Keys(told))) {
+		if !unknown[subject] && len(notice.NewsOf(subject, found[subject], told[subject], to.Filters, now).Notices) > 0 {
+			suspects[subject] = true
+		}
+	}
+	current, err := s.reread(ctx, suspects)
+	if err != nil {
+		return err
+	}
+	var news []notice.News
+	for subject, clocks := range current {
+		if one := notice.NewsOf(subject, clocks, told[subject], to.Filters, now); len(one.Notices) > 0 {
+			news = append(news, one)
+		}
+	}
+	messages, unspoken := notice.Pack(to.Style, news, fitsOutbox)
+	p.messages, p.unspoken = append(p.messages, messages...), unspoken
+	return nil
+}
+
+// reread returns all the clocks that these workflows have now. The survey kept no healthy clock, and another sweep may have
+// told newer news since. A workflow whose record cannot be opened is left out, so that it passes for neither well nor gone.
+func (s *Service) reread(ctx context.Context, subjects map[notice.Subject]bool) (map[notice.Subject][]notice.Clock, error) {
+	if len(subjects) == 0 {
+		return nil, nil
+	}
+	pauses, err := s.Pauses(ctx)
+	if errors.Is(err, errUnreachable) {
+		return nil, err
+	}
+	current, repositories := map[notice.Subject][]notice.Clock{}, map[int64]bool{}
+	for subject := range subjects {
+		current[subject], repositories[subject.RepositoryID] = nil, true
+	}
+	for _, id := range slices.SortedFunc(maps.Keys(repositories), cmp.Compare) {
+		reports, err := s.reportOnRepository(ctx, id, pauses)
+		if err != nil {
+			return nil, err
+		}
+		for _, report := range reports {
+			switch subject := subjectOfWorkflow(report.Key); {
+			case report.Fault != nil:
+				delete(current, subject)
+			case subjects[subject]:
+				for _, status := range report.Clocks {
+					current[subject] = append(current[subject], notice.ClockOf(subject, status))
+				}
+			}
+		}
+	}
+	return current, nil
+}
+
+func (s *Service) reportOnRepository(ctx context.Context, id int64, pauses core.Pauses) (reports []Report, err error) {
+	for docs, err := range s.partitions(ctx, repositoryPartition(id)) {
+		if err != nil {
+			return nil, err
+		}
+		reports = append(reports, s.reportOn(docs, pauses)...)
+	}
+	return reports, nil
+}

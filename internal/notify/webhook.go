@@ -1,0 +1,77 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"duegate/core"
+	"duegate/internal/gate/notice"
+)
+
+// webhook is a receiver of Standard Webhooks.
+type webhook struct {
+	endpoint
+	site site
+	keys [][]byte
+}
+
+type event struct {
+	Type      string `json:"type"`
+	Timestamp string `json:"timestamp"`
+	Data      struct {
+		Notices []eventNotice `json:"notices"`
+		Test    bool          `json:"test,omitempty"`
+	} `json:"data"`
+}
+
+type eventNotice struct {
+	Kind       notice.Kind `json:"kind"`
+	Repository string      `json:"repository"`
+	Workflow   string      `json:"workflow"`
+	Job        string      `json:"job"`
+	Step       string      `json:"step,omitempty"`
+	Branch     string      `json:"branch"`
+	Scope      string      `json:"scope"`
+	Health     core.Health `json:"health"`
+	Was        core.Health `json:"was,omitempty"`
+	Hint       string      `json:"hint"`
+	URL        string      `json:"url"`
+}
+
+func (w webhook) Send(ctx context.Context, message notice.Message) (int, error) {
+	e := event{Type: "duegate.notices", Timestamp: message.At.UTC().Format(time.RFC3339)}
+	e.Data.Test = message.Sample
+	for _, n := range message.Notices {
+		e.Data.Notices = append(e.Data.Notices, eventNotice{
+			Kind: n.Kind, Repository: n.Repository, Workflow: n.Workflow, Job: n.Job, Step: n.Step, Branch: n.Branch, Scope: n.Scope,
+			Health: n.Health, Was: n.Was, Hint: cmp.Or(n.Hint, "There is nothing to do."), URL: w.site.runs(n.Clock),
+		})
+	}
+	body, err := json.Marshal(e)
+	if err != nil {
+		return 0, err
+	}
+	// The header has the time of this attempt, since a receiver refuses an old one.
+	now := w.now()
+	signatures := make([]string, len(w.keys))
+	for i, key := range w.keys {
+		signer, err := standardwebhooks.NewWebhookRaw(key)
+		if err == nil {
+			signatures[i], err = signer.Sign(message.ID, now, body)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return 0, w.post(ctx, body, map[string]string{
+		standardwebhooks.HeaderWebhookID:        message.ID,
+		standardwebhooks.HeaderWebhookTimestamp: strconv.FormatInt(now.Unix(), 10),
+		standardwebhooks.HeaderWebhookSignature: strings.Join(signatures, " "),
+	})
+}
