@@ -149,7 +149,9 @@ func TestIntegrationServiceAppliesRunsAndIsDestroyed(t *testing.T) {
 
 	d.wantAlarmOnlyForLostWork()
 
+	inbox := startInbox(t)
 	secret, err := json.Marshal(map[string]any{
+		"DUEGATE_NOTIFY": []any{map[string]any{"kind": "slack", "url": inbox.URL + hiddenPath, "healths": []string{"failing"}}},
 		"DUEGATE_APP_ID": sandbox.AppID, "DUEGATE_APP_PRIVATE_KEY": sandbox.AppKeyPEM(), "DUEGATE_WEBHOOK_SECRET": sandbox.WebhookSecret,
 	})
 	must(t, err)
@@ -167,6 +169,7 @@ func TestIntegrationServiceAppliesRunsAndIsDestroyed(t *testing.T) {
 	} {
 		wantMetric(t, record, fmt.Sprintf("duegate %s FunctionName=duegate-record", metric), want)
 	}
+	d.playNotices(github, inbox, decide, record)
 	d.wantLeastPrivilege("decide")
 	d.wantLeastPrivilege("record")
 

@@ -18,6 +18,11 @@ output "secret_arn" {
   value       = module.service.secret_arn
 }
 
+output "notify" {
+  description = "DUEGATE_NOTIFY as notify_issues sets it, for `duegate sweep` and `duegate doctor`. It holds no secret."
+  value       = module.service.notify
+}
+
 output "expected_gates" {
   description = "The gates that should be asking, for `duegate doctor --expected`."
   value       = flatten(module.rollout[*].expected_gates)

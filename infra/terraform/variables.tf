@@ -17,6 +17,12 @@ variable "pools" {
   default     = null
 }
 
+variable "notify_issues" {
+  description = "Opens an issue for each unhealthy workflow: {} for all. Slack and webhooks go in the secret."
+  type        = object({ repositories = optional(list(string)), healths = optional(list(string)) })
+  default     = null
+}
+
 variable "alarm_topic_arn" {
   description = "SNS topic that hears when an alarm starts and ends."
   type        = string

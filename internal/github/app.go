@@ -24,9 +24,31 @@ type Access struct {
 	Events      []string          `json:"events"`
 }
 
+// Extra is a permission to write, which only an optional feature needs. It has the name on GitHub's settings page.
+type Extra string
+
+// WriteIssues is for notices as issues.
+const WriteIssues Extra = "Issues"
+
+func (e Extra) key() string { return strings.ToLower(string(e)) }
+
 // NeededAccess is all that duegate needs.
-func NeededAccess() Access {
-	return Access{Permissions: map[string]string{"actions": "read", "metadata": "read"}, Events: []string{"workflow_run"}}
+func NeededAccess(extras ...Extra) Access {
+	access := Access{Permissions: map[string]string{"actions": "read", "metadata": "read"}, Events: []string{"workflow_run"}}
+	for _, extra := range extras {
+		access.Permissions[extra.key()] = "write"
+	}
+	return access
+}
+
+// LacksExtras names the extras that are not granted, in the words of GitHub's settings page.
+func (a Access) LacksExtras(extras ...Extra) (lacking []string) {
+	for _, extra := range extras {
+		if a.Permissions[extra.key()] != "write" {
+			lacking = append(lacking, fmt.Sprintf(`the permission "%s: write"`, extra))
+		}
+	}
+	return lacking
 }
 
 // Lacks names what duegate needs and does not have, in the words of GitHub's settings page.
@@ -41,9 +63,9 @@ func (a Access) Lacks() (lacking []string) {
 }
 
 // Surplus names the permissions that duegate has no use for.
-func (a Access) Surplus() (surplus []string) {
+func (a Access) Surplus(extras ...Extra) (surplus []string) {
 	for name, level := range a.Permissions {
-		if NeededAccess().Permissions[name] != level {
+		if NeededAccess(extras...).Permissions[name] != level {
 			surplus = append(surplus, name+": "+level)
 		}
 	}

@@ -123,8 +123,8 @@ run "roles" {
         for statement in jsondecode(role.policy).Statement : one(statement.Resource) => statement.Action
       }
       } == {
-      for name, listing in { decide                        = "dynamodb:Query", record = "dynamodb:Scan" } : name => {
-        (aws_dynamodb_table.state.arn)                     = ["dynamodb:GetItem", "dynamodb:PutItem", listing]
+      for name, actions in { decide = ["GetItem", "PutItem", "Query"], record = ["DeleteItem", "GetItem", "PutItem", "Query", "Scan"] } : name => {
+        (aws_dynamodb_table.state.arn)                     = [for action in actions : "dynamodb:${action}"]
         (aws_secretsmanager_secret.app.arn)                = ["secretsmanager:GetSecretValue"]
         "${aws_cloudwatch_log_group.function[name].arn}:*" = ["logs:CreateLogStream", "logs:PutLogEvents"]
       }
@@ -195,7 +195,7 @@ run "alarms" {
 
   assert {
     condition = {
-      for alarm in concat(values(aws_cloudwatch_metric_alarm.request), values(aws_cloudwatch_metric_alarm.health)) :
+      for alarm in concat(values(aws_cloudwatch_metric_alarm.request), values(aws_cloudwatch_metric_alarm.health), aws_cloudwatch_metric_alarm.notices_unsent) :
       alarm.alarm_name => "${alarm.namespace} ${alarm.metric_name} ${one(values(alarm.dimensions))}"
       } == {
       duegate-decide-errors        = "AWS/Lambda Errors duegate-decide"
@@ -210,6 +210,7 @@ run "alarms" {
       duegate-clocks-miswired      = "duegate ClocksMiswired duegate-record"
       duegate-clocks-declined      = "duegate ClocksDeclined duegate-record"
       duegate-clocks-overdue       = "duegate ClocksOverdue duegate-record"
+      duegate-notices-unsent       = "duegate NoticesUnsent duegate-record"
     }
     error_message = "The default alarms, or their metrics, have changed."
   }
@@ -271,11 +272,47 @@ run "options" {
 
   assert {
     condition = alltrue([
-      for alarm in concat(values(aws_cloudwatch_metric_alarm.request), values(aws_cloudwatch_metric_alarm.health), aws_cloudwatch_metric_alarm.sweep_stopped) :
+      for alarm in concat(values(aws_cloudwatch_metric_alarm.request), values(aws_cloudwatch_metric_alarm.health), aws_cloudwatch_metric_alarm.notices_unsent, aws_cloudwatch_metric_alarm.sweep_stopped) :
       one(alarm.alarm_actions) == var.alarm_topic_arn && one(alarm.ok_actions) == var.alarm_topic_arn
     ])
     error_message = "Every alarm must tell the topic."
   }
+}
+
+run "issues_everywhere" {
+  command = plan
+  module { source = "./modules/service" }
+  variables { notify_issues = {} }
+
+  assert {
+    condition     = aws_lambda_function.function["record"].environment[0].variables.DUEGATE_NOTIFY == jsonencode([{ kind = "issue" }])
+    error_message = "An empty notify_issues must leave the defaults to the service."
+  }
+}
+
+run "issues_for_some" {
+  command = plan
+  module { source = "./modules/service" }
+  variables { notify_issues = { repositories = ["acme/ml-*", "!*-old"], healths = ["failing"] } }
+
+  assert {
+    condition     = output.notify == jsonencode([{ kind = "issue", repositories = ["acme/ml-*", "!*-old"], healths = ["failing"] }])
+    error_message = "notify_issues must become one destination."
+  }
+}
+
+run "issues_for_a_name_without_its_owner" {
+  command = plan
+  module { source = "./modules/service" }
+  variables { notify_issues = { repositories = ["api"] } }
+  expect_failures = [var.notify_issues]
+}
+
+run "issues_for_a_health_that_is_no_fault" {
+  command = plan
+  module { source = "./modules/service" }
+  variables { notify_issues = { healths = ["paused"] } }
+  expect_failures = [var.notify_issues]
 }
 
 run "switched_off" {
@@ -288,7 +325,7 @@ run "switched_off" {
   }
 
   assert {
-    condition     = length(aws_cloudwatch_metric_alarm.request) + length(aws_cloudwatch_metric_alarm.health) + length(aws_cloudwatch_metric_alarm.sweep_stopped) + length(aws_cloudwatch_dashboard.service) == 0
+    condition     = length(aws_cloudwatch_metric_alarm.request) + length(aws_cloudwatch_metric_alarm.health) + length(aws_cloudwatch_metric_alarm.notices_unsent) + length(aws_cloudwatch_metric_alarm.sweep_stopped) + length(aws_cloudwatch_dashboard.service) == 0
     error_message = "No alarm or dashboard may remain."
   }
 

@@ -63,9 +63,13 @@ func (e *exam) checkApp(ctx context.Context) {
 	} else {
 		e.ok("app", fmt.Sprintf("The App %s may read Actions, and hears of workflow runs.", app.Name))
 	}
-	if surplus := app.Surplus(); len(surplus) > 0 {
+	if lacking := app.LacksExtras(e.extras...); len(lacking) > 0 {
+		e.fault("app-extras", fmt.Sprintf("The App %s lacks %s, which the settings call for.", app.Name, strings.Join(lacking, " and ")),
+			"Add that at "+e.appSettings()+"/permissions, then accept the change in each installation.")
+	}
+	if surplus := app.Surplus(e.extras...); len(surplus) > 0 {
 		e.warn("app-surplus", "The App has permissions that duegate does not need, and whoever reads its key can use them.",
-			"Keep only read access to Actions and metadata, at "+e.appSettings()+"/permissions", surplus...)
+			"Take them away at "+e.appSettings()+"/permissions", surplus...)
 	}
 }
 
@@ -134,6 +138,9 @@ func (e *exam) checkInstallation(ctx context.Context, installation github.Instal
 		e.fault("installation-access", fmt.Sprintf("%s has not accepted %s.", subject, strings.Join(lacking, " and ")),
 			"Once the App asks for that, accept it at "+installation.Page)
 		return nil
+	}
+	if lacking := installation.LacksExtras(e.extras...); len(lacking) > 0 && e.app.LacksExtras(e.extras...) == nil {
+		e.fault("installation-extras", fmt.Sprintf("%s has not accepted %s.", subject, strings.Join(lacking, " and ")), "Accept it at "+installation.Page)
 	}
 	client, err := e.github.AsInstallation(ctx, installation.ID)
 	if err != nil {

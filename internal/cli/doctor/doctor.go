@@ -56,6 +56,9 @@ type exam struct {
 	secrets *config.Secrets
 	github  *github.Client
 	app     github.App
+	// extras are the permissions to write that the destinations need. unmatched has those that no stored clock belongs to.
+	destinations, unmatched []config.Destination
+	extras                  []github.Extra
 	// asked has the expected gates that have, and is nil if the store was not read. wired has the clocks of Wiring's workflow.
 	asked map[Expected]bool
 	wired []core.Status
@@ -80,9 +83,9 @@ func (d Doctor) Examine(ctx context.Context) Report {
 		checks = []check{{e.checkAsUser, longTimeout}}
 	case e.checkSettings():
 		checks = []check{
-			{e.checkSecret, checkTimeout}, {e.checkService, checkTimeout},
+			{e.checkSecret, checkTimeout}, {e.readDestinations, checkTimeout}, {e.checkService, checkTimeout},
 			{e.checkApp, checkTimeout}, {e.checkWebhook, checkTimeout}, {e.checkInstallations, longTimeout},
-			{e.checkStore, longTimeout}, {e.checkExpected, checkTimeout}, {e.checkWiring, longTimeout},
+			{e.checkStore, longTimeout}, {e.checkDestinations, checkTimeout}, {e.checkExpected, checkTimeout}, {e.checkWiring, longTimeout},
 		}
 	}
 	for _, check := range checks {

@@ -54,7 +54,9 @@ func (e *exam) checkStore(ctx context.Context) {
 		unreadable(err)
 		return
 	}
-	e.asked = seen.asked
+	if e.asked = seen.asked; seen.clocks == 0 {
+		e.unmatched = nil // A new fleet says nothing about a pattern.
+	}
 	e.ok("store", fmt.Sprintf("%s holds %s of %s.", name, count(seen.clocks, "clock"), count(seen.workflows, "workflow")))
 	if len(seen.unreadable) > 0 {
 		e.fault("store-records", "These records cannot be opened, so their gates are answered from history alone.",
@@ -91,6 +93,7 @@ func (e *exam) takeCensus(ctx context.Context, service *gate.Service) (census, e
 		}
 		for _, clock := range report.Clocks {
 			seen.clocks++
+			e.matchDestinations(clock.Repository)
 			place := Expected{clock.Repository, clock.Workflow, clock.Scope}
 			if expected[place.key()] {
 				seen.asked[place.key()] = true

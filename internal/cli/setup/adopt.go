@@ -41,11 +41,11 @@ func (s Setup) verify(ctx context.Context, credentials Credentials) (Result, err
 		return Result{}, fmt.Errorf("cannot verify the App at %s: %w", s.APIURL, err)
 	}
 	settings := app.SettingsURL(s.APIURL)
-	if lacking := app.Lacks(); len(lacking) > 0 {
+	if lacking := append(app.Lacks(), app.LacksExtras(s.Extras...)...); len(lacking) > 0 {
 		return Result{}, fmt.Errorf("the App %s lacks %s: mend that at %s/permissions", app.Name, strings.Join(lacking, " and "), settings)
 	}
 	result := Result{App: app}
-	if surplus := app.Surplus(); len(surplus) > 0 {
+	if surplus := app.Surplus(s.Extras...); len(surplus) > 0 {
 		result.warn("The App has permissions that duegate does not need (%s), and whoever reads its key can use them.", strings.Join(surplus, ", "))
 	}
 	switch hook, err := client.Hook(ctx); {

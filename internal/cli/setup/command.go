@@ -18,6 +18,7 @@ import (
 	"duegate/internal/app"
 	"duegate/internal/cli"
 	"duegate/internal/config"
+	"duegate/internal/github"
 )
 
 var accountLogin = regexp.MustCompile(`^\w[\w-]*$`)
@@ -32,6 +33,7 @@ type command struct {
 	SecretARN    string `name:"secret-arn" xor:"destination" placeholder:"ARN" help:"Store the credentials in this Secrets Manager secret (default: DUEGATE_SECRET_ARN)."`
 	EnvFile      string `xor:"destination" placeholder:"FILE" help:"Store them in this private file instead, for serve."`
 	Force        bool   `help:"Replace credentials that are already there."`
+	Issues       bool   `help:"The App may also write issues, for notices."`
 	GitHubAPIURL string `name:"github-api-url" placeholder:"URL" help:"For Enterprise Server: https://HOST/api/v3 (default: DUEGATE_GITHUB_API_URL)."`
 
 	Org       string `group:"To create an App" xor:"source" placeholder:"ORG" help:"The organisation that will own it."`
@@ -81,6 +83,9 @@ func (c *command) adopts() bool { return c.AppID != "" || c.Resume != "" }
 
 func (c *command) parse(ctx context.Context, p *cli.Process) (Setup, error) {
 	s := Setup{Force: c.Force, Now: p.Now}
+	if c.Issues {
+		s.Extras = append(s.Extras, github.WriteIssues)
+	}
 	if err := c.checkFlags(); err != nil {
 		return s, err
 	}

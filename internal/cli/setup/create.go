@@ -116,7 +116,7 @@ func (s Setup) checkGitHub(ctx context.Context, r Registration) error {
 func (s Setup) manifest(r Registration, callbackURL string) github.Manifest {
 	// Names are unique across GitHub.
 	name := "duegate-" + cmp.Or(r.Org, strings.ToLower(rand.Text()[:6]))
-	access := github.NeededAccess()
+	access := github.NeededAccess(s.Extras...)
 	m := github.Manifest{
 		Name:        cmp.Or(r.Name, name[:min(len(name), LongestName)]),
 		Description: "Reads the history of workflow runs, to tell a costly job whether it is due.",

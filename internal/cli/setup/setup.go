@@ -26,7 +26,9 @@ type Setup struct {
 	Destination        Destination
 	// Force lets the new credentials replace those that the destination holds.
 	Force bool
-	Now   func() time.Time
+	// Extras are the permissions to write that the operator has asked for.
+	Extras []github.Extra
+	Now    func() time.Time
 }
 
 // Result is an App whose credentials are at the destination.

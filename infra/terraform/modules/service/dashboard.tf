@@ -9,8 +9,8 @@ locals {
   graphs = [
     { title = "Clocks by health", stat = "Maximum", period = 3600, metrics = local.clock_metrics },
     {
-      title   = "Finished sweeps", stat = "Sum", period = 3600
-      metrics = [[local.namespace, "Sweeps", "FunctionName", local.function_names.record]]
+      title   = "Finished sweeps, and notices not sent", stat = "Sum", period = 3600
+      metrics = [for metric in ["Sweeps", "NoticesUnsent"] : [local.namespace, metric, "FunctionName", local.function_names.record]]
     },
     {
       title   = "Requests", stat = "Sum", period = 300

@@ -12,14 +12,20 @@ locals {
     record = {
       description = "Records finished runs, and sweeps the fleet's health"
       # A webhook has its own 10 s deadline; the sweep of a large fleet takes minutes.
-      timeout       = 900
-      table_actions = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Scan"]
+      timeout = 900
+      # The sweep lists what each destination was told, and deletes that on a recovery.
+      table_actions = ["dynamodb:DeleteItem", "dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Query", "dynamodb:Scan"]
     }
   }
 
   function_names = { for function in keys(local.functions) : function => "${var.name}-${function}" }
   dist_dir       = coalesce(var.dist_dir, local.checkout_dist_dir)
   pools          = join(",", [for name, pool in var.pools : "${name}=${pool.limit}/${pool.window}"])
+
+  # Slack's and a webhook's URLs are secrets, so those destinations are in the secret alone.
+  notify = var.notify_issues == null ? "" : jsonencode([
+    merge({ kind = "issue" }, { for key, value in var.notify_issues : key => value if value != null })
+  ])
 
   environment = merge(
     {
@@ -31,6 +37,7 @@ locals {
       DUEGATE_TABLE          = aws_dynamodb_table.state.name
     },
     local.pools == "" ? {} : { DUEGATE_POOLS = local.pools },
+    local.notify == "" ? {} : { DUEGATE_NOTIFY = local.notify },
   )
 }
 

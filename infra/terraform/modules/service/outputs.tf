@@ -18,6 +18,11 @@ output "secret_arn" {
   value       = aws_secretsmanager_secret.app.arn
 }
 
+output "notify" {
+  description = "DUEGATE_NOTIFY as notify_issues sets it, for `duegate sweep` and `duegate doctor`. It holds no secret."
+  value       = local.notify
+}
+
 output "pool_names" {
   description = "Names of the pools, for the rollout's `pool_names`."
   value       = keys(var.pools)

@@ -1,4 +1,4 @@
-# The hourly sweep, and the alarms on the counts of clocks that it publishes.
+# The hourly sweep, and the alarms on the counts that it publishes.
 
 locals {
   health_alarms = merge(
@@ -14,7 +14,7 @@ locals {
 
 resource "aws_cloudwatch_event_rule" "sweep" {
   name                = "${var.name}-sweep"
-  description         = "Counts duegate's clocks by health"
+  description         = "Counts duegate's clocks by health, and sends the notices"
   schedule_expression = "rate(1 hour)"
   tags                = var.tags
 }
@@ -52,6 +52,25 @@ resource "aws_cloudwatch_metric_alarm" "health" {
   alarm_actions      = local.alarm_actions
   ok_actions         = local.alarm_actions
   tags               = var.tags
+}
+
+resource "aws_cloudwatch_metric_alarm" "notices_unsent" {
+  count = var.create_alarms ? 1 : 0
+
+  alarm_name          = "${var.name}-notices-unsent"
+  alarm_description   = "A notice could not be sent, and each sweep tries again. `duegate sweep` names the destination and the cause."
+  namespace           = local.namespace
+  metric_name         = "NoticesUnsent"
+  dimensions          = { FunctionName = local.function_names.record }
+  statistic           = "Maximum"
+  comparison_operator = "GreaterThanThreshold"
+  threshold           = 0
+  period              = 3600
+  evaluation_periods  = 1
+  treat_missing_data  = "ignore"
+  alarm_actions       = local.alarm_actions
+  ok_actions          = local.alarm_actions
+  tags                = var.tags
 }
 
 # The hour of the first apply, in UTC, as a number such as 2026030214.

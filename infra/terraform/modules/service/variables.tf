@@ -68,6 +68,26 @@ variable "pools" {
   }
 }
 
+variable "notify_issues" {
+  description = "Opens an issue for each unhealthy workflow: {} for all, or { repositories = [\"acme/ml-*\"], healths = [\"silent\"] }. The App needs Issues: write. Slack and webhooks go in the secret."
+  type        = object({ repositories = optional(list(string)), healths = optional(list(string)) })
+  default     = null
+
+  validation {
+    condition = try(var.notify_issues.repositories, null) == null || try(length(var.notify_issues.repositories) > 0 && alltrue([
+      for glob in var.notify_issues.repositories : can(regex("^!?([\\w.*-]+/[\\w.*-]+|[\\w.-]*\\*[\\w.*-]*)$", glob))
+    ]), false)
+    error_message = "notify_issues.repositories needs at least one entry, and each is OWNER/NAME or a pattern such as acme/ml-*. A leading ! leaves those out."
+  }
+
+  validation {
+    condition = try(var.notify_issues.healths, null) == null || try(length(var.notify_issues.healths) > 0 && alltrue([
+      for health in var.notify_issues.healths : contains(["silent", "miswired", "overdue", "declined", "failing"], health)
+    ]), false)
+    error_message = "notify_issues.healths needs at least one of silent, miswired, overdue, declined and failing, and takes no other."
+  }
+}
+
 variable "audience" {
   description = "Audience that OIDC tokens must carry. Workflows pass the same value as the action's `audience`."
   type        = string
