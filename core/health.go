@@ -40,52 +40,52 @@ type checkup struct {
 	now      time.Time
 }
 
-// health returns the first that applies, a pause aside, with a hint that says what to do.
-func (k checkup) health() (Health, string) {
+// health returns the first that applies, a pause aside, with advice on what to do.
+func (k checkup) health() (Health, Advice) {
 	for _, rule := range []struct {
 		health Health
-		hint   func() string
+		advice func() Advice
 	}{
 		{HealthRetired, k.retired}, {HealthSilent, k.silent}, {HealthMiswired, k.miswired},
 		{HealthFailing, k.failing}, {HealthDeclined, k.declined}, {HealthOverdue, k.overdue},
 	} {
-		if hint := rule.hint(); hint != "" {
-			return rule.health, hint
+		if advice := rule.advice(); advice.Text != "" {
+			return rule.health, advice
 		}
 	}
-	return HealthOK, ""
+	return HealthOK, Advice{}
 }
 
-func (k checkup) silent() string {
+func (k checkup) silent() Advice {
 	lastAsk := k.clock.LastScheduled.time()
 	if lastAsk.IsZero() || !k.now.After(k.clock.Policy.silentAfter(lastAsk)) {
-		return ""
+		return Advice{}
 	}
-	return fmt.Sprintf("No scheduled tick has asked for %s. Check that the workflow is enabled, has its cron, and reaches "+
-		"the service; if it was removed on purpose, `duegate forget` it.", Span(k.now.Sub(lastAsk)))
+	return k.orForget(fmt.Sprintf("No scheduled tick has asked for %s. Check that the workflow is enabled, has its cron, and reaches "+
+		"the service. If it was removed on purpose, run:", Span(k.now.Sub(lastAsk))))
 }
 
-func (k checkup) retired() string {
-	const fate = " It expires by itself, or `duegate forget` removes it."
+func (k checkup) retired() Advice {
+	const fate = " This clock expires by itself. To remove it now, run:"
 	w, c := k.workflow, k.clock
-	if k.silent() == "" {
-		return ""
+	if k.silent().Text == "" {
+		return Advice{}
 	}
 	if !k.now.After(w.SilentAt.time()) && w.LastScheduled.time().After(c.LastScheduled.time().Add(c.Policy.Tick/2)) {
-		return "Its workflow now asks about other jobs or scopes." + fate
+		return k.orForget("Its workflow now asks about other jobs or scopes." + fate)
 	}
 	for _, sibling := range k.siblings {
 		// A gate that was there beside this one is other work with the same names, and must not hide the silence.
 		if slices.ContainsFunc(sibling.Gates, func(g *gateState) bool {
 			return g.same(k.gate.Gate) && !g.anyClock(func(other *clock) bool { return other.FirstAsked <= c.LastScheduled })
 		}) {
-			return fmt.Sprintf("The same job is now gated in %s.", sibling.File) + fate
+			return k.orForget(fmt.Sprintf("The same job is now gated in %s.", sibling.File) + fate)
 		}
 	}
-	return ""
+	return Advice{}
 }
 
-func (k checkup) miswired() string {
+func (k checkup) miswired() Advice {
 	const deniedTooOften = 3
 	c := k.clock
 	// A grant that is still out would otherwise clear the alarm on every tick.
@@ -95,44 +95,49 @@ func (k checkup) miswired() string {
 	}
 	switch {
 	case c.DeniedLooks >= deniedTooOften:
-		return fmt.Sprintf("GitHub refused the last %d looks at its history: %s. Check that duegate may read this repository's Actions.",
-			c.DeniedLooks, c.Denial)
+		return Advice{Text: fmt.Sprintf("GitHub refused the last %d looks at its history: %s. Check that duegate may read this repository's Actions.",
+			c.DeniedLooks, c.Denial)}
 	case len(last) == 2 && every(last, fruitless):
-		return "The last two granted runs did no work that duegate could see. In the later one, " + k.gate.remedy(last[1], k.scope) + "."
+		return about(last[1].Run, "The last two granted runs did no work that duegate could see. In run %d, %s.", k.gate.remedy(last[1], k.scope))
 	case c.ignored():
-		return c.ignoredHint()
+		return Advice{Text: c.ignoredHint(), RunID: c.IgnoredBy}
 	}
-	return ""
+	return Advice{}
 }
 
-func (k checkup) failing() string {
+func (k checkup) failing() Advice {
 	o := k.newest(outcome.decisive)
 	if !o.failed() {
-		return ""
+		return Advice{}
 	}
-	return fmt.Sprintf("Run %d ended in %s. Read its log.", o.Run, o.Failure)
+	return about(o.Run, "Run %d ended in %s. Read its log.", o.Failure)
 }
 
-func (k checkup) declined() string {
+func (k checkup) declined() Advice {
 	last, since := newest(only(k.clock.Grants, grant.judged), 1), k.clock.dueSince(k.dueAt)
-	if len(last) == 0 || !last[0].Skipped || !k.late(since, k.interval) || k.overdue() != "" {
-		return ""
+	if len(last) == 0 || !last[0].Skipped || !k.late(since, k.interval) || k.overdue().Text != "" {
+		return Advice{}
 	}
-	return fmt.Sprintf("Due for %s. It is told to run, but its job is skipped, as in run %d: check the job's `if:` and `needs:`.",
-		Span(k.now.Sub(since)), last[0].Run)
+	return about(last[0].Run, "It is told to run, but its job is skipped, as in run %d: check the job's `if:` and `needs:`.").dueFor(k.now.Sub(since))
 }
 
-func (k checkup) overdue() string {
+func (k checkup) overdue() Advice {
+	since := k.unofferedSince()
+	if !k.late(since, 0) {
+		return Advice{}
+	}
+	return k.clock.overdueRemedy().dueFor(k.now.Sub(since))
+}
+
+// unofferedSince is when the work began to wait for a run that it would take.
+func (k checkup) unofferedSince() time.Time {
 	since := k.clock.dueSince(k.dueAt)
 	for _, g := range k.clock.Grants {
 		if g.Skipped {
 			since = latest(since, g.when().time()) // It was offered a run, and its own condition turned that down.
 		}
 	}
-	if !k.late(since, 0) {
-		return ""
-	}
-	return fmt.Sprintf("Due for %s. %s", Span(k.now.Sub(since)), overdueRemedy(k.clock.LastCode))
+	return since
 }
 
 // late tells whether the work has waited for longer than its cron explains, and by a further time. Until a tick has come
@@ -160,20 +165,4 @@ func (c *clock) notePause(dueAt, now time.Time) {
 	since := c.dueSince(dueAt)
 	c.PausedFor = c.pausedSince(since) + max(now.Sub(latest(since, c.LastAsked.time())), 0).Truncate(time.Second)
 	c.LastPaused = max(c.LastPaused, stampOf(now))
-}
-
-func overdueRemedy(last Code) string {
-	switch last {
-	case PoolSpent:
-		return "Its pool is spent before it asks: raise the pool, or move its cron earlier in the window."
-	case Contended:
-		return "The store is too slow for the runs that ask at once: spread their crons, or give the store more capacity."
-	case Deferred:
-		return "It waits in the line: raise `limit`, or tick more often."
-	case InFlight:
-		return "Another run holds the gate: look for one that is stuck or awaits approval."
-	case Paused:
-		return "It was paused, and should run on its next tick."
-	}
-	return "No real run has been recorded since: check the latest run, and the webhook with `duegate doctor`."
 }

@@ -51,7 +51,10 @@ func (q *Inquiry) rememberRun() {
 
 func (q *Inquiry) rememberAsk(e *entry) {
 	c, ask, now := e.clock, q.ask, stampOf(q.now)
+	c.Blocker = 0
 	switch e.code {
+	case InFlight:
+		c.Blocker = e.flight.blocker
 	case Idle:
 		c.LastIdle = max(c.LastIdle, now)
 	case Paused:
@@ -59,7 +62,7 @@ func (q *Inquiry) rememberAsk(e *entry) {
 	}
 	c.LastAsked, c.LastCode, c.Change, c.Reach = max(c.LastAsked, now), e.code, e.change, ask.Policy.longestInterval()
 	if ask.scheduled() || c.LastScheduled == 0 {
-		c.Policy = q.askedPolicy
+		c.Policy, c.Pool = q.askedPolicy, ask.Pool
 	}
 	if ask.scheduled() {
 		c.LastScheduled = max(c.LastScheduled, now)

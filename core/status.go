@@ -1,10 +1,8 @@
 package core
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -37,6 +35,11 @@ type Status struct {
 	Pause        *Pause    `json:"-"`
 	Override     *Override `json:"-"`
 	RepositoryID int64     `json:"-"`
+	// Pool is the one that pays for its scheduled runs, or empty.
+	Pool string `json:"-"`
+	// Advice is the part of Hint that is about UnderlyingHealth.
+	Advice  Advice  `json:"-"`
+	Outlook Outlook `json:"-"`
 }
 
 // Attempt is a run attempt in which the work was spent, or failed, or both.
@@ -78,7 +81,7 @@ func (k checkup) status(pauses Pauses) Status {
 		LastAskedAt: orNull(c.LastAsked.time()), LastCode: c.LastCode,
 		LastRunAt: orNull(k.last.At.time()), LastSuccessAt: orNull(k.newest(outcome.succeeded).At.time()),
 		LastFailedAt: orNull(failure.At.time()), LastFailure: unlessZero(failure.Failure),
-		Answers: c.stretches(), Override: w.overrideAt(k.now), RepositoryID: w.RepositoryID,
+		Answers: c.stretches(), Override: w.overrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool,
 	}
 	outcomes := slices.Collect(k.all(func(outcome) bool { return true }))
 	slices.Reverse(outcomes)
@@ -88,12 +91,11 @@ func (k checkup) status(pauses Pauses) Status {
 			s.Failures++
 		}
 	}
-	health, hint := k.health()
-	s.Health, s.UnderlyingHealth = health, health
-	if pause := w.pauseOver(w.Repository, pauses, k.now); pause != nil {
-		s.Health, s.Pause = HealthPaused, pause
-		hint = strings.TrimSpace(fmt.Sprintf("Paused until %s: %s. `duegate resume` ends it sooner. %s", moment(pause.Until), pause.Reason, hint))
+	s.UnderlyingHealth, s.Advice = k.health()
+	s.Health, s.Pause = s.UnderlyingHealth, w.pauseOver(w.Repository, pauses, k.now)
+	if s.Pause != nil {
+		s.Health = HealthPaused
 	}
-	s.Hint = unlessZero(strings.TrimSpace(hint + s.Override.sentence()))
+	s.Hint, s.Outlook = unlessZero(s.hint()), k.outlook(s.UnderlyingHealth, s.Pause)
 	return s
 }

@@ -31,8 +31,8 @@ func (q *Inquiry) clockWarnings(e *entry) (warnings []string) {
 	}
 	c, at := e.clock, e.cadence
 	warn(e.brake.on(), func() string {
-		return "The last two granted runs showed no work, so the job runs only once an interval. In the later one, " +
-			q.gate.remedy(e.brake.later, e.Scope) + "."
+		return fmt.Sprintf("The last two granted runs showed no work, so the job runs only once an interval. In run %d, %s.",
+			e.brake.later.Run, q.gate.remedy(e.brake.later, e.Scope))
 	})
 	warn(c.Asker == askerSame, func() string {
 		return "The job that asks is also the gated job, so history cannot tell its work from its skips: name the costly `step`."

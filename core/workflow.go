@@ -82,6 +82,9 @@ type clock struct {
 	Answers []stretch `cbor:"24,keyasint,omitempty"`
 	// Requested is when an operator asked for a run, until it is known to have been done.
 	Requested stamp `cbor:"25,keyasint,omitzero"`
+	// Pool is the one that came with Policy, and Blocker the run that held the gate if LastCode is InFlight.
+	Pool    string `cbor:"30,keyasint,omitzero"`
+	Blocker int64  `cbor:"31,keyasint,omitzero"`
 }
 
 // register finds or adds a gate, and makes it the most recently asked.

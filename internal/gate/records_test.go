@@ -57,6 +57,7 @@ func show(t *testing.T, s *gate.Service) shown {
 		for _, clock := range report.Clocks {
 			view.Recent, view.Answers = append(view.Recent, clock.Recent), append(view.Answers, clock.Answers...)
 			clock.Recent, clock.Answers, clock.RepositoryID = nil, nil, 0
+			clock.Pool, clock.Advice, clock.Outlook = "", core.Advice{}, core.Outlook{}
 			view.Clocks = append(view.Clocks, clock)
 		}
 	}

@@ -138,7 +138,7 @@ name: an overdue clock's hint says what it waits for
 request: {job: audit, step: Audit, interval: 30d}
 history:
   - {at: 0d, run: stuck, ask: {}}
-  - {at: 4d, ask: {}, clocks: [{health: overdue, hint: Another run}]}
+  - {at: 4d, ask: {}, clocks: [{health: overdue, hint: holds the gate}]}
   - {run: stuck, finish: {audit: success before Audit}}
   - {at: 5d, select: {limit: 1, candidates: [{scope: ""}, {scope: x, force: true}]}, clocks: [{health: overdue, hint: "`limit`"}, {}]}
 ---

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"duegate/core"
+	"duegate/internal/gate"
 )
 
 var now = time.Date(2025, time.May, 4, 12, 0, 0, 0, time.UTC)
@@ -18,7 +19,8 @@ func daysAgo(days float64) *time.Time { return new(now.Add(-time.Duration(days *
 // weekly is a clock that ran two days ago.
 func weekly(repository string, health core.Health) core.Status {
 	return core.Status{
-		Repository: repository, Workflow: "audit.yml", Job: "audit", Branch: "main", Health: health, LastCode: core.NotDue,
+		Repository: repository, Workflow: "audit.yml", Job: "audit", Branch: "main", Health: health, UnderlyingHealth: health,
+		LastCode: core.NotDue, Outlook: core.Outlook{ExpectedAt: *daysAgo(-5)},
 		IntervalDays: 7, EffectiveIntervalDays: 7, LastAskedAt: daysAgo(0.25), LastRunAt: daysAgo(2), NextDueAt: daysAgo(-5),
 		Recent: []core.Attempt{{RunID: 71, At: *daysAgo(2), Spent: true}},
 	}
@@ -27,13 +29,19 @@ func weekly(repository string, health core.Health) core.Status {
 // named is a fleet in which every text that a user can choose is name.
 func named(name string) Fleet {
 	clock := weekly("acme/"+name, core.HealthFailing)
-	clock.Workflow, clock.Job, clock.Step, clock.Scope, clock.Branch, clock.Hint, clock.LastFailure = name, name, &name, name, name, &name, &name
+	clock.Workflow, clock.Job, clock.Step, clock.Scope, clock.Branch, clock.Pool, clock.LastFailure = name, name, &name, name, name, name, &name
+	clock.Advice, clock.Answers = core.Advice{Text: name, Command: name}, []core.Stretch{{Code: core.InFlight, Reason: name}, {Reason: name}}
+	clock.Pause, clock.Override = &core.Pause{Reason: name}, &core.Override{Reason: name}
 	clock.Recent[0].Failure = name
 	return Fleet{
 		At: now, Clocks: []core.Status{clock}, Faults: []Fault{{name, name}},
 		Pauses: []core.Pause{{Repository: name, Reason: name, Until: *daysAgo(-1)}},
-		Pools:  []core.PoolUse{{Name: name, Pool: core.Pool{Limit: 1, Window: core.Day}, Ends: *daysAgo(-1)}},
+		Pools:  []core.PoolUse{pool(name, 0)},
 	}
+}
+
+func pool(name string, used int) core.PoolUse {
+	return core.PoolUse{Name: name, Pool: core.Pool{Limit: 30, Window: core.Day}, Used: used, Ends: *daysAgo(-0.5)}
 }
 
 func table(t *testing.T, fleet Fleet, colour bool) string {
@@ -54,32 +62,104 @@ func render(t *testing.T, page Page) string {
 	return out.String()
 }
 
-func TestTheTableIsAlignedWorstFirstWithHints(t *testing.T) {
-	silent, wide, paused := weekly("acme/zoo", core.HealthSilent), weekly("acme/api", core.HealthOK), weekly("acme/web", core.HealthPaused)
-	silent.Hint, silent.LastRunAt, silent.NextDueAt, silent.LastFailedAt = new("Enable it."), nil, nil, daysAgo(9)
-	wide.Job, wide.Scope, wide.EffectiveIntervalDays = "監査監査", "cli", 1.5
-	paused.Hint = new("A pause is listed once, not under each clock.")
+func TestTheTableIsAlignedWorstFirstWithNotes(t *testing.T) {
+	silent, wide, paused := weekly("acme/zoo", core.HealthSilent), weekly("acme/api", core.HealthOK), weekly("acme/web", core.HealthFailing)
+	silent.Advice, silent.Outlook = core.Advice{Text: "Enable it, or:", Command: "duegate forget"}, core.Outlook{LateSince: *daysAgo(9)}
+	silent.LastRunAt, silent.LastFailedAt, silent.Job = nil, daysAgo(9), "a\n!b"
+	silent.Answers = []core.Stretch{{Code: core.PoolSpent, Reason: "The pool is spent."}}
+	wide.Job, wide.Scope, wide.EffectiveIntervalDays, wide.Recent[0].Open = "監査監査", "cli", 1.5, true
+	wide.Override, wide.Answers = &core.Override{Interval: 36 * time.Hour, Reason: "launch"}, []core.Stretch{{Code: core.NotDue, Reason: "Not due."}}
+	pause := core.Pause{Repository: "acme/web", Reason: "drill", Until: now.Add(2 * time.Hour)}
+	paused.Health, paused.Pause, paused.Advice.Text, paused.Outlook.Leeway = core.HealthPaused, &pause, "Read its log.", 2*core.Day
 	fleet := Fleet{
-		At: now, Clocks: []core.Status{wide, paused, silent},
-		Pools:  []core.PoolUse{{Name: "llm", Pool: core.Pool{Limit: 30, Window: core.Day}, Used: 4, Ends: *daysAgo(-0.5)}},
-		Pauses: []core.Pause{{Repository: "acme/web", Reason: "drill", Until: now.Add(2 * time.Hour)}},
+		At: now, Clocks: []core.Status{wide, paused, silent}, Pauses: []core.Pause{pause},
+		Pools: []core.PoolUse{pool("idle", 0), pool("llm", 4), pool("lowered", 31)},
 	}
 	sortClocks(fleet.Clocks)
-	want := `HEALTH  REPOSITORY  WORKFLOW   JOB       SCOPE  EVERY         ASKED   RAN     FAILED  DUE
-silent  acme/zoo    audit.yml  audit     -      7d            6h ago  never   9d ago  now
-  -> Enable it.
-paused  acme/web    audit.yml  audit     -      7d            6h ago  2d ago  -       in 5d
-ok      acme/api    audit.yml  監査監査  cli    7d (now 36h)  6h ago  2d ago  -       in 5d
+	want := `HEALTH           REPOSITORY  WORKFLOW   JOB       SCOPE  EVERY         ASKED   RAN                    FAILED  NEXT RUN
+silent           acme/zoo    audit.yml  a | !b    -      7d            6h ago  never                  9d ago  due 9d ago
+  -> Enable it, or:
+     duegate forget
+  Skipped 6h ago. The pool is spent.
+failing, paused  acme/web    audit.yml  audit     -      7d            6h ago  2d ago                 -       in 5d or up to 2d later
+  -> Read its log.
+  Paused until 2025-05-04 14:00 UTC (in 2h): drill
+ok               acme/api    audit.yml  監査監査  cli    7d (now 36h)  6h ago  2d ago, still running  -       in 5d
+  An operator has set its interval to 1.5 days: launch
 
-The pool llm has spent 4 of 30 runs, and refills in 12h.
+The pool lowered has 0 left, 31 used of 30 per 1d, and refills in 12h.
+The pool llm has 26 left, 4 used of 30 per 1d, and refills in 12h.
+The pool idle has 30 left, 0 used of 30 per 1d.
 acme/web is paused until 2025-05-04 14:00 UTC (in 2h): drill
-3 clocks in 3 repositories: 1 silent, 1 paused, 1 ok.
+3 clocks in 3 repositories: 1 silent, 1 failing, 1 paused, 1 ok. 1 paused clock also needs attention.
 `
 	if diff := cmp.Diff(want, table(t, fleet, false)); diff != "" {
 		t.Error(diff)
 	}
-	if coloured := table(t, fleet, true); !strings.Contains(coloured, "\x1b[32mok\x1b[0m      acme/api") {
+	if coloured := table(t, fleet, true); !strings.Contains(coloured, "\x1b[31mfailing, paused\x1b[0m  acme/web") {
 		t.Errorf("colour moved a column, or is missing:\n%q", coloured)
+	}
+}
+
+func TestEveryHealthHasItsLook(t *testing.T) {
+	for _, health := range core.Healths() {
+		name := string(health)
+		if colours[health] == "" || meanings[health] == "" || !strings.Contains(pageHTML, `id="icon-`+name+`"`) || !strings.Contains(pageCSS, "\n."+name) {
+			t.Errorf("%s lacks a colour, a meaning, an icon or a tone", health)
+		}
+	}
+}
+
+func TestTheHeadlineAndTheSummaryHideNothing(t *testing.T) {
+	ok, silent, pausedSilent := weekly("acme/api", core.HealthOK), weekly("acme/web", core.HealthSilent), weekly("acme/web", core.HealthSilent)
+	pausedSilent.Health = core.HealthPaused
+	everything, damaged := []core.Pause{{Repository: core.Everything}}, []Fault{{"x.yml", "damaged"}}
+	for _, c := range []struct {
+		fleet             Fleet
+		clocks            []core.Status
+		headline, summary string
+	}{
+		{Fleet{}, nil, "There is no clock", "There are no clocks yet. One appears when a workflow first asks."},
+		{Fleet{}, []core.Status{ok}, "No clock needs attention", "1 clock in 1 repository: 1 ok."},
+		{
+			Fleet{Pauses: everything}, []core.Status{pausedSilent, pausedSilent}, "The fleet is paused. 2 clocks need attention",
+			"The fleet is paused. 2 clocks in 1 repository: 2 silent, 2 paused. 2 paused clocks also need attention.",
+		},
+		{
+			Fleet{Filter: Filter{Healths: []core.Health{core.HealthOK}}}, []core.Status{ok, silent},
+			"Showing only 1 clock whose health is ok. 1 other needs attention",
+			"1 clock in 1 repository (only those whose health is ok): 1 ok. 1 other needs attention.",
+		},
+		{
+			Fleet{Filter: Filter{Healths: []core.Health{core.HealthFailing}}}, []core.Status{silent, pausedSilent},
+			"There is no clock whose health is failing. 2 others need attention", "There is no clock whose health is failing. 2 others need attention.",
+		},
+		{
+			Fleet{Filter: Filter{Repository: "acme/api"}}, []core.Status{ok, silent},
+			"No clock of acme/api needs attention", "1 clock in 1 repository (only those of acme/api): 1 ok.",
+		},
+		{Fleet{Faults: damaged}, []core.Status{ok}, "1 record could not be read", "1 clock in 1 repository: 1 ok. 1 record could not be read."},
+		{
+			Fleet{Faults: damaged}, []core.Status{silent},
+			"1 clock needs attention. 1 record could not be read", "1 clock in 1 repository: 1 silent. 1 record could not be read.",
+		},
+	} {
+		c.fleet.add(gate.Report{Clocks: c.clocks})
+		if headline, summary := c.fleet.headline(), c.fleet.Summary(); headline != c.headline || summary != c.summary {
+			t.Errorf("got %q and %q\nwant %q and %q", headline, summary, c.headline, c.summary)
+		}
+	}
+}
+
+func TestAHintMarksUpOnlyItsOwnWords(t *testing.T) {
+	clock := weekly("acme/api", core.HealthMiswired)
+	clock.Advice = core.Advice{RunID: 7, Text: "In run 7, not run 71, no job matched \"\\\"`a` run 7\": set `job`."}
+	want := []phrase{
+		{Prose: "In ", Link: "run 7", URL: "https://git.example/acme/api/actions/runs/7"},
+		{Prose: ", not run 71, no job matched \"\\\"`a` run 7\": set ", Code: "job"}, {Prose: "."},
+	}
+	if diff := cmp.Diff(want, newRow(clock, "https://git.example", now).Hint()); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -138,7 +218,7 @@ func TestLinksLeadToTheAPIsOwnSite(t *testing.T) {
 	} {
 		page := render(t, Page{Fleet: Fleet{At: now, Clocks: []core.Status{clock}}, APIURL: api})
 		for _, link := range []string{
-			`workflows/a%20b%23.yml"`, `runs/71" title="2025-05-02 12:00 UTC">2d ago`, `runs/72" title="2025-05-03 12:00 UTC">1d ago`,
+			`workflows/a%20b%23.yml"`, `runs/71"><time datetime="2025-05-02T12:00:00Z">`, `runs/72"><time datetime="2025-05-03T12:00:00Z">`,
 		} {
 			if link = `href="` + site + "/acme/api/actions/" + link; !strings.Contains(page, link) {
 				t.Errorf("%s: the page lacks %s", api, link)
@@ -151,30 +231,5 @@ func TestAPageThatLacksRecordsDoesNotLookHealthy(t *testing.T) {
 	page := render(t, Page{Fleet: Fleet{At: now, Clocks: []core.Status{weekly("acme/api", core.HealthOK)}, Faults: []Fault{{"x.yml", "damaged"}}}})
 	if !strings.Contains(page, "<h1>1 record could not be read</h1>") || !strings.Contains(page, "<b>x.yml</b>: damaged") {
 		t.Error(page)
-	}
-}
-
-func TestMarksStayInThePictureAndApart(t *testing.T) {
-	for name, ages := range map[string][]float64{
-		"none": nil, "crowded lately": {80, 0.03, 0.02, 0.01, 0}, "crowded long ago": {80.02, 80.01, 80, 1}, "too many": make([]float64, 20),
-	} {
-		for _, due := range []float64{-3650, -0.01, 0.5, 400} {
-			clock := weekly("acme/api", core.HealthOK)
-			clock.Recent, clock.NextDueAt = nil, daysAgo(due)
-			for _, age := range ages {
-				clock.Recent = append(clock.Recent, core.Attempt{At: *daysAgo(age), Spent: true})
-			}
-			got := newTimeline(clock, now, func(core.Attempt) string { return "" })
-			free := leftEdge
-			for _, m := range got.Marks {
-				if m.X < free || m.X > nowX {
-					t.Errorf("%s, due %v days ago: a mark is at %d, not from %d to %d", name, due, m.X, free, nowX)
-				}
-				free = m.X + markSpacing
-			}
-			if len(got.Marks) != min(len(ages), mostMarks) || got.DueX < leftEdge || got.DueX > rightEdge || got.Late != (due > 0) || got.Late == (got.DueX > nowX) {
-				t.Errorf("%s, due %v days ago: %+v", name, due, got)
-			}
-		}
 	}
 }

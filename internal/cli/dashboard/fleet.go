@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/cli"
 	"duegate/internal/gate"
 )
 
@@ -27,6 +26,10 @@ type Filter struct {
 
 func (f Filter) covers(repository string) bool {
 	return f.Repository == "" || strings.EqualFold(f.Repository, repository)
+}
+
+func (f Filter) keeps(clock core.Status) bool {
+	return len(f.Healths) == 0 || slices.Contains(f.Healths, clock.Health) || slices.Contains(f.Healths, clock.UnderlyingHealth)
 }
 
 // describe names the clocks that are kept, or is empty if all are.
@@ -66,9 +69,11 @@ type Fleet struct {
 	Known bool
 	// Clocks has the worst first.
 	Clocks []core.Status
-	Pools  []core.PoolUse
-	Pauses []core.Pause
-	Faults []Fault
+	// LeftOut counts the clocks that need attention, but have none of the filter's healths.
+	LeftOut int
+	Pools   []core.PoolUse
+	Pauses  []core.Pause
+	Faults  []Fault
 }
 
 // Fault is a record that could not be opened.
@@ -118,17 +123,32 @@ func (f *Fleet) add(report gate.Report) {
 			continue
 		}
 		f.Known = true
-		if len(f.Filter.Healths) == 0 || slices.Contains(f.Filter.Healths, clock.Health) || slices.Contains(f.Filter.Healths, clock.UnderlyingHealth) {
+		if f.Filter.keeps(clock) {
 			f.Clocks = append(f.Clocks, clock)
+		} else if needsAttention(clock) {
+			f.LeftOut++
 		}
 	}
 }
 
+// needsAttention looks through a pause, which mends nothing.
+func needsAttention(clock core.Status) bool { return clock.UnderlyingHealth.Unhealthy() }
+
+// healthsOf lists what a clock is shown and counted as, worst first: a pause does not hide a fault.
+func healthsOf(clock core.Status) []core.Health {
+	if clock.Health != clock.UnderlyingHealth && needsAttention(clock) {
+		return []core.Health{clock.UnderlyingHealth, clock.Health}
+	}
+	return []core.Health{clock.Health}
+}
+
+// rank is 0 for the worst health.
+func rank(clock core.Status) int { return slices.Index(core.Healths(), healthsOf(clock)[0]) }
+
 func sortClocks(clocks []core.Status) {
-	worstFirst := core.Healths()
 	slices.SortFunc(clocks, func(a, b core.Status) int {
-		if a.Health != b.Health {
-			return slices.Index(worstFirst, a.Health) - slices.Index(worstFirst, b.Health)
+		if worse := rank(a) - rank(b); worse != 0 {
+			return worse
 		}
 		if a.Repository != b.Repository {
 			return cmp.Or(cmp.Compare(strings.ToLower(a.Repository), strings.ToLower(b.Repository)), cmp.Compare(a.Repository, b.Repository))
@@ -138,57 +158,18 @@ func sortClocks(clocks []core.Status) {
 	})
 }
 
+// poolsByNeed has the spent pools first, then those with the least share left.
+func (f Fleet) poolsByNeed() []core.PoolUse {
+	share := func(pool core.PoolUse) float64 { return float64(left(pool)) / float64(pool.Limit) }
+	return slices.SortedStableFunc(slices.Values(f.Pools), func(a, b core.PoolUse) int { return cmp.Compare(share(a), share(b)) })
+}
+
+// left is never negative, though a pool's limit may be lowered after it has been spent.
+func left(pool core.PoolUse) int { return max(pool.Limit-pool.Used, 0) }
+
 func orEmpty(text *string) string {
 	if text == nil {
 		return ""
 	}
 	return *text
-}
-
-// tally is how many clocks have a health.
-type tally struct {
-	Health core.Health
-	Clocks int
-}
-
-// tallies has every health, worst first.
-func (f Fleet) tallies() []tally {
-	counts := map[core.Health]int{}
-	for _, clock := range f.Clocks {
-		counts[clock.Health]++
-	}
-	var tallies []tally
-	for _, health := range core.Healths() {
-		tallies = append(tallies, tally{health, counts[health]})
-	}
-	return tallies
-}
-
-// size counts the clocks and their repositories, in words.
-func (f Fleet) size() string {
-	repositories := map[string]bool{}
-	for _, clock := range f.Clocks {
-		repositories[strings.ToLower(clock.Repository)] = true
-	}
-	return cli.Count(len(f.Clocks), "clock", "clocks") + " in " + cli.Count(len(repositories), "repository", "repositories")
-}
-
-// Summary is one sentence that counts the clocks by health.
-func (f Fleet) Summary() string {
-	switch {
-	case len(f.Clocks) > 0:
-	case f.Filter.describe() != "":
-		return "There is no clock " + f.Filter.describe() + "."
-	case len(f.Faults) > 0:
-		return "No clock could be read."
-	default:
-		return "There are no clocks yet. One appears when a workflow first asks."
-	}
-	var parts []string
-	for _, t := range f.tallies() {
-		if t.Clocks > 0 {
-			parts = append(parts, cli.Count(t.Clocks, string(t.Health), string(t.Health)))
-		}
-	}
-	return f.size() + ": " + strings.Join(parts, ", ") + "."
 }

@@ -5,164 +5,167 @@ package dashboard
 import (
 	"context"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"strings"
-	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"duegate/core"
-	"duegate/internal/testkit/browser"
 )
 
 const markup = `</td></script><img src=x onerror="document.title='ran'">'"`
 
-// largeFleet has 2,000 clocks. Repository n last ran n+1 days ago, and every hundredth is silent. One more has never
-// run, and has markup for every name.
-func largeFleet() Fleet {
+// In a largeFleet, repository n last ran n+1 days ago, and every hundredth is silent. One clock has never run, and has
+// markup for every name.
+func largeFleet(clocks int) Page {
 	fleet := named(markup)
 	fleet.Clocks[0].LastRunAt = nil
-	for n := range 1999 {
+	for n := range clocks - 1 {
 		clock := weekly(fmt.Sprintf("acme/app-%d", n), core.HealthOK)
 		clock.LastRunAt, clock.Recent = daysAgo(float64(n+1)), nil
 		for week := 20; week > 0; week-- {
-			clock.Recent = append(clock.Recent, core.Attempt{RunID: int64(week), At: *daysAgo(float64(7 * week)), Spent: true})
+			clock.Recent = append(clock.Recent, core.Attempt{RunID: int64(week), At: *daysAgo(float64(n + 7*week - 6)), Spent: true})
 		}
 		if n%100 == 0 {
-			clock.Health, clock.Hint, clock.Scope = core.HealthSilent, new("Enable it."), strings.Repeat("deep", 40)
+			clock.Health, clock.UnderlyingHealth, clock.Scope = core.HealthSilent, core.HealthSilent, strings.Repeat("deep", 40)
+			clock.Advice = core.Advice{Text: "Enable it, or:", Command: "duegate forget --scope=" + clock.Scope}
 		}
 		fleet.Clocks = append(fleet.Clocks, clock)
 	}
 	sortClocks(fleet.Clocks)
-	return fleet
+	return Page{Fleet: fleet, APIURL: "https://api.github.example"}
 }
 
-type tab struct {
-	*testing.T
-	ctx context.Context
+func TestIntegrationTwoThousandClocksAreSearchedAndSortedByKeyboard(t *testing.T) {
+	tab := Open(t, largeFleet(2000), 0)
+	tab.ExpectRows(100, "acme/app-0", "acme/app-100")
+	tab.ExpectSeen("#shown", "2,000 in all; the first 100 are shown")
+	tab.Search("AUDIT app-190")
+	tab.ExpectRows(11, "acme/app-1900", "acme/app-190")
+	tab.Press(".tally.silent")
+	tab.ExpectRows(1, "acme/app-1900")
+	tab.Search(" nowhere")
+	tab.ExpectSeen("#shown, #nothing", "0 of 2,000 match", "No clock matches.")
+	tab.Press("#reset")
+
+	tab.Press("th [value=ran]")
+	tab.ExpectRows(100, "acme/app-1998", "acme/app-1997")
+	tab.do(chromedp.KeyEvent(kb.Enter))
+	tab.ExpectRows(100, "acme/app-0", "acme/app-1")
+	tab.Expect(`[...document.querySelectorAll("[aria-sort]")].map(th => th.textContent + " " + th.ariaSort)`, "Last ran descending")
+	tab.Press("th [value=clock]")
+	tab.ExpectRows(100, "acme/"+markup, "acme/app-0", "acme/app-1", "acme/app-2")
 }
 
-func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	t.Helper()
-	if err := chromedp.Do(t.ctx, steps...); err != nil {
-		t.Fatal(err)
+func TestIntegrationTheViewIsKept(t *testing.T) {
+	tab := Open(t, largeFleet(211), 0)
+	tab.Search("app-1")
+	tab.Press(".tally.ok")
+	tab.Press("#more")
+	tab.Expect(`document.activeElement.closest("tbody") === document.querySelectorAll("tbody")[100]`, "true")
+	tab.Press("th [value=ran]")
+	tab.do(chromedp.Focus(chromedp.CSS("#exact")), chromedp.KeyEvent(" "))
+	const address = "#q=app-1&health=ok&all=1&sort=ran&exact=1"
+	expectTheView := func() {
+		t.Helper()
+		tab.ExpectRows(110, "acme/app-199", "acme/app-198")
+		tab.ExpectSeen("[aria-pressed=true] .health, [aria-sort], tbody:first-of-type [data-label=Asked]", "ok", "Last ran", "2025-05-04 06:00 UTC")
+		tab.Expect(`[location.hash, search.value, exact.checked]`, address+",app-1,true")
+	}
+	expectTheView()
+	tab.do(chromedp.Reload())
+	expectTheView()
+
+	tab.do(chromedp.Navigate(tab.url + "/elsewhere"))
+	tab.Expect(`history.back()`, "undefined")
+	tab.do(chromedp.WaitVisible(chromedp.CSS(".toolbar")))
+	expectTheView()
+	tab.do(chromedp.Navigate(tab.url+"/elsewhere"), chromedp.Navigate(tab.url+"/"+address))
+	expectTheView()
+
+	tab.Expect(`new Promise(done => { onhashchange = () => done("drawn"); location.hash = "health=gone&sort=%&x" })`, "drawn")
+	tab.ExpectRows(100, "acme/app-0", "acme/app-100")
+}
+
+func TestIntegrationASearchLooksOnlyInNames(t *testing.T) {
+	page := largeFleet(20)
+	page.Clocks[3].Repository, page.Clocks[4].Repository = "acme/due-diligence", "acme/domain"
+	page.Clocks[5].Workflow, page.Clocks[6].Job, page.Clocks[7].Scope, page.Clocks[8].Pool = "weekly.yml", "lint\nfuzz", "cli", "llm"
+	tab := Open(t, page, 0)
+	for text, i := range map[string]int{"due": 3, "main": 4, "weekly": 5, "fuzz": 6, "cli": 7, "llm": 8} {
+		tab.Search(text)
+		tab.ExpectRows(1, page.Clocks[i].Repository)
+		tab.Press("#reset")
+		tab.Expect(`document.activeElement.blur()`, "undefined")
 	}
 }
 
-// expect compares what a script gives, as text.
-func (t tab) expect(script, want string) {
-	t.Helper()
-	got, err := chromedp.Run(t.ctx, chromedp.Evaluate[string]("(async () => String(await ("+script+")))()", chromedp.EvalAwaitPromise))
-	if err != nil || got != want {
-		t.Errorf("%s\n got %q, %v\nwant %q", script, got, err, want)
+func TestIntegrationAPhoneShowsEveryPoolAndPauseOrCountsThem(t *testing.T) {
+	page := largeFleet(5)
+	page.Pools, page.Pauses = nil, nil
+	for i, used := range []int{0, 1, 2, 3, 4, 5, 30, 30} {
+		page.Pools = append(page.Pools, pool(fmt.Sprint("p", i), used))
+		page.Pauses = append(page.Pauses, core.Pause{Repository: fmt.Sprint("a/", i), Reason: "drill", Until: *daysAgo(-1)})
 	}
+	page.Pauses = page.Pauses[:6]
+	tab := Open(t, page, 0)
+	tab.Resize(360)
+	tab.ExpectSeen(".pool > b, #pools summary", "p6", "p7", "p5", "5 more pools, none spent")
+	tab.ExpectSeen("#pauses b, #pauses summary", "a/0", "a/1", "a/2", "3 more pauses")
+	tab.Press("#pools summary")
+	tab.ExpectSeen(".pool:first-child.spent, details .pool:last-child",
+		"p6 Spent: 0 left, 30 used of 30 per 1d · refills in 12h", "p0 30 left, 0 used of 30 per 1d")
+	tab.Expect(`[...document.querySelectorAll(".panel, .panel ul")].some(e => e.scrollHeight > e.clientHeight)`, "false")
 }
 
-func (t tab) expectRows(count int, first ...string) {
-	t.Helper()
-	t.expect(`document.querySelectorAll("tbody").length`, fmt.Sprint(count))
-	t.expect(fmt.Sprintf(`[...document.querySelectorAll(".clock b")].slice(0, %d).map(b => b.textContent)`, len(first)), strings.Join(first, ","))
+func TestIntegrationAnAgeingPageDoesNotPassForThePresent(t *testing.T) {
+	page := largeFleet(1)
+	page.Pools, page.Pauses[0].Until = []core.PoolUse{pool("llm", 30)}, now.Add(30*time.Minute)
+	const times = "#old, #pauses time, #pools time, [data-label=Asked]"
+	Open(t, page, 0).ExpectSeen(times, "in 30m", "in 12h", "6h ago")
+	Open(t, page, time.Hour).ExpectSeen(times, "2025-05-04 12:30 UTC", "in 11h", "7h ago")
+	Open(t, page, 3*core.Day).ExpectSeen(times, "This page was written 3 days ago. It tells how things stood then, not now.",
+		"2025-05-04 12:30 UTC", "2025-05-05 00:00 UTC", "2025-05-04 06:00 UTC")
 }
 
-func (t tab) press(selector string) {
-	t.Helper()
-	t.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(kb.Enter))
-}
-
-// search sends the slash as one event, as a keyboard does. KeyEvent would type it even though the page takes it.
-func (t tab) search(text string) {
-	t.Helper()
-	if _, err := chromedp.Call(t.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "/", Text: "/"}); err != nil {
-		t.Fatal(err)
+func TestIntegrationMarkupStaysText(t *testing.T) {
+	tab := Open(t, largeFleet(2), 0)
+	tab.Search("<img")
+	tab.ExpectRows(1, "acme/"+markup)
+	for _, place := range []string{".job", ".command", ".note bdi", "#pauses bdi", "#pools b", ".faults b"} {
+		tab.ExpectSeen(place, markup)
 	}
-	t.do(chromedp.KeyEvent(text))
+	tab.Expect(`[document.images.length, document.scripts.length, document.title]`, "0,1,2 clocks need attention. 1 record could not be read · duegate")
+	// Were any to get through, the policy would refuse its requests and scripts.
+	tab.Expect(`fetch("/stray").then(() => "sent", () => "refused")`, "refused")
+	tab.Expect(`(document.body.append(Object.assign(document.createElement("script"), {text: "window.ran = 1"})), window.ran)`, "undefined")
 }
 
-func (t tab) prefer(scheme string) {
-	t.Helper()
-	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	if _, err := chromedp.Call(t.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestIntegrationTheDashboardWithTwoThousandClocks(t *testing.T) {
-	page := render(t, Page{Fleet: largeFleet(), APIURL: "https://api.github.example"})
-	var strays atomic.Int32
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/" {
-			fmt.Fprint(w, page)
-		} else if r.URL.Path != "/favicon.ico" {
-			strays.Add(1)
-		}
-	}))
-	defer server.Close()
-	visit := func(name string, test func(tab), first ...chromedp.Action[chromedp.Void]) {
-		t.Run(name, func(t *testing.T) {
-			opened := tab{t, browser.Start(t)}
-			opened.do(append(first, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(server.URL))...)
-			test(opened)
-		})
-	}
-
-	visit("search and filter", func(t tab) {
-		t.expectRows(100, "acme/app-0", "acme/app-100")
-		t.expect(`document.querySelector("#age").textContent.replace(/\d+/, "N")`, "That was N days ago.")
-		t.expect(`document.querySelector("#shown").textContent`, "2,000 in all; the first 100 are shown")
-		t.search("AUDIT app-190")
-		t.expectRows(11, "acme/app-1900", "acme/app-190")
-		t.press(".tally.silent")
-		t.expectRows(1, "acme/app-1900")
-		t.search(" nowhere")
-		t.expect(`document.querySelector("#shown").textContent`, "0 of 2,000 match")
-		t.press("#reset")
-		t.press("#more")
-		t.expectRows(2000, "acme/app-0")
-		t.expect(`document.activeElement.closest("tbody") === document.querySelectorAll("tbody")[100]`, "true")
-	})
-	visit("sort", func(t tab) {
-		t.press("th:nth-child(6) button")
-		t.expectRows(100, "acme/app-1998", "acme/app-1997")
-		t.do(chromedp.KeyEvent(kb.Enter))
-		t.expectRows(100, "acme/app-0", "acme/app-1")
-		t.expect(`[...document.querySelectorAll("[aria-sort]")].map(th => th.textContent + " " + th.ariaSort)`, "Last ran descending")
-		t.press("th:nth-child(2) button")
-		t.expectRows(100, "acme/"+markup, "acme/app-0", "acme/app-1", "acme/app-2")
-	})
-	visit("markup stays text", func(t tab) {
-		t.search("<img")
-		t.expectRows(1, "acme/"+markup)
-		for _, place := range []string{".job", ".hint", "#pauses bdi", "#pools b", ".faults b"} {
-			t.expect(fmt.Sprintf(`document.querySelector(%q).textContent`, place), markup)
-		}
-		t.expect(`[document.images.length, document.scripts.length, document.title]`, "0,1,21 clocks need attention · duegate")
-		// Were any to get through, the policy would refuse its requests and scripts.
-		t.expect(`fetch("/stray").then(() => "sent", () => "refused")`, "refused")
-		t.expect(`(document.body.append(Object.assign(document.createElement("script"), {text: "window.ran = 1"})), window.ran)`, "undefined")
-	})
-	visit("light, dark and narrow", func(t tab) {
-		const background = `getComputedStyle(document.body).backgroundColor`
-		t.prefer("dark")
-		t.expect(background, "rgb(15, 19, 24)")
-		t.prefer("light")
-		t.expect(background, "rgb(246, 247, 249)")
+func TestIntegrationThePageFitsEveryWidthInLightAndDark(t *testing.T) {
+	tab := Open(t, largeFleet(5), 0)
+	const background = `getComputedStyle(document.body).backgroundColor`
+	tab.prefer("dark")
+	tab.Expect(background, "rgb(15, 19, 24)")
+	tab.prefer("light")
+	tab.Expect(background, "rgb(246, 247, 249)")
+	tab.Expect(`document.querySelectorAll("details").forEach(d => d.open = true)`, "undefined")
+	for range 2 {
 		for _, width := range []int64{320, 768, 1160, 1280} {
-			t.do(chromedp.EmulateViewport(width, 800))
-			t.expect(`document.documentElement.scrollWidth - document.documentElement.clientWidth`, "0")
+			tab.Resize(width)
+			tab.Expect(`document.documentElement.scrollWidth - document.documentElement.clientWidth`, "0")
 		}
-	})
-	visit("without its script", func(t tab) {
-		t.expect(`[...document.querySelectorAll("tbody")].filter(rows => rows.checkVisibility()).length`, "2000")
-	}, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		tab.do(chromedp.Click(chromedp.CSS(".toolbar label")))
+	}
+}
+
+func TestIntegrationWithoutItsScriptThePageIsWholeAndItsTimesExact(t *testing.T) {
+	tab := Open(t, largeFleet(211), 0, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
 		_, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 		return err
 	}))
-	if n := strays.Load(); n > 0 {
-		t.Errorf("the page made %d requests", n)
-	}
+	tab.Expect(`[...document.querySelectorAll("tbody")].filter(rows => rows.checkVisibility()).length`, "211")
+	tab.ExpectSeen("tbody:first-of-type [data-label=Asked], .toolbar", "2025-05-04 06:00 UTC")
 }

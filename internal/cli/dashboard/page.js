@@ -1,15 +1,23 @@
-// Searches, filters and sorts the table. The page is complete without this script, which never makes markup from text.
+// Searches, filters and sorts the table, and words its times. The page is complete without this script, which never makes
+// markup from text.
+//
+// The view lives in the address, as in #q=api&health=silent,failing&sort=-next&all=1&exact=1. A control only changes the
+// address, and the page is drawn from that, so a reload, a shared link and the Back button all give the same view.
 "use strict";
 
 /** Laying out thousands of rows on every keystroke would make typing lag, so the rest wait behind a button. */
 const FIRST_ROWS = 100;
 const NAME_COLUMN = 1;
-const HOUR = 3600 * 1000;
+const MINUTE = 60 * 1000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+/** Past this age the page says that it is old, and gives only exact times. */
+const OLD = 2 * HOUR;
 
 /**
  * @typedef {object} Clock
- * @property {HTMLTableSectionElement} section Its row, and its hint's.
- * @property {string} health
+ * @property {HTMLTableSectionElement} section Its row, and its notes'.
+ * @property {string[]} healths
  * @property {string} words What a search looks in, in lower case.
  * @property {(string | number | null)[]} keys What each column sorts by; null if it has no value.
  */
@@ -24,17 +32,60 @@ function all(selector, type) {
   return [...document.querySelectorAll(selector)].flatMap((element) => (element instanceof type ? [element] : []));
 }
 
+function view() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+/** @param {Record<string, string>} changes An empty value takes its part out of the address. */
+function change(changes) {
+  const parts = Object.entries({ ...Object.fromEntries(view()), ...changes }).filter(([, value]) => value);
+  history.replaceState(null, "", `#${new URLSearchParams(parts)}`);
+  dispatchEvent(new Event("hashchange"));
+}
+
+/**
+ * @param {number} distance Negative in the past.
+ * @param {Intl.RelativeTimeFormat} words
+ */
+function relative(distance, words) {
+  const length = Math.abs(distance);
+  /** @type {[number, Intl.RelativeTimeFormatUnit]} */
+  const [size, unit] = length < HOUR ? [MINUTE, "minute"] : length < 2 * DAY ? [HOUR, "hour"] : [DAY, "day"];
+  return words.format(Math.sign(distance) * Math.round(length / size), unit);
+}
+
+const briefly = new Intl.RelativeTimeFormat("en", { style: "narrow" });
+
+/** An old page must not pass for the present, nor a time that has come since it was written for something that happened. */
+function tellTimes() {
+  const [{ dataset }] = all("#taken", HTMLElement);
+  const taken = Number(dataset.at);
+  const now = "frozen" in dataset ? taken : Math.max(Date.now(), taken);
+  const old = now - taken >= OLD;
+  const exact = old || view().has("exact");
+  for (const banner of all("#old", HTMLElement)) banner.hidden = !old;
+  for (const age of all("#age", HTMLElement)) {
+    const text = relative(taken - now, new Intl.RelativeTimeFormat("en"));
+    if (age.textContent !== text) age.textContent = text; // A screen reader repeats an alert whenever it is rewritten.
+  }
+  for (const box of all("#exact", HTMLInputElement)) Object.assign(box, { checked: exact, disabled: old });
+  document.body.classList.toggle("exact", exact);
+  for (const time of all("time", HTMLTimeElement)) {
+    const at = Date.parse(time.dateTime);
+    time.title ||= time.textContent ?? "";
+    time.textContent = exact || (taken < at && at <= now) ? time.title : relative(at - now || -1, briefly);
+  }
+}
+
 /**
  * @param {HTMLTableSectionElement} section
  * @returns {Clock}
  */
 function readClock(section) {
   const row = section.rows[0];
-  const health = section.dataset.health ?? "";
-  const name = [...row.cells[NAME_COLUMN].querySelectorAll("a, .names")].map((part) => part.textContent).join(" ");
-  const details = [...row.querySelectorAll("small")].map((part) => part.textContent).join(" ");
+  const name = [...row.querySelectorAll(".name")].map((part) => part.textContent).join(" ");
   const keys = [...row.cells].map(({ dataset: { key } }, column) => (column === NAME_COLUMN ? name : key ? Number(key) : null));
-  return { section, health, words: `${health} ${name} ${details}`.toLowerCase(), keys };
+  return { section, healths: (section.dataset.healths ?? "").split(" "), words: name.toLowerCase(), keys };
 }
 
 const alphabet = new Intl.Collator("en", { numeric: true });
@@ -54,26 +105,43 @@ function byColumn(column, direction) {
 
 /** @param {HTMLTableElement} table */
 function enliven(table) {
-  const [search] = all("#search", HTMLInputElement);
-  const [shown] = all("#shown", HTMLElement);
-  const [more, reset] = all("#more, #reset", HTMLButtonElement);
+  const [search, exact] = all("#search, #exact", HTMLInputElement);
+  const [toolbar, shown, nothing] = all(".toolbar, #shown, #nothing", HTMLElement);
+  const [reset, more] = all("#reset, #more", HTMLButtonElement);
   const tallies = all(".tally", HTMLButtonElement);
-  const headers = all("th", HTMLTableCellElement);
+  const headers = all("th:has(button)", HTMLTableCellElement);
   const worstFirst = [...table.tBodies].map(readClock);
-  let sorted = worstFirst;
+  /** @param {Element} header */
+  const sortName = (header) => header.querySelector("button")?.value ?? "";
+  const pressed = () => tallies.map((tally) => tally.value).filter((health) => view().get("health")?.split(",").includes(health));
 
-  function show(limit = FIRST_ROWS) {
-    const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const healths = tallies.filter((tally) => tally.getAttribute("aria-pressed") === "true").map((tally) => tally.value);
-    const matching = sorted.filter(
-      (clock) => (healths.length === 0 || healths.includes(clock.health)) && terms.every((term) => clock.words.includes(term)),
-    );
+  function order() {
+    const sort = view().get("sort") ?? "";
+    const descending = sort.startsWith("-");
+    const chosen = headers.find((header) => sortName(header) === sort.replace("-", "")) ?? headers[0];
+    for (const header of headers) header.removeAttribute("aria-sort");
+    chosen.setAttribute("aria-sort", descending ? "descending" : "ascending");
+    return byColumn(chosen.cellIndex, descending ? -1 : 1);
+  }
+
+  function show() {
+    const text = view().get("q") ?? "";
+    const terms = text.toLowerCase().split(/\s+/).filter(Boolean);
+    const healths = pressed();
+    const limit = view().has("all") ? Infinity : FIRST_ROWS;
+    const matching = worstFirst
+      .filter((clock) => healths.length === 0 || healths.some((health) => clock.healths.includes(health)))
+      .filter((clock) => terms.every((term) => clock.words.includes(term)))
+      .sort(order());
     // The head stays in place, or the button that sorts would lose the focus.
     for (const section of [...table.tBodies]) section.remove();
     for (const clock of matching.slice(0, limit)) table.append(clock.section);
 
-    const [count, total] = [matching.length, sorted.length].map((n) => n.toLocaleString("en"));
+    if (search.value !== text) search.value = text;
+    for (const tally of tallies) tally.setAttribute("aria-pressed", String(healths.includes(tally.value)));
+    const [count, total] = [matching.length, worstFirst.length].map((n) => n.toLocaleString("en"));
     reset.hidden = terms.length + healths.length === 0;
+    nothing.hidden = matching.length > 0;
     more.hidden = matching.length <= limit;
     more.textContent = `Show all ${count}`;
     shown.textContent =
@@ -82,29 +150,24 @@ function enliven(table) {
 
   for (const header of headers) {
     header.querySelector("button")?.addEventListener("click", () => {
-      const descending = header.getAttribute("aria-sort") === "ascending";
-      for (const other of headers) other.removeAttribute("aria-sort");
-      header.setAttribute("aria-sort", descending ? "descending" : "ascending");
-      sorted = [...worstFirst].sort(byColumn(header.cellIndex, descending ? -1 : 1));
-      show();
+      change({ sort: (header.getAttribute("aria-sort") === "ascending" ? "-" : "") + sortName(header) });
     });
   }
   for (const tally of tallies) {
     tally.addEventListener("click", () => {
-      tally.setAttribute("aria-pressed", String(tally.getAttribute("aria-pressed") !== "true"));
-      show();
+      const others = pressed().filter((health) => health !== tally.value);
+      change({ health: (pressed().includes(tally.value) ? others : [...others, tally.value]).join(",") });
     });
   }
-  search.addEventListener("input", () => show());
+  search.addEventListener("input", () => change({ q: search.value }));
+  exact.addEventListener("change", () => change({ exact: exact.checked ? "1" : "" }));
   // These two buttons vanish when pressed, so each hands the focus on.
   more.addEventListener("click", () => {
-    show(Infinity);
+    change({ all: "1" });
     table.tBodies[FIRST_ROWS].querySelector("a")?.focus();
   });
   reset.addEventListener("click", () => {
-    search.value = "";
-    for (const tally of tallies) tally.setAttribute("aria-pressed", "false");
-    show();
+    change({ q: "", health: "" });
     search.focus();
   });
   document.addEventListener("keydown", (event) => {
@@ -112,18 +175,9 @@ function enliven(table) {
     event.preventDefault();
     search.focus();
   });
-  search.hidden = false;
+  addEventListener("hashchange", show);
+  toolbar.hidden = false;
   show();
-}
-
-/**
- * An old page of healthy clocks must not pass for a healthy fleet.
- * @param {HTMLTimeElement} taken
- */
-function showAge(taken) {
-  const hours = Math.floor((Date.now() - Date.parse(taken.dateTime)) / HOUR);
-  const [age] = all("#age", HTMLElement);
-  if (hours >= 2) age.textContent = `That was ${hours < 48 ? `${hours} hours` : `${Math.floor(hours / 24)} days`} ago.`;
 }
 
 // While this class is set, the browser lays out only the first rows of those that it has read.
@@ -131,8 +185,8 @@ document.documentElement.classList.add("loading");
 document.addEventListener("DOMContentLoaded", () => {
   document.documentElement.classList.remove("loading");
   all("#clocks", HTMLTableElement).forEach(enliven);
-  for (const taken of all("#taken", HTMLTimeElement)) {
-    showAge(taken);
-    setInterval(showAge, HOUR / 60, taken);
-  }
+  tellTimes();
+  addEventListener("hashchange", tellTimes);
+  document.addEventListener("visibilitychange", tellTimes);
+  setInterval(tellTimes, MINUTE);
 });

@@ -22,8 +22,8 @@ const (
 
 // colours are SGR parameters.
 var colours = map[core.Health]string{
-	core.HealthSilent: "1;31", core.HealthMiswired: "1;35", core.HealthOverdue: "1;33", core.HealthFailing: "31",
-	core.HealthPaused: "36", core.HealthRetired: "2", core.HealthOK: "32",
+	core.HealthSilent: "1;31", core.HealthMiswired: "1;35", core.HealthOverdue: "1;33", core.HealthDeclined: "33",
+	core.HealthFailing: "31", core.HealthPaused: "36", core.HealthRetired: "2", core.HealthOK: "32",
 }
 
 // WriteTable writes the clocks with their hints, then the pools, the pauses and the summary.
@@ -33,8 +33,12 @@ func (f Fleet) WriteTable(w io.Writer, colour bool) error {
 		f.writeClocks(out, colour)
 		fmt.Fprintln(out)
 	}
-	for _, pool := range f.Pools {
-		fmt.Fprintf(out, "The pool %s has spent %d of %d runs, and refills %s.\n", cli.Plain(pool.Name), pool.Used, pool.Limit, relative(pool.Ends, f.At))
+	for _, pool := range f.poolsByNeed() {
+		refill := ""
+		if pool.Used > 0 {
+			refill = ", and refills " + relative(pool.Ends, f.At)
+		}
+		fmt.Fprintf(out, "The pool %s has %s%s.\n", cli.Plain(pool.Name), poolUse(pool), refill)
 	}
 	for _, pause := range f.Pauses {
 		fmt.Fprintln(out, DescribePause(pause, f.At))
@@ -47,15 +51,57 @@ func (f Fleet) writeClocks(w io.Writer, colour bool) {
 	lines := clockLines(f.Clocks, f.At)
 	fmt.Fprintln(w, lines[0])
 	for i, clock := range f.Clocks {
-		line, health := lines[i+1], string(clock.Health)
+		line, health := lines[i+1], healthCell(clock)
 		if colour {
-			line = "\x1b[" + colours[clock.Health] + "m" + health + "\x1b[0m" + strings.TrimPrefix(line, health)
+			line = "\x1b[" + colours[healthsOf(clock)[0]] + "m" + health + "\x1b[0m" + strings.TrimPrefix(line, health)
 		}
 		fmt.Fprintln(w, line)
-		if clock.Health.Unhealthy() && clock.Hint != nil {
-			fmt.Fprintln(w, "  -> "+cli.Plain(*clock.Hint))
+		for _, note := range notes(clock, f.At) {
+			fmt.Fprintln(w, "  "+note)
 		}
 	}
+}
+
+// notes say, under a clock's line, what its columns do not. A command has a line to itself, to be copied whole.
+func notes(clock core.Status, now time.Time) (lines []string) {
+	if needsAttention(clock) || clock.UnderlyingHealth == core.HealthRetired {
+		lines = append(lines, "-> "+cli.Plain(clock.Advice.Text))
+	}
+	if clock.Advice.Command != "" {
+		lines = append(lines, "   "+cli.Plain(clock.Advice.Command))
+	}
+	if pause := clock.Pause; pause != nil && pause.Repository != core.Everything { // The fleet's is told once, below.
+		lines = append(lines, fmt.Sprintf("Paused until %s (%s): %s", moment(pause.Until), relative(pause.Until, now), cli.Plain(pause.Reason)))
+	}
+	if clock.Override != nil {
+		lines = append(lines, describeOverride(*clock.Override))
+	}
+	if skipNeedsTelling(clock) {
+		lines = append(lines, fmt.Sprintf("Skipped %s. %s", since(clock.LastAskedAt, now), lastAnswer(clock)))
+	}
+	return lines
+}
+
+// skipNeedsTelling is true if the newest answer was a skip that neither the columns nor a pause explain.
+func skipNeedsTelling(clock core.Status) bool {
+	return len(clock.Answers) > 0 && !clock.Answers[0].ShouldRun && clock.Answers[0].Code != core.NotDue && !heldByItsPause(clock)
+}
+
+func healthCell(clock core.Status) string { return joinHealths(healthsOf(clock), ", ") }
+
+func ranCell(clock core.Status, now time.Time) string {
+	if lastRan(clock).Open {
+		return since(clock.LastRunAt, now) + ", still running"
+	}
+	return since(clock.LastRunAt, now)
+}
+
+func nextRunCell(clock core.Status, now time.Time) string {
+	words, at := nextRun(clock, now)
+	if at.IsZero() {
+		return words
+	}
+	return strings.TrimSpace(words + " " + relative(at, now) + " " + leeway(clock, now))
 }
 
 // WriteList writes the table of clocks alone, worst first.
@@ -76,9 +122,9 @@ func clockLines(clocks []core.Status, now time.Time) []string {
 	columns := slices.Concat(nameColumns(clocks), []column{
 		{"EVERY", cadence},
 		{"ASKED", func(c core.Status) string { return since(c.LastAskedAt, now) }},
-		{"RAN", func(c core.Status) string { return since(c.LastRunAt, now) }},
+		{"RAN", func(c core.Status) string { return ranCell(c, now) }},
 		{"FAILED", func(c core.Status) string { return lastFailed(c, now) }},
-		{"DUE", func(c core.Status) string { return nextDue(c, now) }},
+		{"NEXT RUN", func(c core.Status) string { return nextRunCell(c, now) }},
 	})
 	lines := make([]string, len(clocks)+1)
 	for _, column := range columns {
@@ -99,12 +145,12 @@ func clockLines(clocks []core.Status, now time.Time) []string {
 // nameColumns leaves out the step, the scope and the branch unless they tell some clocks apart.
 func nameColumns(clocks []core.Status) []column {
 	columns := []column{
-		{"HEALTH", func(c core.Status) string { return string(c.Health) }},
+		{"HEALTH", healthCell},
 		{"REPOSITORY", func(c core.Status) string { return c.Repository }},
 		{"WORKFLOW", func(c core.Status) string { return c.Workflow }},
-		{"JOB", func(c core.Status) string { return c.Job }},
+		{"JOB", func(c core.Status) string { return Patterns(c.Job) }},
 	}
-	if step := (column{"STEP", func(c core.Status) string { return orEmpty(c.Step) }}); step.splitsAJob(clocks) {
+	if step := (column{"STEP", func(c core.Status) string { return Patterns(orEmpty(c.Step)) }}); step.splitsAJob(clocks) {
 		columns = append(columns, step)
 	}
 	if slices.ContainsFunc(clocks, func(c core.Status) bool { return c.Scope != "" }) {

@@ -1,80 +1,113 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"duegate/core"
 	"duegate/internal/cli"
 )
 
-// A timeline is 180 units wide, as page.html draws it, and now is at the same place in every row.
+// A timeline is 220 units wide, as row.html draws it, and the snapshot's time is at the same place in every row.
 const (
-	leftEdge    = 6
-	nowX        = 138
-	rightEdge   = 174
-	markSpacing = 11
-	mostMarks   = 12
+	leftEdge  = 6
+	nowX      = 176
+	rightEdge = 214
+	markWidth = 7
 )
 
-// timeline is the picture of a clock's recent runs and next due time. Each has its own scale, since one fleet holds
-// hourly jobs and monthly ones.
+// timeline is the picture of a clock's recent runs and its next one, each at its true time. Each picture has its own
+// scale, since one fleet holds hourly jobs and monthly ones.
 type timeline struct {
-	// Label says in words what the picture shows.
-	Label string
-	Marks []mark
-	// DueX is 0 if nothing is due.
-	DueX int
-	Late bool
+	// Label says in words what the picture shows, and Span how far back its left edge is.
+	Label, Span string
+	Marks       []mark
+	// ExpectedX is where the next run is expected, and LateX where a late one fell due. At most one is not 0.
+	ExpectedX, LateX int
 }
 
+// mark is a run, or several of a kind that would overlap, from X to EndX.
 type mark struct {
-	X          int
-	Failed     bool
-	Title, URL string
+	Kind    string
+	X, EndX int
+	// Attempts are oldest first.
+	Attempts []core.Attempt
 }
 
-func newTimeline(clock core.Status, now time.Time, runURL func(core.Attempt) string) timeline {
-	attempts := clock.Recent[max(len(clock.Recent)-mostMarks, 0):]
-	due := dueAt(clock, now)
-	place := scale(attempts, due, now)
-	t := timeline{Marks: make([]mark, len(attempts))}
-	failures, room := 0, nowX-markSpacing/2
-	// Runs that are close in time step aside, so that none hides a failure.
-	for i := len(attempts) - 1; i >= 0; i-- {
-		attempt := attempts[i]
-		x := max(min(place(attempt.At), room), leftEdge+i*markSpacing)
-		room = x - markSpacing
-		ending := "succeeded"
-		if attempt.Failure != "" {
-			failures++
-			ending = "ended in " + cli.Plain(attempt.Failure)
-			if !attempt.Spent {
-				ending += ", which did not reset the clock"
-			}
-		}
-		t.Marks[i] = mark{x, attempt.Failure != "", fmt.Sprintf("%s: %s", moment(attempt.At), ending), runURL(attempt)}
+// markKinds are in the order in which they are drawn, so that a success covers nothing.
+var markKinds = []string{"ran", "partial", "running", "failed"}
+
+func kindOf(a core.Attempt) string {
+	switch {
+	case a.Failure != "":
+		return "failed"
+	case a.Open:
+		return "running"
+	case a.Partial:
+		return "partial"
 	}
-	t.Label = fmt.Sprintf("%s, %d failed", cli.Count(len(attempts), "recent run", "recent runs"), failures)
-	if due != nil {
-		if t.DueX, t.Late = place(*due), due.Before(now); due.After(now) {
-			t.DueX = max(t.DueX, nowX+markSpacing/2)
+	return "ran"
+}
+
+// Newest is the attempt that the mark links to.
+func (m mark) Newest() core.Attempt { return m.Attempts[len(m.Attempts)-1] }
+
+// Title says what the mark stands for.
+func (m mark) Title() string {
+	title := moment(m.Newest().At) + ": " + ending(m.Newest())
+	if len(m.Attempts) == 1 {
+		return title
+	}
+	return fmt.Sprintf("%d runs from %s. The last, %s", len(m.Attempts), moment(m.Attempts[0].At), title)
+}
+
+func newTimeline(clock core.Status, now time.Time) timeline {
+	span, outlook := spanOf(clock, now), clock.Outlook
+	place := func(t time.Time) int {
+		return min(nowX+int(math.Round(float64(t.Sub(now))/float64(span)*(nowX-leftEdge))), rightEdge)
+	}
+	t := timeline{Span: roughly(span)}
+	counts := []string{cli.Count(len(clock.Recent), "run", "runs") + " in " + core.Span(span)}
+	for _, kind := range markKinds {
+		attempts := slices.DeleteFunc(slices.Clone(clock.Recent), func(a core.Attempt) bool { return kindOf(a) != kind })
+		t.Marks = append(t.Marks, merged(attempts, place)...)
+		if kind != "ran" && len(attempts) > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", len(attempts), kind))
 		}
-		t.Label += ", due " + relative(*due, now)
+	}
+	t.Label = strings.Join(counts, ", ")
+	if !outlook.LateSince.IsZero() {
+		t.LateX = place(outlook.LateSince)
+	} else if !outlook.ExpectedAt.IsZero() {
+		t.ExpectedX = max(place(outlook.ExpectedAt), nowX)
 	}
 	return t
 }
 
-// scale returns where a time belongs on an axis that has room for the attempts and the due time.
-func scale(attempts []core.Attempt, due *time.Time, now time.Time) func(time.Time) int {
-	past := time.Hour
-	if len(attempts) > 0 {
-		past = max(past, now.Sub(attempts[0].At))
+// merged makes marks of attempts of one kind. One that would overlap the mark before it lengthens that instead.
+func merged(attempts []core.Attempt, place func(time.Time) int) (marks []mark) {
+	for _, attempt := range attempts {
+		x := place(attempt.At)
+		if len(marks) == 0 || x-marks[len(marks)-1].EndX >= markWidth {
+			marks = append(marks, mark{Kind: kindOf(attempt), X: x})
+		}
+		last := &marks[len(marks)-1]
+		last.EndX, last.Attempts = x, append(last.Attempts, attempt)
 	}
-	if due != nil {
-		past = max(past, now.Sub(*due), due.Sub(now)/(rightEdge-nowX)*(nowX-leftEdge))
+	return marks
+}
+
+// spanOf is how far back a picture must reach to have room for the attempts, the wait and the next run.
+func spanOf(clock core.Status, now time.Time) time.Duration {
+	span := max(time.Hour, now.Sub(cmp.Or(clock.Outlook.LateSince, now)))
+	if len(clock.Recent) > 0 {
+		span = max(span, now.Sub(clock.Recent[0].At))
 	}
-	return func(t time.Time) int {
-		return nowX + int(float64(t.Sub(now))/float64(past)*(nowX-leftEdge))
-	}
+	const longest = 100 * 365 * core.Day // More would overflow.
+	ahead := min(cmp.Or(clock.Outlook.ExpectedAt, now).Sub(now), longest/4)
+	return max(span, ahead/(rightEdge-nowX)*(nowX-leftEdge))
 }

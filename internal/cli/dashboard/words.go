@@ -2,6 +2,8 @@ package dashboard
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"duegate/core"
@@ -27,23 +29,27 @@ func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") 
 
 // relative words a time by its distance from now: "3d ago", "in 5h".
 func relative(t, now time.Time) string {
-	distance := t.Sub(now).Abs()
+	switch distance := t.Sub(now).Round(time.Second); {
+	case distance > 0:
+		return "in " + roughly(distance)
+	case distance < 0:
+		return roughly(-distance) + " ago"
+	}
+	return "now"
+}
+
+// roughly rounds a duration to one unit.
+func roughly(d time.Duration) string {
 	unit := core.Day
 	switch {
-	case distance < time.Minute:
+	case d < time.Minute:
 		unit = time.Second
-	case distance < time.Hour:
+	case d < time.Hour:
 		unit = time.Minute
-	case distance < 2*core.Day:
+	case d < 2*core.Day:
 		unit = time.Hour
 	}
-	switch distance = distance.Round(unit); {
-	case distance == 0:
-		return "now"
-	case t.After(now):
-		return "in " + compact(distance)
-	}
-	return compact(distance) + " ago"
+	return compact(d.Round(unit))
 }
 
 // compact writes a duration in the largest unit that divides it, as a setting would: 7d, 36h, 90m.
@@ -75,22 +81,75 @@ func lastFailed(clock core.Status, now time.Time) string {
 	return relative(*clock.LastFailedAt, now)
 }
 
-// dueAt is now for a clock that has never run. It is nil for a retired one, which nothing will ask about again.
-func dueAt(clock core.Status, now time.Time) *time.Time {
-	switch {
-	case clock.Health == core.HealthRetired:
-		return nil
-	case clock.NextDueAt == nil:
-		return &now
-	}
-	return clock.NextDueAt
+// lastRan is the newest attempt that moved the clock, or the zero Attempt.
+func lastRan(clock core.Status) core.Attempt {
+	return newestAttempt(clock, func(a core.Attempt) bool { return a.Spent && !a.Partial })
 }
 
-func nextDue(clock core.Status, now time.Time) string {
-	if due := dueAt(clock, now); due != nil {
-		return relative(*due, now)
+func newestAttempt(clock core.Status, kind func(core.Attempt) bool) core.Attempt {
+	for _, attempt := range slices.Backward(clock.Recent) {
+		if kind(attempt) {
+			return attempt
+		}
 	}
-	return none
+	return core.Attempt{}
+}
+
+// ending says what became of an attempt.
+func ending(a core.Attempt) string {
+	text := "succeeded"
+	switch {
+	case a.Open && a.Failure != "":
+		text = "still running when last seen, after a leg ended in " + cli.Plain(a.Failure)
+	case a.Open:
+		text = "still running when last seen"
+	case a.Failure != "":
+		text = "ended in " + cli.Plain(a.Failure)
+	}
+	switch {
+	case a.Partial:
+		return text + "; it had fewer legs than the cron's run, so it did not reset the clock"
+	case !a.Spent:
+		return text + "; no work was spent, so it did not reset the clock"
+	}
+	return text
+}
+
+// nextRun says when a clock's work is expected, in words that come before a time, or that stand alone if the time is zero.
+func nextRun(clock core.Status, now time.Time) (words string, at time.Time) {
+	switch outlook := clock.Outlook; {
+	case !outlook.LateSince.IsZero():
+		return "due", outlook.LateSince
+	case outlook.ExpectedAt.IsZero():
+		return "not expected", time.Time{}
+	case outlook.ExpectedAt.After(now):
+		return "", outlook.ExpectedAt
+	}
+	return "next tick", time.Time{}
+}
+
+// leeway owns up to an uneven cron, of which only the shortest and longest gaps are known.
+func leeway(clock core.Status, now time.Time) string {
+	if clock.Outlook.Leeway == 0 || !clock.Outlook.ExpectedAt.After(now) {
+		return ""
+	}
+	return "or up to " + roughly(clock.Outlook.Leeway) + " later"
+}
+
+// lastAnswer is the newest answer's sentence. A clock that has no room for its answers, or is older than they are, has
+// only a code.
+func lastAnswer(clock core.Status) string {
+	if len(clock.Answers) == 0 {
+		return "The answer was “" + strings.ReplaceAll(string(clock.LastCode), "_", " ") + "”."
+	}
+	return cli.Plain(clock.Answers[0].Reason)
+}
+
+// Patterns puts a list of job or step patterns, which has one a line, on one line.
+func Patterns(lines string) string { return strings.ReplaceAll(lines, "\n", " | ") }
+
+func poolUse(pool core.PoolUse) string {
+	return fmt.Sprintf("%d left, %d used of %d per %s", left(pool), pool.Used, pool.Limit, compact(pool.Window))
 }
 
 // cadence is the interval, and the one that stands in for it if there is one.
@@ -105,4 +164,17 @@ func cadence(clock core.Status) string {
 		return fmt.Sprintf("%s (now %s)", text(clock.IntervalDays), text(clock.EffectiveIntervalDays))
 	}
 	return text(clock.IntervalDays)
+}
+
+// heldByItsPause is true if the newest answer only repeats the pause that still covers the clock.
+func heldByItsPause(clock core.Status) bool {
+	return clock.Pause != nil && clock.LastCode == core.Paused
+}
+
+func describeOverride(o core.Override) string {
+	until := ""
+	if !o.Until.IsZero() {
+		until = " until " + moment(o.Until)
+	}
+	return fmt.Sprintf("An operator has set its interval to %s%s: %s", core.Span(o.Interval), until, cli.Plain(o.Reason))
 }

@@ -8,7 +8,7 @@ import (
 	"duegate/core"
 )
 
-func TestTheFleetShowsEveryHealthAPoolAndAPause(t *testing.T) {
+func TestTheFleetShowsEveryHealthAndKindOfPool(t *testing.T) {
 	page, err := Fleet(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -18,15 +18,20 @@ func TestTheFleetShowsEveryHealthAPoolAndAPause(t *testing.T) {
 		got[clock.Health] = append(got[clock.Health], clock.Repository+" "+clock.Job)
 	}
 	want := map[core.Health][]string{
-		core.HealthSilent: {"acme/billing audit"}, core.HealthMiswired: {"acme/docs links"}, core.HealthOverdue: {"acme/search audit"},
-		core.HealthFailing: {"acme/parser fuzz"}, core.HealthPaused: {"acme/ledger load"}, core.HealthRetired: {"acme/mobile e2e"},
-		core.HealthDeclined: {"acme/payments soak"},
-		core.HealthOK:       {"acme/mobile device-farm", "acme/mobile review", "acme/models eval", "acme/models eval", "acme/shop review"},
+		core.HealthSilent: {"acme/billing audit"}, core.HealthMiswired: {"acme/docs links"},
+		core.HealthOverdue: {"acme/infra restore", "acme/search audit"}, core.HealthDeclined: {"acme/payments soak"},
+		core.HealthFailing: {"acme/parser fuzz"}, core.HealthPaused: {"acme/ledger load", "acme/ledger replay"},
+		core.HealthRetired: {"acme/mobile e2e"},
+		core.HealthOK:      {"acme/mobile android\nios", "acme/mobile review", "acme/models eval", "acme/shop review"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" || len(got) != len(core.Healths()) {
 		t.Errorf("%d healths are shown: %s", len(got), diff)
 	}
-	if len(page.Pauses) != 1 || len(page.Pools) != 2 || page.Pools[0].Used != 1 || page.Pools[1].Used != page.Pools[1].Limit {
-		t.Errorf("pauses %+v, pools %+v", page.Pauses, page.Pools)
+	used := map[string]int{}
+	for _, pool := range page.Pools {
+		used[pool.Name] = pool.Used
+	}
+	if diff := cmp.Diff(map[string]int{"llm": 2, "gpu": 1, "mutation": 0}, used); diff != "" || len(page.Pauses) != 1 {
+		t.Errorf("pauses %+v, pools %s", page.Pauses, diff)
 	}
 }

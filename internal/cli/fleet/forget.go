@@ -20,6 +20,7 @@ func (c *forgetCommand) Run(ctx context.Context, p *cli.Process) error {
 	if c.Damaged {
 		return c.forgetDamaged(ctx, p)
 	}
+	c.Narrow.wholeLists = true
 	fleet, picked, err := pickClocks(ctx, p, *c.Repo, c.Narrow)
 	if err != nil {
 		return err

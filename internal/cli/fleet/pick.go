@@ -19,10 +19,13 @@ import (
 // clockFlags narrow a command to some of a repository's clocks.
 type clockFlags struct {
 	Workflow *string `placeholder:"FILE" help:"Only this workflow's."`
-	Job      *string `placeholder:"NAME" help:"Only this job's, spelt as status shows it; for a list, any one of its patterns, or all."`
+	Job      *string `placeholder:"NAME" help:"Only this job's, spelt as status shows it. But for forget, one pattern of a list will do."`
 	Step     *string `placeholder:"NAME" help:"Only those with this step; \"\" is those with none."`
 	Branch   *string `placeholder:"NAME" help:"Only this branch's."`
 	Scope    *string `placeholder:"SCOPE" help:"Only this scope's; \"\" is the clock that has no scope."`
+
+	// wholeLists keeps a pattern from picking a list that holds it, such as the one that replaced a retired job.
+	wholeLists bool
 }
 
 // filter returns a test of whether a clock is one that the flags mean.
@@ -33,8 +36,8 @@ func (c clockFlags) filter() (func(core.Status) bool, error) {
 	branch, badBranch := cli.OptionalFlag("--branch", c.Branch, notBlank, "")
 	return func(clock core.Status) bool {
 		return (workflow == "" || workflow == clock.Workflow) && (c.Scope == nil || scope == clock.Scope) &&
-			(job == "" || names(job, clock.Job, strings.EqualFold)) && (branch == "" || branch == clock.Branch) &&
-			(c.Step == nil || names(strings.TrimSpace(*c.Step), stepOf(clock), func(a, b string) bool { return a == b }))
+			(job == "" || c.names(job, clock.Job, strings.EqualFold)) && (branch == "" || branch == clock.Branch) &&
+			(c.Step == nil || c.names(strings.TrimSpace(*c.Step), stepOf(clock), func(a, b string) bool { return a == b }))
 	}, cmp.Or(badWorkflow, badJob, badBranch, badScope)
 }
 
@@ -45,9 +48,13 @@ func notBlank(text string) (string, error) {
 	return text, nil
 }
 
-// names tells whether a flag spells a gate's patterns, as they are or as a terminal shows them, or one of them.
-func names(flag, patterns string, same func(a, b string) bool) bool {
-	return slices.ContainsFunc(append(strings.Split(patterns, "\n"), patterns), func(text string) bool {
+// names tells whether a flag spells a gate's patterns, as they are or as a table or a hint shows them.
+func (c clockFlags) names(flag, patterns string, same func(a, b string) bool) bool {
+	spellings := []string{patterns, dashboard.Patterns(patterns)}
+	if !c.wholeLists {
+		spellings = append(spellings, strings.Split(patterns, "\n")...)
+	}
+	return slices.ContainsFunc(spellings, func(text string) bool {
 		return same(flag, text) || flag == cli.Plain(text)
 	})
 }

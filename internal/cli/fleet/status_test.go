@@ -25,7 +25,7 @@ func TestStatusListsTheWorstFirstAndFilters(t *testing.T) {
 
 	f.Clock.Advance(3 * time.Hour)
 	stdout, _ = f.cli(0, "status")
-	f.has(stdout, "3h ago", "Read its log.", "llm has spent 2 of 5", "2 clocks in 2 repositories: 1 failing, 1 ok.")
+	f.has(stdout, "3h ago", "Read its log.", "llm has 3 left, 2 used of 5", "2 clocks in 2 repositories: 1 failing, 1 ok.")
 }
 
 func TestStatusNamesWhatItCannotOpenAndShowsTheRest(t *testing.T) {

@@ -1,0 +1,84 @@
+package core
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+// Advice is what to do about a clock's underlying health, in parts. It is zero for a clock that is ok.
+type Advice struct {
+	Text string
+	// RunID is the run that Text names, or zero.
+	RunID int64
+	// Command, if there is one, follows Text. It is quoted for a POSIX shell, and touches only this clock.
+	Command string
+}
+
+// about words advice whose first value is a run.
+func about(run int64, format string, values ...any) Advice {
+	return Advice{Text: fmt.Sprintf(format, append([]any{run}, values...)...), RunID: run}
+}
+
+func (a Advice) dueFor(wait time.Duration) Advice {
+	a.Text = fmt.Sprintf("Due for %s. %s", Span(wait), a.Text)
+	return a
+}
+
+// orForget names every part of the clock, since the command may be run after a twin has appeared. With = between a flag
+// and its value, a name may begin with a dash.
+func (k checkup) orForget(text string) Advice {
+	q := shellescape.Quote
+	return Advice{Text: text, Command: fmt.Sprintf("duegate forget --repo=%s --workflow=%s --job=%s --step=%s --branch=%s --scope=%s",
+		q(k.workflow.Repository), q(k.workflow.File), q(k.gate.JobPattern()), q(k.gate.StepName()), q(k.gate.Branch), q(k.scope))}
+}
+
+func (c *clock) overdueRemedy() Advice {
+	var text string
+	switch {
+	case c.LastCode == InFlight && c.Blocker != 0:
+		return about(c.Blocker, "Run %d holds the gate: see whether it is stuck or awaits approval.")
+	case c.LastCode == InFlight: // Format 1 kept neither the run nor the pool.
+		text = "A run holds the gate: look for one that is stuck or awaits approval."
+	case c.LastCode == PoolSpent:
+		text = "Its pool"
+		if c.Pool != "" {
+			text = fmt.Sprintf("The pool %q", c.Pool)
+		}
+		text += " is spent before this job asks: raise the pool, or move the cron earlier in the window."
+	case c.LastCode == Contended:
+		text = "The store is too slow for the runs that ask at once: spread their crons, or give the store more capacity."
+	case c.LastCode == Deferred:
+		text = "It waits in the line: raise `limit`, or tick more often."
+	case c.LastCode == Paused:
+		text = "It should run on the first tick that is not paused."
+	case len(c.Grants) > 0:
+		return about(c.Grants[len(c.Grants)-1].Run, "No real run has been recorded since: check run %d, and the webhook with `duegate doctor`.")
+	default:
+		text = "No real run has been recorded since: check the workflow's runs, and the webhook with `duegate doctor`."
+	}
+	return Advice{Text: text}
+}
+
+// hint is a status's pause, override and advice as one text. A command to forget comes last, so that it can be copied.
+func (s Status) hint() string {
+	text := s.Override.sentence()
+	if p := s.Pause; p != nil {
+		text = fmt.Sprintf("Paused until %s: %s. `%s` ends it sooner.", moment(p.Until), p.Reason, s.resumeCommand()) + text
+	}
+	return strings.TrimSpace(text + " " + s.Advice.Text + " " + s.Advice.Command)
+}
+
+// resumeCommand ends the pause that covers the clock, and no other.
+func (s Status) resumeCommand() string {
+	command := "duegate resume"
+	if s.Pause.Repository != Everything {
+		command += " --repo=" + shellescape.Quote(s.Repository)
+	}
+	if s.Pause.Workflow != "" {
+		command += " --workflow=" + shellescape.Quote(s.Pause.Workflow)
+	}
+	return command
+}

@@ -1,0 +1,114 @@
+package dashboard
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/cli"
+)
+
+// listedRuns bounds a row's list of runs, which is most of a large page's weight.
+const listedRuns = 10
+
+// row is a clock as the page shows it.
+type row struct {
+	core.Status
+	Healths []core.Health
+	Rank    int
+	Cadence string
+	// Ran and Failed are the attempts that LastRunAt and LastFailedAt date, if they are among the recent ones.
+	Ran, Failed core.Attempt
+	Next        next
+	// Answer is the newest answer's sentence.
+	Answer string
+	// Runs has the newest first.
+	Runs     []core.Attempt
+	Timeline timeline
+
+	actionsURL string
+}
+
+// next is the cell that says when the work is expected.
+type next struct {
+	Words, Leeway string
+	At            time.Time
+	// Key puts the clock that has been late longest first. It is empty if no run is expected.
+	Key string
+}
+
+func newRow(clock core.Status, site string, now time.Time) row {
+	owner, name, _ := strings.Cut(clock.Repository, "/")
+	r := row{
+		Status: clock, Healths: healthsOf(clock), Rank: rank(clock), Cadence: cadence(clock), Next: newNext(clock, now),
+		Ran: lastRan(clock), Failed: newestAttempt(clock, func(a core.Attempt) bool { return a.Failure != "" }),
+		Runs: slices.Clone(clock.Recent[max(len(clock.Recent)-listedRuns, 0):]), Timeline: newTimeline(clock, now),
+		actionsURL: site + "/" + url.PathEscape(owner) + "/" + url.PathEscape(name) + "/actions",
+	}
+	slices.Reverse(r.Runs)
+	if r.Answer = lastAnswer(clock); heldByItsPause(clock) {
+		r.Answer = "It was paused." // The row has just given the reason and the end.
+	}
+	return r
+}
+
+func newNext(clock core.Status, now time.Time) next {
+	n := next{Leeway: leeway(clock, now)}
+	switch n.Words, n.At = nextRun(clock, now); {
+	case !n.At.IsZero():
+		n.Key = strconv.FormatInt(n.At.Unix(), 10)
+	case !clock.Outlook.ExpectedAt.IsZero():
+		n.Key = strconv.FormatInt(now.Unix(), 10)
+	}
+	return n
+}
+
+// WorkflowURL is the page that lists the workflow's runs.
+func (r row) WorkflowURL() string { return r.actionsURL + "/workflows/" + url.PathEscape(r.Workflow) }
+
+// RunURL is a run's page.
+func (r row) RunURL(id int64) string { return fmt.Sprintf("%s/runs/%d", r.actionsURL, id) }
+
+// phrase is a part of a sentence: prose, then perhaps the name of an input, or words that link to a run.
+type phrase struct{ Prose, Code, Link, URL string }
+
+// markable finds what a sentence may mark up. It finds quoted names too, so that nothing inside one is.
+var markable = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|`([a-z_: ]+)`|\\b[Rr]un (\\d+)\\b")
+
+// Hint is the advice, with a link to the run that it names.
+func (r row) Hint() []phrase {
+	return r.phrases(r.Advice.Text, func(run int64) bool { return run == r.Advice.RunID })
+}
+
+// Reason is a stretch's sentence, with a link to the run that it waited for.
+func (r row) Reason(stretch core.Stretch) []phrase {
+	if stretch.Code != core.InFlight { // Others may quote an operator, whose words stay as they are.
+		return []phrase{{Prose: cli.Plain(stretch.Reason)}}
+	}
+	return r.phrases(stretch.Reason, func(int64) bool { return true })
+}
+
+func (r row) phrases(text string, linked func(run int64) bool) (parts []phrase) {
+	text = cli.Plain(text)
+	done := 0
+	for _, match := range markable.FindAllStringSubmatchIndex(text, -1) {
+		part := phrase{Prose: text[done:match[0]]}
+		if match[2] >= 0 {
+			part.Code = text[match[2]:match[3]]
+		} else if run, err := strconv.ParseInt(text[max(match[4], 0):max(match[5], 0)], 10, 64); err == nil && linked(run) {
+			part.Link, part.URL = text[match[0]:match[1]], r.RunURL(run)
+		} else {
+			continue
+		}
+		parts, done = append(parts, part), match[1]
+	}
+	if done < len(text) {
+		parts = append(parts, phrase{Prose: text[done:]})
+	}
+	return parts
+}

@@ -1,0 +1,139 @@
+package dashboard
+
+import (
+	"slices"
+	"strings"
+
+	"duegate/core"
+	"duegate/internal/cli"
+)
+
+// tally is how many clocks have a health.
+type tally struct {
+	Health core.Health
+	Clocks int
+}
+
+// tallies has every health, worst first. A paused clock that has a fault is counted under both.
+func (f Fleet) tallies() []tally {
+	counts := map[core.Health]int{}
+	for _, clock := range f.Clocks {
+		for _, health := range healthsOf(clock) {
+			counts[health]++
+		}
+	}
+	var tallies []tally
+	for _, health := range core.Healths() {
+		tallies = append(tallies, tally{health, counts[health]})
+	}
+	return tallies
+}
+
+func (f Fleet) count(kind func(core.Status) bool) (n int) {
+	for _, clock := range f.Clocks {
+		if kind(clock) {
+			n++
+		}
+	}
+	return n
+}
+
+// clocks words a number of clocks, and names the filter that they passed: "3 clocks of acme/api".
+func (f Fleet) clocks(n int) string {
+	text := cli.Count(n, "clock", "clocks")
+	if n == 0 {
+		text = "No clock"
+	}
+	return strings.TrimSpace(text + " " + f.Filter.describe())
+}
+
+func needAttention(n int) string {
+	if n > 1 {
+		return " need attention"
+	}
+	return " needs attention"
+}
+
+// size counts the clocks and their repositories, in words.
+func (f Fleet) size() string {
+	repositories := map[string]bool{}
+	for _, clock := range f.Clocks {
+		repositories[strings.ToLower(clock.Repository)] = true
+	}
+	return cli.Count(len(f.Clocks), "clock", "clocks") + " in " + cli.Count(len(repositories), "repository", "repositories")
+}
+
+// headline has what an operator must not miss, in short sentences.
+func (f Fleet) headline() string {
+	var verdict string
+	switch unhealthy := f.count(needsAttention); {
+	case len(f.Filter.Healths) > 0 && len(f.Clocks) > 0:
+		verdict = "Showing only " + f.clocks(len(f.Clocks))
+	case unhealthy == 0 && len(f.Faults) > 0 && f.Filter.describe() == "":
+		// Nothing vouches for the clocks that could not be read.
+	case len(f.Clocks) == 0:
+		verdict = strings.TrimSpace("There is no clock " + f.Filter.describe())
+	default:
+		verdict = f.clocks(unhealthy) + needAttention(unhealthy)
+	}
+	return sentences(f.wholePause(), verdict, f.leftOut(), f.unread())
+}
+
+// Summary counts the clocks by health, in a sentence or a few.
+func (f Fleet) Summary() string {
+	return sentences(f.wholePause(), f.counts(), f.pausedFaults(), f.leftOut(), f.unread()) + "."
+}
+
+func sentences(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ". ")
+}
+
+func (f Fleet) counts() string {
+	only := f.Filter.describe()
+	switch {
+	case len(f.Clocks) > 0:
+	case only != "":
+		return "There is no clock " + only
+	case len(f.Faults) > 0:
+		return "No clock could be read"
+	default:
+		return "There are no clocks yet. One appears when a workflow first asks"
+	}
+	var parts []string
+	for _, t := range f.tallies() {
+		if t.Clocks > 0 {
+			parts = append(parts, cli.Count(t.Clocks, string(t.Health), string(t.Health)))
+		}
+	}
+	if only != "" {
+		only = " (only those " + only + ")"
+	}
+	return f.size() + only + ": " + strings.Join(parts, ", ")
+}
+
+func (f Fleet) wholePause() string {
+	if slices.ContainsFunc(f.Pauses, func(pause core.Pause) bool { return pause.Repository == core.Everything }) {
+		return "The fleet is paused"
+	}
+	return ""
+}
+
+func (f Fleet) pausedFaults() string {
+	n := f.count(func(clock core.Status) bool { return len(healthsOf(clock)) > 1 })
+	return unlessNone(n, cli.Count(n, "paused clock", "paused clocks")+" also"+needAttention(n))
+}
+
+func (f Fleet) leftOut() string {
+	return unlessNone(f.LeftOut, cli.Count(f.LeftOut, "other", "others")+needAttention(f.LeftOut))
+}
+
+func (f Fleet) unread() string {
+	return unlessNone(len(f.Faults), cli.Count(len(f.Faults), "record", "records")+" could not be read")
+}
+
+func unlessNone(n int, sentence string) string {
+	if n == 0 {
+		return ""
+	}
+	return sentence
+}

@@ -1,0 +1,67 @@
+//go:build integration
+
+package dashboard_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"duegate/core"
+	"duegate/internal/cli/dashboard"
+	"duegate/internal/cli/demo"
+)
+
+// The demo's fleet has been played through the real service, so these hold the rules and the page together.
+func TestIntegrationAnUntidyFleetIsToldTruly(t *testing.T) {
+	page, err := demo.Fleet(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab := dashboard.Open(t, page, 0)
+	row := func(place string) string {
+		return fmt.Sprintf(`tbody:has(.clock a[href$="%s"]) `, strings.Replace("/acme/"+place, " ", "/actions/workflows/", 1))
+	}
+
+	// Sixteen daily runs, then none for 41 days, fill the first quarter of the picture.
+	stopped := row("billing audit.yml")
+	tab.Expect(fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.getAttribute("d"))`, stopped+".runs :is(.ran, .late)"), "M53 12H176,M6 12H51")
+	tab.ExpectSeen(stopped+".command", "duegate forget --repo=acme/billing --workflow=audit.yml --job=audit --step=Audit --branch=main --scope=''")
+	tab.Expect(`[...new Set([...document.querySelectorAll(".runs svg [class]")].flatMap(e => [...e.classList]))]
+		.filter(kind => !document.querySelector(".legend ." + kind))`, "")
+
+	legs := row("mobile devices.yml") + ":is([data-label=Ran] small, .job)"
+	tab.ExpectSeen(legs, "e2e", "android | ios", "still running")
+	tab.Expect(`[...document.querySelectorAll(".runs a:has(.running, .partial) title")].map(e => e.textContent.split(": ")[1]).join("\n")`,
+		"succeeded; it had fewer legs than the cron's run, so it did not reset the clock\nstill running when last seen")
+
+	tab.Expect(fmt.Sprintf(`document.querySelector(%q).textContent.includes('The pool "llm"')`, row("search audit.yml")+".hint"), "true")
+	for _, place := range []string{"infra drill.yml", "docs links.yml", "parser fuzz.yml", "payments soak.yml"} {
+		tab.Expect(fmt.Sprintf(`(a => a.href.endsWith("/actions/runs/" + a.text.slice(4)))(document.querySelector(%q))`, row(place)+".hint a"), "true")
+	}
+
+	tab.Press("th [value=next]")
+	tab.ExpectSeen("tbody:nth-of-type(-n+4) :is(.clock b, .next), .is-late",
+		"acme/billing", "due 41d ago", "acme/payments", "due 11d ago", "acme/search", "due 9d ago", "acme/infra", "due 5d ago")
+	tab.ExpectSeen(row("shop review.yml")+".next", "in 18h")
+	tab.ExpectSeen(row("ledger replay.yml")+".next", "in 3d")
+
+	tab.Resize(360)
+	tab.ExpectSeen(row("ledger replay.yml")+".note", "Paused until 2026-04-29 15:17 UTC: The staging database is being migrated")
+	starved := row("search audit.yml")
+	tab.ExpectSeen(starved+":is(summary, .answers b)", `Skipped 6h ago. Due, but the pool "llm" (2 in 1 day) has no run left until 2026-04-28 00:00 UTC.`)
+	tab.Press(starved + "summary")
+	tab.ExpectSeen(starved+".answers b", "Skipped 10 times since 2026-04-18 03:53 UTC.")
+
+	pause := core.Pause{Repository: core.Everything, Reason: "drill", Until: page.At.Add(core.Day)}
+	page.Pauses, page.Clocks = []core.Pause{pause}, slices.Clone(page.Clocks)
+	for i := range page.Clocks {
+		page.Clocks[i].Health, page.Clocks[i].Pause = core.HealthPaused, &pause
+	}
+	tab = dashboard.Open(t, page, 0)
+	tab.ExpectSeen("h1", "The fleet is paused. 7 clocks need attention")
+	tab.Press(".tally.silent")
+	tab.ExpectSeen(".healths, .clock b", "silent paused", "acme/billing")
+	tab.Expect(`document.querySelector(".hint.silent").checkVisibility()`, "true")
+}
