@@ -208,8 +208,9 @@ func TestWiring(t *testing.T) {
 }
 
 func TestOneJobForTheGateAndTheWork(t *testing.T) {
+	_, otherJobs, _ := strings.Cut(sound, "interval: 3d}\n")
 	together := func(condition, inputs string) edits {
-		return edits{sound[strings.Index(sound, "  seed:"):], "      - {name: Mutate, run: ./fuzz" + condition + "}\n", "job: Fuzz parser, step: Mutate", inputs}
+		return edits{otherJobs, "      - {name: Mutate, run: ./fuzz" + condition + "}\n", "job: Fuzz parser, step: Mutate", inputs}
 	}
 	const guarded = ", if: steps.due.outputs.should_run != 'false'"
 	check(t, map[string]example{
