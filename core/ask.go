@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"duegate/internal/money"
 )
 
 // Ask is one tick's question, about one scope or many.
@@ -24,6 +26,10 @@ type Ask struct {
 	Force, Peek     bool
 	// Pool names the pool that pays for the grants, if any.
 	Pool string
+	// PoolRules are that pool's settings, which the service fills in.
+	PoolRules Pool
+	// Cost is the estimate of each scope's outside cost.
+	Cost money.Amount
 	// Warnings are about the request itself. The answer repeats them.
 	Warnings []string
 }

@@ -1,11 +1,20 @@
 package core
 
-import "time"
+import (
+	"time"
 
-// Pool allows Limit grants a Window, across all repositories.
+	"duegate/internal/money"
+)
+
+// Pool allows Limit grants a Window, across all repositories; or, if it has a Budget, that much money instead.
 type Pool struct {
 	Limit  int           `json:"limit"`
 	Window time.Duration `json:"window"`
+	Budget money.Amount  `json:"budget,omitzero"`
+	// Monthly makes the window the calendar month in UTC. Window is then 30 days, for whoever needs a length.
+	Monthly bool `json:"monthly,omitzero"`
+	// Strict refuses a grant that cannot be charged, where any other pool fails open.
+	Strict bool `json:"strict,omitzero"`
 }
 
 // PoolUse is how much of a pool's current window is spent.
@@ -14,6 +23,9 @@ type PoolUse struct {
 	Name string    `json:"name"`
 	Ends time.Time `json:"ends"`
 	Used int       `json:"used"`
+	// Dollars is how much of a Budget is used, and Reserved the part of that whose cost is not known yet.
+	Dollars  money.Amount `json:"dollars,omitzero"`
+	Reserved money.Amount `json:"reserved,omitzero"`
 }
 
 // Charge is one grant's draw on one window of a pool.
@@ -27,8 +39,11 @@ type Charge struct {
 func (u PoolUse) At(pool Pool, now time.Time) PoolUse {
 	window := int64(pool.Window)
 	ends := time.Unix(0, (now.UnixNano()/window+1)*window).UTC()
-	if u.Window != pool.Window || ends.After(u.Ends) {
-		u.Ends, u.Used = ends, 0
+	if pool.Monthly {
+		ends = money.MonthOf(now).End()
+	}
+	if u.Window != pool.Window || u.Monthly != pool.Monthly || ends.After(u.Ends) {
+		u.Ends, u.Used, u.Dollars, u.Reserved = ends, 0, 0, 0
 	}
 	u.Pool = pool
 	return u

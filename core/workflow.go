@@ -3,6 +3,8 @@ package core
 import (
 	"slices"
 	"time"
+
+	"duegate/internal/money"
 )
 
 // Workflow is everything known of one workflow file. It is stored as one document, so a skip costs one read.
@@ -25,6 +27,8 @@ type Workflow struct {
 
 	// RepositoryID is part of the record's key, so whoever opens the record sets it.
 	RepositoryID int64 `cbor:"-"`
+	// Journal is what its books do not have yet.
+	Journal money.Journal `cbor:"40,keyasint,omitzero"`
 
 	refunds []Charge
 }

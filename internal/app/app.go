@@ -70,7 +70,7 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 	}
 	return &server.Handler{
 		Role:     p.Role,
-		Gate:     &gate.Service{Store: db, History: client, Pools: settings.Pools, Destinations: destinations, Now: p.Now, Sleep: p.Sleep},
+		Gate:     &gate.Service{Store: db, History: client, Pools: settings.Pools, Prices: settings.Prices, Destinations: destinations, Now: p.Now, Sleep: p.Sleep},
 		Verifier: oidc.New(settings.Issuer, settings.Audience, &http.Client{}, p.Now),
 		OwnerIDs: settings.OwnerIDs,
 		Secrets:  source.Secrets,

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/internal/money"
 )
 
 // Role is what a process does.
@@ -42,6 +43,7 @@ const (
 	envDB            = "DUEGATE_DB"
 	envNotify        = "DUEGATE_NOTIFY"
 	envPools         = "DUEGATE_POOLS"
+	envPrices        = "DUEGATE_PRICES"
 )
 
 // Settings are the DUEGATE_ variables, checked and with their defaults.
@@ -54,6 +56,7 @@ type Settings struct {
 	// DB is the embedded store's file, for when there is no Table.
 	Table, DB string
 	Pools     map[string]core.Pool
+	Prices    money.Prices
 	// Secrets are the environment's alone. With a SecretARN they may be incomplete: ask a Source.
 	Secrets Secrets
 	// Warnings name settings that are valid, but have no effect.
@@ -73,6 +76,7 @@ func Load(getenv func(string) string, role Role) (Settings, error) {
 		Table:        parse(env, envTable, parseTable),
 		DB:           cmp.Or(env.get(envDB), "duegate.db"),
 		Pools:        parse(env, envPools, parsePools),
+		Prices:       parse(env, envPrices, money.ParsePrices),
 		Secrets:      env.secrets(),
 	}
 	parse(env, envNotify, parseDestinations)

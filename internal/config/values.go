@@ -9,17 +9,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"duegate/core"
-	"duegate/internal/request"
 )
 
-const maxPoolLimit = 2000
-
 var (
-	poolNamePattern = regexp.MustCompile(`^[\w.-]+$`)
-	tablePattern    = regexp.MustCompile(`^([\w.-]{3,255}|arn:[\w-]+:dynamodb:\S+)$`)
-	secretPattern   = regexp.MustCompile(`^([\w/+=.@-]{1,512}|arn:[\w-]+:secretsmanager:[\w-]+:\d+:secret:\S+)$`)
+	tablePattern  = regexp.MustCompile(`^([\w.-]{3,255}|arn:[\w-]+:dynamodb:\S+)$`)
+	secretPattern = regexp.MustCompile(`^([\w/+=.@-]{1,512}|arn:[\w-]+:secretsmanager:[\w-]+:\d+:secret:\S+)$`)
 )
 
 // list splits at commas and line ends, and drops blanks.
@@ -82,39 +76,4 @@ func parseSecretARN(text string) (string, error) {
 		return "", errors.New("it is not the ARN or name of a secret in Secrets Manager")
 	}
 	return text, nil
-}
-
-func parsePools(text string) (map[string]core.Pool, error) {
-	pools := map[string]core.Pool{}
-	for _, entry := range list(text) {
-		name, pool, err := parsePool(entry)
-		if err != nil {
-			return nil, fmt.Errorf("%q: %w", entry, err)
-		}
-		if _, repeated := pools[name]; repeated {
-			return nil, fmt.Errorf("the pool %q is given twice", name)
-		}
-		pools[name] = pool
-	}
-	return pools, nil
-}
-
-func parsePool(entry string) (string, core.Pool, error) {
-	name, rate, _ := strings.Cut(entry, "=")
-	runs, period, ok := strings.Cut(rate, "/")
-	if !ok {
-		return "", core.Pool{}, errors.New("a pool is NAME=RUNS/WINDOW, such as llm=30/1d")
-	}
-	if name = strings.TrimSpace(name); !poolNamePattern.MatchString(name) {
-		return "", core.Pool{}, errors.New("a pool's name is letters, digits, dots, underscores and hyphens")
-	}
-	limit, err := strconv.Atoi(strings.TrimSpace(runs))
-	if err != nil || limit < 1 || limit > maxPoolLimit {
-		return "", core.Pool{}, fmt.Errorf("a pool allows from 1 to %d runs", maxPoolLimit)
-	}
-	window, err := request.ParseDuration(strings.TrimSpace(period))
-	if err != nil || window <= 0 {
-		return "", core.Pool{}, errors.New("a pool's window is a positive duration, such as 6h or 1d")
-	}
-	return name, core.Pool{Limit: limit, Window: window}, nil
 }

@@ -113,6 +113,9 @@ func faultOf(doc store.Document, now time.Time) error {
 		return poolKind.open(doc, new(core.PoolUse))
 	case holdsNotices(doc.Key):
 		return noticesFault(doc)
+	case holdsBook(doc.Key):
+		_, err := openSummary(doc)
+		return err
 	case doc.Key == pausesKey:
 		return pausesKind.open(doc, new(core.Pauses))
 	}

@@ -10,6 +10,7 @@ import (
 	"duegate/core"
 	"duegate/internal/gate/history"
 	"duegate/internal/gate/notice"
+	"duegate/internal/money"
 	"duegate/internal/store"
 )
 
@@ -18,6 +19,7 @@ type Service struct {
 	Store   store.Store
 	History history.Reader
 	Pools   map[string]core.Pool
+	Prices  money.Prices
 	// Destinations, if it is set, says whom the sweep tells.
 	Destinations func(context.Context) ([]notice.Destination, error)
 	// Bounds limit each workflow's record. The zero value is the product's.
@@ -36,6 +38,8 @@ type Service struct {
 type Target struct {
 	Repository history.Repository
 	File       string
+	// Public repositories pay nothing for standard runners.
+	Public bool
 }
 
 // RequestError is a request that is well formed, but that this service cannot take. It has changed nothing.

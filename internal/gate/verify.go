@@ -50,7 +50,7 @@ func (s *Service) Verify(ctx context.Context, repo history.Repository, release c
 func (s *Service) recordsOf(ctx context.Context, repo history.Repository, checks []core.Check) ([]*core.Workflow, error) {
 	stored := make([]*core.Workflow, len(checks))
 	for i, check := range checks {
-		tx, err := s.begin(ctx, Target{repo, check.File}.key())
+		tx, err := s.begin(ctx, Target{Repository: repo, File: check.File}.key())
 		if err != nil {
 			continue
 		}

@@ -1,5 +1,10 @@
-// Package money holds amounts in dollars, and what a runner's minute costs. It does no I/O, and imports nothing of the
-// project.
+// Package money holds amounts in dollars, what a runner's minute costs, and the rules of the books. It does no I/O, and
+// imports nothing of the project.
+//
+// An [Entry] is what is known of one attempt's cost. It is first written in the workflow's [Journal], which is stored with
+// its clocks, and then folded into the [Book] of the month in which the attempt began. A budget is a pool of money. An
+// entry is held while it reserves part of one, and is settled by telling the pool the difference between what it owes and
+// what it has drawn.
 //
 // Every cost is an estimate at list prices. A minute whose price is unknown is unpriced, which is not free.
 package money

@@ -8,8 +8,9 @@ const longestJob = 35 * 24 * time.Hour
 // Cost is what runners cost.
 type Cost struct {
 	// Minutes counts every minute, and UnpricedMinutes those of them that Dollars leaves out.
-	Minutes, UnpricedMinutes int64
-	Dollars                  Amount
+	Minutes         int64  `cbor:"1,keyasint,omitzero"`
+	UnpricedMinutes int64  `cbor:"2,keyasint,omitzero"`
+	Dollars         Amount `cbor:"3,keyasint,omitzero"`
 }
 
 // Plus adds two costs.

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"duegate/core"
+	"duegate/internal/money"
 )
 
 const (
@@ -48,6 +49,7 @@ func (f *form) ask(caller core.Caller) core.Ask {
 		Force:  f.boolean("force"),
 		Peek:   f.boolean("peek"),
 		Pool:   f.text("pool", longestName),
+		Cost:   parsed(f, "cost", 0, money.Parse),
 	}
 	f.events(&ask)
 	f.warnOfBranch(ask)

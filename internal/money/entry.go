@@ -1,0 +1,226 @@
+package money
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Digest stands for a name, so that no stored size depends on what people call things.
+type Digest uint64
+
+// DigestOf is never zero.
+func DigestOf(parts ...string) Digest {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return Digest(binary.BigEndian.Uint64(sum[:]) | 1)
+}
+
+// Attempt names one attempt of a run.
+type Attempt struct {
+	_      struct{} `cbor:",toarray"`
+	Run    int64
+	Number int
+}
+
+func (a Attempt) compare(b Attempt) int {
+	return cmp.Or(cmp.Compare(a.Run, b.Run), cmp.Compare(a.Number, b.Number))
+}
+
+// Entry is what is known of an attempt's cost. Entries of one attempt merge, and a fact that both hold counts once.
+type Entry struct {
+	Attempt Attempt `cbor:"1,keyasint"`
+	// Began is in seconds since the epoch. Unless Dated, it is only the earliest sign of the attempt, and may be too late.
+	Began int64 `cbor:"2,keyasint"`
+	Dated bool  `cbor:"3,keyasint,omitzero"`
+	// Gated is false for an attempt from before the workflow had a gate.
+	Gated bool `cbor:"4,keyasint,omitzero"`
+	// Real is true if it spent any gate's work, and Failed if a job of that work failed.
+	Real   bool `cbor:"5,keyasint,omitzero"`
+	Failed bool `cbor:"6,keyasint,omitzero"`
+	// Over is true once all its jobs have been read.
+	Over bool `cbor:"7,keyasint,omitzero"`
+	// HeldUntil is when its reservations lapse, or zero if it holds none. Until then it stays in the journal.
+	HeldUntil int64 `cbor:"8,keyasint,omitzero"`
+
+	Jobs    []Job    `cbor:"9,keyasint,omitempty"`
+	Claims  []Claim  `cbor:"10,keyasint,omitempty"`
+	Reports []Report `cbor:"11,keyasint,omitempty"`
+	// Draws are what the pools have been told of it. They are stored in one commit with the pools.
+	Draws []Draw `cbor:"12,keyasint,omitempty"`
+	// Unpriced has some of the labels of its unpriced minutes.
+	Unpriced []string `cbor:"13,keyasint,omitempty"`
+}
+
+// Job is a job that had a runner and has ended, with the gates that match it.
+type Job struct {
+	ID    Digest   `cbor:"1,keyasint"`
+	Cost  Cost     `cbor:"2,keyasint"`
+	Gates []Digest `cbor:"3,keyasint,omitempty"`
+}
+
+// Terms are what an ask said of its money.
+type Terms struct {
+	// Estimate is the ask's cost, and Pool its pool if that is a budget.
+	Estimate Amount `cbor:"1,keyasint,omitzero"`
+	Pool     string `cbor:"2,keyasint,omitzero"`
+}
+
+// Claim is a grant that has terms.
+type Claim struct {
+	Gate  Digest `cbor:"1,keyasint"`
+	Scope Digest `cbor:"2,keyasint"`
+	Terms Terms  `cbor:"3,keyasint"`
+	// Runner is the runner cost that it reserves.
+	Runner Amount `cbor:"4,keyasint,omitzero"`
+	// Work is the first job that spent it, or zero. Two gates on one job have the same, and so one estimate.
+	Work Digest `cbor:"5,keyasint,omitzero"`
+}
+
+// Report is an outside cost that the run reported.
+type Report struct {
+	Scope   Digest `cbor:"1,keyasint"`
+	Key     Digest `cbor:"2,keyasint"`
+	Dollars Amount `cbor:"3,keyasint,omitzero"`
+}
+
+// Month is the one in which the attempt counts.
+func (e *Entry) Month() Month { return MonthOf(time.Unix(e.Began, 0)) }
+
+// merge adds a later entry of the same attempt. Its reports replace those with their keys; the earlier terms stand.
+func (e *Entry) merge(later Entry) {
+	if e.Began == 0 || later.Dated && !e.Dated || later.Dated == e.Dated && later.Began < e.Began {
+		e.Began, e.Dated = later.Began, later.Dated
+	}
+	e.Gated, e.Real, e.Failed, e.Over = e.Gated || later.Gated, e.Real || later.Real, e.Failed || later.Failed, e.Over || later.Over
+	if e.HeldUntil = max(e.HeldUntil, later.HeldUntil); e.Over {
+		e.HeldUntil = 0
+	}
+	e.Jobs = union(e.Jobs, later.Jobs, func(j Job) Digest { return j.ID }, func(old, job Job) Job {
+		if job.Cost.Minutes > old.Cost.Minutes {
+			old.Cost = job.Cost
+		}
+		old.Gates = distinct(old.Gates, job.Gates)
+		return old
+	})
+	e.Claims = union(e.Claims, later.Claims, func(c Claim) [2]Digest { return [2]Digest{c.Gate, c.Scope} }, func(old, claim Claim) Claim {
+		old.Work = cmp.Or(claim.Work, old.Work)
+		return old
+	})
+	e.Reports = union(e.Reports, later.Reports, func(r Report) [2]Digest { return [2]Digest{r.Scope, r.Key} }, func(_, r Report) Report { return r })
+	e.Draws = union(e.Draws, later.Draws, func(d Draw) string { return d.Pool }, Draw.plus)
+	e.Unpriced = someLabels(e.Unpriced, later.Unpriced)
+}
+
+// union returns a new list with one item for each key.
+func union[T any, K comparable](old, later []T, key func(T) K, join func(old, later T) T) []T {
+	var all []T
+	places := map[K]int{}
+	for _, item := range slices.Concat(old, later) {
+		if i, found := places[key(item)]; found {
+			all[i] = join(all[i], item)
+		} else {
+			places[key(item)], all = len(all), append(all, item)
+		}
+	}
+	return all
+}
+
+func distinct[T cmp.Ordered](a, b []T) []T {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func someLabels(a, b []string) []string {
+	const most = 8
+	all := distinct(a, b)
+	return all[:min(len(all), most)]
+}
+
+// lines is the entry's share of a document's room. A line takes about 30 bytes.
+func (e *Entry) lines() int {
+	lines := 1 + len(e.Claims) + len(e.Reports) + len(e.Draws)
+	for _, job := range e.Jobs {
+		lines += 1 + len(job.Gates)/3
+	}
+	for _, labels := range e.Unpriced {
+		lines += 1 + len(labels)/30
+	}
+	return lines
+}
+
+// blank tells whether the entry would add nothing to a book, now or later.
+func (e *Entry) blank() bool {
+	return !e.Real && len(e.Jobs)+len(e.Claims)+len(e.Reports) == 0
+}
+
+func (e *Entry) sums() Sums {
+	var sums Sums
+	for _, job := range e.Jobs {
+		sums.Runner = sums.Runner.Plus(job.Cost)
+	}
+	sums.Outside, _ = e.outside(e.Claims)
+	for _, report := range e.Reports {
+		sums.Outside += report.Dollars
+	}
+	if e.Real {
+		sums.Runs = 1
+	}
+	if e.Real && e.Failed {
+		sums.FailedRuns = 1
+	}
+	if e.Gated {
+		sums.Gated = sums.dollars()
+	}
+	return sums
+}
+
+// outside sums the estimates of these claims that no report has replaced: those whose work was spent, and the rest.
+func (e *Entry) outside(claims []Claim) (spent, unspent Amount) {
+	reported := map[Digest]bool{}
+	for _, report := range e.Reports {
+		reported[report.Scope] = true
+	}
+	if reported[wholeScope] && !e.claimsWhole() {
+		return 0, 0
+	}
+	dearest := map[[2]Digest]Amount{}
+	for _, claim := range claims {
+		switch work := [2]Digest{claim.Scope, claim.Work}; {
+		case reported[claim.Scope]:
+		case claim.Work == 0:
+			unspent += claim.Terms.Estimate
+		case claim.Terms.Estimate > dearest[work]:
+			spent += claim.Terms.Estimate - dearest[work]
+			dearest[work] = claim.Terms.Estimate
+		}
+	}
+	return spent, unspent
+}
+
+var wholeScope = DigestOf("")
+
+// claimsWhole is false for an attempt that was granted only scopes. Its report with no scope then speaks for them all.
+func (e *Entry) claimsWhole() bool {
+	return slices.ContainsFunc(e.Claims, func(c Claim) bool { return c.Scope == wholeScope })
+}
+
+// The bounds on an attempt's reports.
+const (
+	MostKeys    = 20
+	MostReports = 2000
+)
+
+// Overreported tells whether the attempt has more keys in a scope, or more reports in all, than it may.
+func (e *Entry) Overreported() bool {
+	keys := map[Digest]int{}
+	for _, report := range e.Reports {
+		if keys[report.Scope]++; keys[report.Scope] > MostKeys {
+			return true
+		}
+	}
+	return len(e.Reports) > MostReports
+}
