@@ -45,6 +45,7 @@ type checkCommand struct {
 	ChangedAt       string `placeholder:"TIME" help:"When the work's input last changed."`
 	Fingerprint     string `placeholder:"TEXT" help:"Identifies the work's input. Only the service remembers these."`
 	Pool            string `placeholder:"NAME" help:"Ignored with a warning: only the service has pools."`
+	Cost            string `placeholder:"DOLLARS" help:"Ignored with a warning: only the service keeps books."`
 
 	Now              string        `placeholder:"TIME" help:"Decide as of this time."`
 	Out              string        `placeholder:"FILE" help:"Also write the JSON to this file."`
@@ -191,6 +192,9 @@ func (c *checkCommand) parse(p *cli.Process) (target gate.Target, ask core.Ask, 
 	ask.Branch = ask.Gate.Branch
 	if strings.TrimSpace(c.Pool) != "" {
 		ask.Warnings = append(ask.Warnings, "Only the service has pools, so this run is not charged to one.")
+	}
+	if strings.TrimSpace(c.Cost) != "" {
+		ask.Warnings = append(ask.Warnings, "Only the service keeps books, so this run's cost is not counted.")
 	}
 	return gate.Target{Repository: history.Repository{Name: repo}, File: file}, ask, cli.AsFlag(err)
 }

@@ -8,14 +8,35 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli"
+	"duegate/internal/money"
 )
 
-type poolJSON struct {
-	Name          string    `json:"name"`
-	Limit         int       `json:"limit"`
-	Used          int       `json:"used"`
-	WindowSeconds float64   `json:"window_seconds"`
-	RefillsAt     time.Time `json:"refills_at"`
+// PoolJSON is a pool as commands print it. A budget has no limit of runs, and a pool of runs has null for its dollars.
+type PoolJSON struct {
+	Name            string        `json:"name"`
+	Limit           int           `json:"limit"`
+	Used            int           `json:"used"`
+	LimitDollars    *money.Amount `json:"limit_dollars"`
+	UsedDollars     *money.Amount `json:"used_dollars"`
+	ReservedDollars *money.Amount `json:"reserved_dollars"`
+	WindowSeconds   float64       `json:"window_seconds"`
+	RefillsAt       time.Time     `json:"refills_at"`
+	Strict          bool          `json:"strict"`
+}
+
+// PoolsJSON is never nil.
+func PoolsJSON(uses []core.PoolUse) []PoolJSON {
+	pools := make([]PoolJSON, len(uses))
+	for i, p := range uses {
+		pools[i] = PoolJSON{Name: p.Name, Limit: p.Limit, Used: p.Used, WindowSeconds: p.Window.Seconds(), RefillsAt: p.Ends, Strict: p.Strict}
+		if p.Monthly {
+			pools[i].WindowSeconds = p.Ends.Sub(p.Ends.AddDate(0, -1, 0)).Seconds()
+		}
+		if p.Budget > 0 {
+			pools[i].LimitDollars, pools[i].UsedDollars, pools[i].ReservedDollars = &p.Budget, &p.Dollars, &p.Reserved
+		}
+	}
+	return pools
 }
 
 // WriteJSON writes the snapshot as one line, in which an empty list is [].
@@ -33,12 +54,8 @@ func (f Fleet) WriteJSONWithAnswers(w io.Writer) error {
 }
 
 func (f Fleet) writeJSON(w io.Writer, clocks any) error {
-	pools := []poolJSON{}
-	for _, p := range f.Pools {
-		pools = append(pools, poolJSON{p.Name, p.Limit, p.Used, p.Window.Seconds(), p.Ends})
-	}
 	text, err := json.Marshal(map[string]any{
-		"clocks": clocks, "pools": pools,
+		"clocks": clocks, "pools": PoolsJSON(f.Pools),
 		"pauses": append([]core.Pause{}, f.Pauses...), "unreadable": append([]Fault{}, f.Faults...),
 	})
 	if err != nil {
