@@ -24,7 +24,8 @@ func (q *Inquiry) wantsOwnJobs(worth worthwhile) bool {
 		jobs, _ := o.jobsOf(q.gate.Gate)
 		return slices.ContainsFunc(jobs, func(w work) bool { return q.mayBeAsking(o.run, w) })
 	})
-	return worth.awaitsAsker || mayYield || slices.ContainsFunc(q.entries, func(e *entry) bool { return q.earlierCharge(e) != nil })
+	return worth.awaitsAsker || q.look.untrusted || mayYield ||
+		slices.ContainsFunc(q.entries, func(e *entry) bool { return q.earlierCharge(e) != nil })
 }
 
 // takeOwnJobs takes none if GitHub does not know the run, as when a person tries check by hand.
@@ -49,6 +50,9 @@ func (q *Inquiry) Lagging(ownJobs []Job) bool {
 func (q *Inquiry) seeAsker(ownJobs []Job) {
 	q.look.askerSeen, q.look.asking = true, only(q.gate.workIn(Run{}, ownJobs), func(w work) bool { return w.running })
 	q.learnAskers()
+	for _, o := range q.look.read {
+		q.examine(o)
+	}
 }
 
 func (q *Inquiry) askerDoes(scope string) bool {

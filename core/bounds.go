@@ -107,7 +107,10 @@ func (g *gateState) askedAbout(c *clock, run int64) bool {
 // dueAnyway tells whether the clock holds nothing back, so that a new one would give the same answer.
 func (w *Workflow) dueAnyway(c *clock, now time.Time) bool {
 	at, brake := w.standingOf(c, now)
-	awaited := func(g grant) bool { return g.live(true, c.reach(), now) || g.State == ended && g.when() > at.last.At }
+	awaited := func(g grant) bool {
+		mayProveSkip := g.State == ended && g.when() > at.last.At && now.Sub(g.when().time()) < c.reach()
+		return mayProveSkip || g.live(true, c.reach(), now)
+	}
 	return at.hold == "" && !at.requested && !now.Before(brake.until) && !slices.ContainsFunc(c.Grants, awaited)
 }
 

@@ -152,3 +152,14 @@ func TestForgettingLeavesOtherClocks(t *testing.T) {
 		t.Errorf("forgot %d, leaving %+v", forgotten, left)
 	}
 }
+
+func TestAGrantThatWasNeverExaminedKeepsItsClockOnlyWhileItCouldProveASkip(t *testing.T) {
+	r, ask := newRecorder(t), askFor("audit", "schedule", "gone")
+	ask.RunID = r.lastRun
+	r.w.Ask(ask, r.now).Decide()
+	r.w.Apply(Listed(Run{ID: ask.RunID, Attempt: 1, Status: "completed", Branch: "main", StartedAt: r.now}), r.now)
+	granted, c := r.now, r.w.Gates[0].Clocks["gone"]
+	if r.w.dueAnyway(c, granted.Add(time.Hour)) || !r.w.dueAnyway(c, granted.Add(2*Day)) {
+		t.Error("the clock should be kept for its interval of a day, and no longer")
+	}
+}

@@ -27,7 +27,6 @@ type finding struct {
 // findingOf judges by the jobs of the granted scope. A skipped job's name may lack its marker, so any of the gate's will do.
 func (g Gate) findingOf(jobs []work, loop, gateSkipped bool) finding {
 	ran := only(jobs, func(w work) bool { return !w.skipped() && !w.neverRan })
-	failed := slices.ContainsFunc(ran, work.failed)
 	switch {
 	case len(jobs) == 0 && !gateSkipped:
 		return finding{doubt: doubtNoJob}
@@ -35,9 +34,9 @@ func (g Gate) findingOf(jobs []work, loop, gateSkipped bool) finding {
 		return finding{skipped: true}
 	case g.Step != "" && len(ran) > 0 && !slices.ContainsFunc(ran, func(w work) bool { return w.stepListed }):
 		return finding{doubt: doubtNoStep}
-	case failed && loop:
+	case loop && len(ran) > 0 && slices.ContainsFunc(jobs, work.failed):
 		return finding{doubt: doubtFailedUnmarked}
-	case failed && g.stepless():
+	case g.stepless() && slices.ContainsFunc(ran, work.failed):
 		return finding{doubt: doubtFailedBlind}
 	case slices.ContainsFunc(ran, func(w work) bool { return w.spent || w.stepStarted }):
 		return finding{doubt: doubtUnreadable} // The work has no usable time, or no end.

@@ -22,7 +22,8 @@ type work struct {
 	mayHaveAsked            bool
 	stepListed, stepStarted bool
 	spent                   bool
-	// doubtful marks a green job that skipped a step, where the gate names none: it may have been told not to work.
+	// doubtful marks a green job that skipped a step, or whose steps have expired, where the gate names none: it may have
+	// been told not to work.
 	doubtful bool
 	// neverRan marks a job that failed or was cancelled before it had a runner.
 	neverRan bool
@@ -44,7 +45,7 @@ func (g Gate) workIn(run Run, jobs []Job) []work {
 	var found, others []work
 	for i, w := range listWork(run, jobs) {
 		if g.Matches(w.name) {
-			found = append(found, g.judge(w, jobs[i].Steps))
+			found = append(found, g.judge(w, jobs[i]))
 		} else {
 			others = append(others, w)
 		}
@@ -88,9 +89,9 @@ func listWork(run Run, jobs []Job) []work {
 }
 
 // judge says whether a matching job was spent.
-func (g Gate) judge(w work, steps []Step) work {
+func (g Gate) judge(w work, job Job) work {
 	w.scopes = scopesOf(w.name)
-	for _, step := range steps {
+	for _, step := range job.Steps {
 		if g.MatchesStep(step.Name) {
 			w.stepListed, w.stepStarted = true, w.stepStarted || step.started()
 		}
@@ -100,7 +101,7 @@ func (g Gate) judge(w work, steps []Step) work {
 		return w
 	}
 	w.spent = g.Step == "" || w.stepStarted
-	w.doubtful = g.stepless() && slices.ContainsFunc(steps, func(s Step) bool { return word(s.Conclusion) == skipped })
+	w.doubtful = g.stepless() && job.mayHaveSkippedStep()
 	return w
 }
 

@@ -108,7 +108,7 @@ func (x examination) settleCharge(c *clock, grant *grant, own []work) {
 
 // skippedCalls are the skipped calls of reusable workflows that hold the clock's work, by its patterns or by its past.
 func (x examination) skippedCalls(c *clock) []work {
-	return only(x.skippedJobs, func(w work) bool {
+	return only(only(x.allJobs, work.skipped), func(w work) bool {
 		call := segmentsOf(w.name)
 		prefix := call.bare() + separator
 		return x.gate.namesCaller(call) || slices.ContainsFunc(c.Outcomes, func(o outcome) bool {

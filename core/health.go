@@ -160,9 +160,9 @@ func (c *clock) pausedSince(since time.Time) time.Duration {
 	return min(c.PausedFor, max(c.LastPaused.time().Sub(since), 0))
 }
 
-// notePause takes the time since the ask before to have been paused.
+// notePause takes the time since the tick before to have been paused. A bypass in between says nothing of the pause.
 func (c *clock) notePause(dueAt, now time.Time) {
 	since := c.dueSince(dueAt)
-	c.PausedFor = c.pausedSince(since) + max(now.Sub(latest(since, c.LastAsked.time())), 0).Truncate(time.Second)
+	c.PausedFor = c.pausedSince(since) + max(now.Sub(latest(since, max(c.LastScheduled, c.LastPaused).time())), 0).Truncate(time.Second)
 	c.LastPaused = max(c.LastPaused, stampOf(now))
 }

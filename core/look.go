@@ -21,6 +21,8 @@ type Look struct {
 	ownJobs   []Job
 	asking    []work
 	askerSeen bool
+	// untrusted is true if a run that was read holds work which a candidate cannot trust until the asker has been seen.
+	untrusted bool
 
 	// ended has every read that has been made, with its fault if it failed. stop is the fault that ended the look early.
 	ended map[Read]*Fault
@@ -122,6 +124,9 @@ func (q *Inquiry) examine(o Observation) {
 	q.workflow.apply(o, q.now, func(c *clock, jobs []weighed) {
 		if len(q.entries) > 0 && c == q.entries[0].clock {
 			q.evidence[o.run.ID] = jobs
+		}
+		if c.Asker == askerUnknown && slices.ContainsFunc(jobs, func(w weighed) bool { return w.weight == mayBeAsker && !w.skipped() }) {
+			q.look.untrusted = q.look.untrusted || slices.ContainsFunc(q.entries, func(e *entry) bool { return e.open && e.clock == c })
 		}
 	})
 }

@@ -9,8 +9,8 @@ import (
 type Observation struct {
 	run       Run
 	sightings []sighting
-	// skippedJobs are listed by name, since a skipped call of a reusable workflow shows only its caller's.
-	skippedJobs []work
+	// allJobs has those of no gate too: the job that asked, and a skipped call of a reusable workflow, under its caller's name.
+	allJobs []work
 	// whole is true if the jobs showed the latest attempt to its end.
 	whole bool
 }
@@ -25,7 +25,7 @@ func Listed(run Run) Observation { return Observation{run: run} }
 
 // Observe is the observation of a run with the jobs of all its attempts.
 func (w *Workflow) Observe(run Run, jobs []Job) Observation {
-	o := Observation{run: run, whole: run.listedWhole(jobs), skippedJobs: only(listWork(run, jobs), work.skipped)}
+	o := Observation{run: run, whole: run.listedWhole(jobs), allJobs: listWork(run, jobs)}
 	for _, g := range w.Gates {
 		o.sightings = append(o.sightings, sighting{g.Gate, g.workIn(run, jobs)})
 	}

@@ -97,13 +97,20 @@ func (c *clock) track(p Policy, askingRun int64) track {
 }
 
 // yardstick is the newest scheduled real run before an outcome, whose legs say what a whole run is. It is zero if there is none.
-func (t track) yardstick(of outcome) outcome {
+// One that was seen half done may have had more legs, so it does not lower the mark of those before it.
+func (t track) yardstick(of outcome) (largest outcome) {
 	for _, o := range slices.Backward(t.outcomes) {
-		if o.Scheduled && o.Spent && o.compare(of) < 0 && of.At.time().Sub(o.At.time()) <= t.yardstickLife {
-			return o
+		if !scheduledWork(o) || o.compare(of) >= 0 || of.At.time().Sub(o.At.time()) > t.yardstickLife {
+			continue
+		}
+		if !largest.Spent || o.Legs > largest.Legs {
+			largest = o
+		}
+		if !o.Open {
+			break
 		}
 	}
-	return outcome{}
+	return largest
 }
 
 // mayBePartial is false of what a cron started, which may shrink its own matrix.

@@ -79,11 +79,24 @@ func (x examination) mayHaveAsked(c *clock, grant *grant, jobs []work) attempts 
 		grant != nil && slices.ContainsFunc(jobs, func(w work) bool { return w.ranAt(grant.At.time()) })
 	asked := attempt(x.note.AskedIn)
 	for _, w := range jobs {
-		if !w.carried && (selfAsking || w.mayHaveAsked) {
+		if !w.carried && (selfAsking || w.mayHaveAsked) && !x.carriesAsker(grant, w.attempt) {
 			asked |= attempt(w.attempt)
 		}
 	}
 	return asked
+}
+
+// carriesAsker tells whether a later attempt copied every job that was going when the grant was made, and so did not ask.
+func (x examination) carriesAsker(grant *grant, number int) bool {
+	if grant == nil || number <= grant.attempt() {
+		return false
+	}
+	askers := only(x.allJobs, func(w work) bool { return grant.isFor(w) && w.ranAt(grant.At.time()) })
+	return len(askers) > 0 && every(askers, func(asker work) bool {
+		return slices.ContainsFunc(x.allJobs, func(w work) bool {
+			return w.attempt == number && w.carried && w.name == asker.name && w.startedAt.Equal(asker.startedAt)
+		})
+	})
 }
 
 func (x examination) weightOf(w work, told told, c *clock) weight {
