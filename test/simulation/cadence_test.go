@@ -9,23 +9,19 @@ import (
 // could have learned of every run that bears on the answer, the answer must also be exactly the right one.
 func (v verdict) checkCadence() {
 	skips := v.Code == "not_due" || v.Code == "idle"
-	cited := v.citedDeed()
-	switch {
-	case cited == nil && (skips || v.LastRunAt != nil):
-		v.fail(ruleSkip, "the run that it names did no such work at %s", show(v.cited()))
-		return
-	case skips && v.call.began >= v.dueAfter(cited.lastStart, v.longestAfter(cited)):
-		v.fail(ruleSkip, "it has been due since %s", show(v.dueAfter(cited.lastStart, v.longestAfter(cited))))
+	if skips || v.LastRunAt != nil {
+		v.checkCited(skips)
 	}
-	if v.Code == "paused" || v.unthrottled() {
-		return // Neither reads history.
+	if v.Code == "paused" || v.Code == "backing_off" || v.unthrottled() {
+		return // None of them needs to read history.
 	}
-	streak, ordered := v.streak()
-	exact := ordered && v.call.sound() && !slices.ContainsFunc(streak, func(d *deed) bool { return !v.findable(d) || skips && !v.announced(d) })
+	streak, settled := v.streak()
+	// Under a pause there is no look, since the answer is a skip either way.
+	exact := settled && v.call.sound() && !v.paused(v.now, v.since) && !slices.ContainsFunc(streak, func(d *deed) bool { return !v.findable(d) || skips && !v.announced(d) })
 	v.count(exact)
 	if exact && len(streak) > 0 {
 		earliest, latest := v.dueBetween(streak)
-		if skips && v.call.began >= latest {
+		if skips && v.since >= latest {
 			v.fail(ruleSkip, "after %v it has been due since %s", streak[0].attempt, show(latest))
 		}
 		if !skips && v.now < earliest {
@@ -35,22 +31,64 @@ func (v verdict) checkCadence() {
 	if skips || !v.call.sound() {
 		return
 	}
-	shortest := v.interval
-	if v.retry != 0 {
-		shortest = v.retry
-	}
+	v.require(!v.mustBackOff(), ruleTwice, "its last runs have all failed")
 	for _, d := range slices.Backward(v.deeds) {
-		if v.now+time.Second >= v.dueAfter(d.start, shortest) {
+		if v.now+blur >= v.dueAfter(d.start, v.shortestInterval()) {
 			break
 		}
-		if d.run != v.asker.run && v.findable(d) {
+		if d.run != v.asker.run && d.spentAt <= v.now && v.findable(d) && !v.mayBePartial(d) {
 			v.fail(ruleTwice, "%v has just done the work", d.attempt)
 		}
 	}
 }
 
+// checkCited holds the run that an answer names to have done the work: all of it and lately, if the answer is a skip.
+func (v verdict) checkCited(skips bool) {
+	d := v.citedDeed()
+	if d == nil || !v.mayCount(d) {
+		v.fail(ruleSkip, "the run that it names did no such work at %s", show(v.cited()))
+		return
+	}
+	if last, stored := v.lastReply(d.attempt); stored && d.asking == d.attempt && v.keeps(last.span) &&
+		!v.everGranted(d.run) && !v.stateless && !v.forgetful() {
+		v.fail(ruleSkip, "%v was refused", d.attempt)
+	}
+	if !skips {
+		return
+	}
+	v.tally[skipsJudged]++
+	switch due := v.dueAfter(d.lastStart, v.longestAfter(d)); {
+	case v.since >= due:
+		v.fail(ruleSkip, "it has been due since %s", show(due))
+	case d.illusion:
+		v.tally[v.blindSpot(d)]++
+		v.require(v.blindSpot(d) != blindSlowSkip || warns(v.Warnings, "`step`"), ruleSkip, "that rests on a doubtful job, with no warning")
+	case !v.reallyPartial(d):
+	case v.evidentlyPartial(d):
+		v.fail(ruleSkip, "%v ran only some of the legs", d.attempt)
+	default:
+		v.tally[blindYardstick]++
+	}
+}
+
+// evidentlyPartial tells whether the store shows a deed to be partial, or the look that seeks a scheduled run must.
+func (v verdict) evidentlyPartial(d *deed) bool {
+	others := func(y *deed) bool { return y.run != v.asker.run && v.surelyScheduled(y) }
+	if v.partialBy(d, func(y *deed) bool { return others(y) && v.wasStored(y) }) {
+		return true
+	}
+	for y := range v.yardsticks(d) {
+		if y.legsBy(d.start) <= v.mostLegs(d) {
+			return false // It may be the one that the service knows.
+		}
+	}
+	return v.call.sound() && !v.paused(v.now, v.since) && v.lastStale < d.start && v.partialBy(d, func(y *deed) bool {
+		return others(y) && y.end < d.start && v.onFirstPage(y.run) && v.findable(y)
+	})
+}
+
 func (v verdict) count(exact bool) {
-	calm := v.call.began >= v.calmAt
+	calm := v.since >= v.calmAt
 	if exact {
 		v.tally[judgedExactly]++
 	}
@@ -67,7 +105,7 @@ func (v verdict) citedDeed() *deed {
 		return nil
 	}
 	for _, d := range slices.Backward(v.deeds) {
-		if d.run.id == *v.LastRunID && d.spentAt <= v.now && d.start-time.Second < v.cited() && v.cited() <= d.lastStart {
+		if d.run.id == *v.LastRunID && d.spentAt <= v.now && d.start-blur < v.cited() && v.cited() <= d.lastStart {
 			return d
 		}
 	}
@@ -76,29 +114,32 @@ func (v verdict) citedDeed() *deed {
 
 // longestAfter is the longest that a deed can hold the clock.
 func (v verdict) longestAfter(d *deed) time.Duration {
-	if d.failed || !v.unchanged(d, v.asker.run, v.Scope) {
+	if d.failed() || !v.unchanged(d, v.asker.run, v.Scope) {
 		return v.interval
 	}
-	return v.idleInterval(v.now - v.asker.run.changed[v.Scope] + time.Second)
+	return v.idleInterval(v.now - v.asker.run.changed[v.Scope] + blur)
 }
 
-// streak has the real runs that settle the cadence, newest first. It is not ordered if two of their anchors could lie
-// either way round.
-func (v verdict) streak() (streak []*deed, ordered bool) {
+// streak has the real runs that settle the cadence, newest first. They do not settle it if two of their anchors could
+// lie either way round, or if one may be partial.
+func (v verdict) streak() (streak []*deed, settled bool) {
 	complete := false
 	for _, d := range slices.Backward(v.deeds) {
-		if d.run == v.asker.run || d.spentAt > v.now {
+		if d.run == v.asker.run || d.spentAt > v.now || !v.mayCount(d) {
 			continue
 		}
-		if len(streak) > 0 && d.lastStart+time.Second >= streak[len(streak)-1].start {
+		if len(streak) > 0 && !d.surelyBefore(streak[len(streak)-1]) {
 			return streak, false
 		}
-		if complete && d.start < streak[len(streak)-1].start-day {
-			break
-		}
-		if !complete {
+		switch {
+		case complete && d.start < streak[len(streak)-1].start-4*day:
+			return streak, true
+		case complete:
+		case !v.mayBePartial(d):
 			streak = append(streak, d)
-			complete = v.retry == 0 || !d.failed || len(streak) > v.maxRetries
+			complete = v.retry == 0 || !d.failed() || len(streak) > v.maxRetries
+		case d.failed() || !v.known(d) || !v.knownPartial(d) || v.asker.number > 1:
+			return streak, false
 		}
 	}
 	return streak, true
@@ -106,50 +147,64 @@ func (v verdict) streak() (streak []*deed, ordered bool) {
 
 // dueBetween bounds when the clock falls due, since an anchor and the first sight of a change are each a span.
 func (v verdict) dueBetween(streak []*deed) (earliest, latest instant) {
-	last, change := streak[0], v.asker.run.changed[v.Scope]
+	last := streak[0]
 	shortest, longest := v.interval, v.longestAfter(last)
 	failures := len(streak)
-	if !streak[failures-1].failed {
+	if !streak[failures-1].failed() {
 		failures--
 	}
 	switch {
-	case v.retry != 0 && last.failed && failures <= v.maxRetries:
+	case v.retry != 0 && last.failed() && failures <= v.maxRetries:
 		shortest, longest = v.retry, v.retry
-	case last.failed || !v.unchanged(last, v.asker.run, v.Scope):
+	case last.failed() || !v.unchanged(last, v.asker.run, v.Scope):
 	case v.signal == byTime:
-		shortest = v.idleInterval(max(v.call.began-change, 0))
-	case v.signal == byFingerprint && last.unrecorded: // Only a grant says which fingerprint a run had.
-	case v.change == change:
-		shortest = v.idleInterval(max(v.call.began-v.seenBy, 0))
+		shortest = v.idleInterval(max(v.since-v.asker.run.changed[v.Scope], 0))
+	case v.signal == byFingerprint && !v.granted(last.attempt): // Only a grant says which fingerprint a run had.
+	case v.change == v.changeOf(v.asker.run, v.Scope):
+		shortest = v.idleInterval(max(v.since-v.seenBy, 0))
 	default:
 		shortest = v.idleInterval(0)
 	}
-	return v.dueAfter(last.start-time.Second, shortest), v.dueAfter(last.lastStart, longest)
-}
-
-// findable tells whether a deed counts by the contract, and is either stored or there for a look to find.
-func (v verdict) findable(d *deed) bool {
-	switch {
-	case d.phantom || d.end >= v.call.began:
-		return false
-	case d.unrecorded:
-		return !d.run.known && !v.blind() && v.listed(d)
-	}
-	return v.remembers(d.attempt) && (d.recorded < v.call.began || d.run.lastAsk <= d.number && v.listed(d))
+	return v.dueAfter(last.start-blur, shortest), v.dueAfter(last.lastStart, longest)
 }
 
 // announced tells whether the stored state has a deed, or a grant that calls for a look at it.
 func (v verdict) announced(d *deed) bool {
-	if d.unrecorded || d.recorded < v.call.began {
-		return !d.unrecorded
-	}
 	p := v.promiseTo(d.attempt)
-	return p != nil && (v.retry != 0 || v.call.began-p.to > grantLife)
+	return v.known(d) || p != nil && v.granted(d.attempt) && (v.retry != 0 || v.since-p.to > grantLife)
 }
 
-// listed tells whether a look must come upon the deed: on the first page, within the interval, or by its grant.
-func (v verdict) listed(d *deed) bool {
-	firstPage := d.run.id >= v.runs[max(len(v.runs)-pageSize, 0)].id
-	lastGranted := len(v.promises) > 0 && v.promises[len(v.promises)-1].attempt == d.attempt
-	return v.readable(d.attempt) && (firstPage || v.now-d.run.created < v.interval || lastGranted && !d.unrecorded)
+// mayBackOff tells whether enough failures, one of them recent, have come since the last success that must be seen.
+func (v verdict) mayBackOff() bool {
+	var ended *deed
+	failures, recent := 0, false
+	for _, d := range slices.Backward(v.deeds) {
+		switch {
+		case d.run == v.asker.run || !v.mayCount(d) || ended != nil && d.surelyBefore(ended):
+		case d.failedAt <= v.now && (d.spentAt > v.now || !v.known(d) || !v.knownPartial(d) || v.asker.number > 1):
+			failures, recent = failures+1, recent || v.since < v.dueAfter(d.lastStart, v.backOff)
+		case ended != nil || d.failed() || v.mayBePartial(d):
+		case v.known(d) || v.call.sound() && v.findable(d) && v.granted(d.attempt) && v.promiseTo(d.attempt) != nil:
+			ended = d
+		}
+	}
+	return v.backOff != 0 && failures >= v.failureLimit && recent
+}
+
+// mustBackOff tells whether the store holds a row of failures, with nothing that could have come between or after them.
+func (v verdict) mustBackOff() bool {
+	if v.backOff == 0 || v.asker.number > 1 {
+		return false
+	}
+	var row []*deed
+	for _, d := range slices.Backward(v.deeds) {
+		switch {
+		case !v.mayCount(d) || len(row) == v.failureLimit && d.surelyBefore(row[len(row)-1]):
+		case len(row) == v.failureLimit || !d.failed() || !v.known(d) || v.mayBePartial(d):
+			return false
+		default:
+			row = append(row, d)
+		}
+	}
+	return len(row) == v.failureLimit && v.now+blur < v.dueAfter(row[0].start, v.backOff)
 }

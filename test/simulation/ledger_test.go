@@ -5,111 +5,122 @@ import (
 	"time"
 )
 
-// The contract's figures, restated so that a change to core's cannot pass unseen.
-const (
-	grantLife   = 6 * time.Hour
-	clockLife   = 90 * day
-	grantsKept  = 20
-	longestTick = day
-)
+type clockName struct{ branch, scope string }
+
+// span is when a call began and when it ended. The service's own time for it lies between.
+type span struct{ from, to instant }
+
+// books is what the oracle knows of one repository.
+type books struct {
+	ledgers []*ledger
+	// lastTicks has the last three scheduled runs whose asks were stored, and newestTick and newestAsk when that last happened.
+	lastTicks             []*run
+	newestTick, newestAsk span
+	// lastStale and lastUnread are when GitHub last showed an old state, and last failed. refusals counts its stored 403s.
+	lastStale, lastUnread instant
+	refusals              int
+}
 
 // ledger is what the oracle knows of one clock.
 type ledger struct {
+	clockName
 	// deeds are in the order of their attempts' starts, and promises in the order in which they were made.
 	deeds    []*deed
 	promises []*promise
+	replies  map[*run][]reply
+	// ignoredUntil is when a job last finished work that it had been refused.
+	ignoredUntil instant
+	// vague is true once the clock has been asked about so near its expiry that it may or may not have gone.
+	vague bool
+	retained
+}
 
-	// lastStored is when the newest stored ask began. The clock may have expired just before reborn.
-	lastStored, reborn instant
+// retained is what the store surely holds of a clock. It is lost when the clock expires or is dropped.
+type retained struct {
+	exists                         bool
+	firstAsk, lastAsk, lastTickAsk span
 	// anchor and anchorRun are what the newest stored answer said of the last run, at anchorSaid.
 	anchor, anchorSaid instant
 	anchorRun          int64
 	// The gate had seen the change by seenBy at the latest.
-	change, seenBy instant
+	change string
+	seenBy instant
+	// rested is the last ask that was told idle or backing_off, and held spans the last row of those told paused.
+	rested, held span
+	// lastRefused is the attempt refused last, and newestRefused the highest id of any. obeyed is the start of the newest
+	// that was then recorded as having done no work.
+	lastRefused   *attempt
+	newestRefused int64
+	obeyed        instant
+	// refusedLooks counts the looks in a row that GitHub refused. It had made refusalsBefore refusals by the last good one.
+	refusedLooks, refusalsBefore int
 }
 
-// deed is an attempt that really spends a scope's work.
-type deed struct {
+// reply is an answer that the store took.
+type reply struct {
 	*attempt
-	// Its anchor lies between the attempt's start and lastStart, and it is a real run from spentAt.
-	lastStart, spentAt instant
-	failed             bool
-	// phantom marks a green job that did not do this scope's work, after an answer that a dead store did not keep.
-	// Nothing can tell it from the work that an earlier grant to its run was for.
-	phantom bool
+	span
+	granted bool
 }
 
-// promise is a grant. It is sure unless it rests on a write whose answer nobody heard.
+// promise is a grant.
 type promise struct {
 	*attempt
-	scope string
-	// It was made between from and to.
-	from, to      instant
-	sure, charged bool
+	span
+	ledger  *ledger
+	charged bool
+	// settled is true once a delivery has shown how the attempt ended.
+	settled bool
 }
 
-type pauseSpan struct {
-	repository  string
-	from, until instant
-}
-
-func (w *world) notePause(repository string, until instant) {
-	for _, p := range w.pauses {
-		if p.repository == repository {
-			p.until = min(p.until, w.now)
+func (r *repo) ledgerOf(name clockName) *ledger {
+	for _, l := range slices.Backward(r.ledgers) {
+		if l.clockName == name {
+			return l
 		}
 	}
-	w.pauses = append(w.pauses, &pauseSpan{repository, w.now, until})
+	l := &ledger{clockName: name, replies: map[*run][]reply{}}
+	r.ledgers = append(r.ledgers, l)
+	return l
 }
 
-// blind is true where a green job looks the same whichever scopes it worked on.
-func (s setup) blind() bool { return s.shape == loop || s.shape == oneJob && !s.step }
-
-// noteWork enters the deeds of an attempt whose jobs are laid out.
-func (r *repo) noteWork(a *attempt) {
-	if !a.run.counts() || r.miswired {
-		return
-	}
-	for _, scope := range r.scopes {
-		l, told := r.ledgers[scope], slices.Contains(a.told, scope)
-		d := &deed{attempt: a, spentAt: never, phantom: !told}
-		if d.phantom && (!r.blind() || !a.unrecorded || !slices.ContainsFunc(l.promises, func(p *promise) bool { return p.run == a.run })) {
-			continue
-		}
-		var lastEnd instant
-		for _, j := range a.jobs {
-			if !j.isWork || told && !slices.Contains(j.serves, scope) {
-				continue
-			}
-			d.failed, lastEnd = d.failed || j.failed(), max(lastEnd, j.end)
-			if !j.carried && (j.conclusion == success || r.step && j.stepAt != never) {
-				d.lastStart, d.spentAt = max(d.lastStart, j.start), min(d.spentAt, j.end)
-			}
-		}
-		if d.spentAt == never || r.shape == loop && d.failed {
-			continue
-		}
-		if r.shape == loop {
-			d.spentAt = lastEnd
-		}
-		i := len(l.deeds)
-		for i > 0 && l.deeds[i-1].start > a.start {
-			i--
-		}
-		l.deeds = slices.Insert(l.deeds, i, d)
+// lapse forgets what the store held of a clock, if that may have expired.
+func (r *repo) lapse(l *ledger) {
+	if age := r.now - l.lastAsk.from + blur; l.exists && age >= r.clockLife() {
+		l.retained, l.vague = retained{}, age < r.clockLife()+2*timeAllowed
 	}
 }
 
-// noteRecorded marks an attempt whose delivery had everything that it needed.
-func (r *repo) noteRecorded(a *attempt) {
-	if r.readable(a) && a.run.lastAsk <= a.number {
-		a.recorded = min(a.recorded, r.now)
+// keeps tells whether the clock has lasted since a call that wrote to it.
+func (l *ledger) keeps(written span) bool { return l.exists && written.to >= l.firstAsk.to }
+
+// lastReply is the last answer that the store took for the ask that an attempt acts on.
+func (l *ledger) lastReply(a *attempt) (reply, bool) {
+	for _, r := range slices.Backward(l.replies[a.run]) {
+		if r.attempt == a.asking {
+			return r, true
+		}
 	}
+	return reply{}, false
 }
 
-// readable tells whether GitHub still shows all of an attempt.
-func (r *repo) readable(a *attempt) bool {
-	return r.now < a.run.gone && r.now-a.run.created < r.stepsKept
+func (l *ledger) everGranted(run *run) bool {
+	return slices.ContainsFunc(l.replies[run], func(r reply) bool { return r.granted })
+}
+
+func (l *ledger) everRefused(run *run) bool {
+	return slices.ContainsFunc(l.replies[run], func(r reply) bool { return !r.granted })
+}
+
+// refusedEverything tells whether the store took answers to the attempt, and a grant to none of its run.
+func (r *repo) refusedEverything(a *attempt) (refused bool) {
+	for _, l := range r.ledgers {
+		if slices.ContainsFunc(l.replies[a.run], func(r reply) bool { return r.granted && l.keeps(r.span) }) {
+			return false
+		}
+		refused = refused || len(l.replies[a.run]) > 0
+	}
+	return refused
 }
 
 func (l *ledger) promiseTo(a *attempt) *promise {
@@ -124,38 +135,49 @@ func (l *ledger) promiseTo(a *attempt) *promise {
 	return nil
 }
 
-// remembers tells whether the clock still has the grant of an attempt's run.
-func (l *ledger) remembers(a *attempt) bool {
-	for _, p := range slices.Backward(l.promises[max(len(l.promises)-grantsKept, 0):]) {
-		if p.run == a.run && p.number <= a.number {
-			return p.sure && p.from >= l.reborn
+func (l *ledger) recentPromises() []*promise { return l.promises[max(len(l.promises)-grantsKept, 0):] }
+
+// granted tells whether an attempt acts on a grant that the clock still has.
+func (l *ledger) granted(a *attempt) bool {
+	r, stored := l.lastReply(a)
+	return stored && r.granted && l.keeps(r.span) &&
+		slices.ContainsFunc(l.recentPromises(), func(p *promise) bool { return p.attempt == a.asking })
+}
+
+// readable tells whether GitHub still shows all of an attempt.
+func (r *repo) readable(a *attempt) bool {
+	return r.now < a.run.gone && r.now-a.run.created < r.stepsKept
+}
+
+// noteRecorded enters what a delivery that had everything that it needed must have stored.
+func (r *repo) noteRecorded(a *attempt, began instant) {
+	if !r.readable(a) || a.run.lastAsk > a.number {
+		return
+	}
+	read := a.long() || !r.refusedEverything(a)
+	for _, scope := range a.run.scopes {
+		l := r.ledgerOf(clockName{r.gateBranch(a.run), scope})
+		if r.lapse(l); !l.exists || began <= l.firstAsk.to {
+			continue
+		}
+		a.recorded = min(a.recorded, r.now)
+		d := l.deedOf(a)
+		// With no step, a run that holds no grant waits for a look to tell the asking job from the work.
+		if d != nil && read && r.counts(l, d) && (r.step || l.granted(a)) && !l.keeps(span{d.stored, d.stored}) {
+			d.stored = r.now
+		}
+		if p := l.promiseTo(a.asking); p != nil && l.granted(a) {
+			p.settled = true
+		}
+		if last, stored := l.lastReply(a); stored && l.keeps(last.span) && !l.everGranted(a.run) && a.number == 1 && !l.worked(a, 0) {
+			l.obeyed = max(l.obeyed, a.start)
 		}
 	}
-	return false
 }
 
-// dueAfter is the contract's formula.
-func (s setup) dueAfter(anchor instant, interval time.Duration) instant {
-	return anchor + interval - min(s.tick, longestTick, interval)/2
-}
-
-func (s setup) idleInterval(quiet time.Duration) time.Duration {
-	interval := s.interval
-	for _, r := range s.ladder {
-		if quiet >= r.after {
-			interval = max(interval, r.interval)
-		}
-	}
-	return interval
-}
-
-// unchanged tells whether the deed had seen all that the asking run brings.
-func (s setup) unchanged(d *deed, asker *run, scope string) bool {
-	switch {
-	case s.signal == byTime:
-		return wall(asker.changed[scope]).Before(wall(d.run.created))
-	case s.signal == byCommit && s.selects():
-		return false
-	}
-	return asker.changed[scope] == d.run.changed[scope]
+// worked tells whether a job of the attempt began the scope's work, and lasted longer than least.
+func (l *ledger) worked(a *attempt, least time.Duration) bool {
+	return slices.ContainsFunc(a.jobs, func(j *job) bool {
+		return !j.idle && j.stepAt != never && j.lasted() > least && slices.Contains(j.serves, l.scope)
+	})
 }

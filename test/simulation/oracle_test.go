@@ -3,6 +3,7 @@ package simulation
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"duegate/core"
@@ -10,16 +11,22 @@ import (
 
 // The rules that the oracle holds the service to.
 const (
-	ruleSkip      = "silent skip"
-	ruleReason    = "false reason"
-	ruleTwice     = "paid twice"
-	ruleExclusive = "two holders"
-	ruleBack      = "clock moved back"
-	rulePool      = "pool overdrawn"
-	ruleHeld      = "ran while held"
-	ruleBounded   = "unbounded state"
-	ruleLoud      = "wrong alarm"
+	ruleSkip        = "silent skip"
+	ruleReason      = "false reason"
+	ruleTwice       = "paid twice"
+	ruleExclusive   = "two holders"
+	ruleBack        = "clock moved back"
+	rulePool        = "pool overdrawn"
+	ruleHeld        = "ran while held"
+	ruleBounded     = "unbounded state"
+	ruleForgot      = "forgot too soon"
+	ruleLoud        = "wrong warning"
+	ruleFalsePass   = "false pass"
+	ruleFalseAlarm  = "false alarm"
+	ruleMissedAlarm = "missed alarm"
 )
+
+var runningCodes = []core.Code{"bypassed", "due", "first_run", "throttle_disabled", "history_unreadable", "history_incomplete"}
 
 // hearing is the oracle's judgement of one ask. It uses core's answer types, and none of its functions.
 type hearing struct {
@@ -32,39 +39,19 @@ type hearing struct {
 
 // verdict is the part of a hearing that is about one scope.
 type verdict struct {
-	*hearing
-	*ledger
+	dossier
 	core.Decision
-	selected int
+	call     *call
+	asker    *attempt
+	peek     bool
+	// chosen counts the scopes that were selected, and those that would have been had there been time.
+	chosen int
 }
 
-func (h *hearing) bypassing() bool {
-	return h.asker.run.forced || h.asker.run.event == dispatch && !h.peek
-}
-
-func (h *hearing) promise(scope string, sure bool) {
-	l := h.ledgers[scope]
-	p := l.promiseTo(h.asker)
-	pays := h.pooled && !h.bypassing()
-	if p == nil {
-		p = &promise{attempt: h.asker, scope: scope, from: h.call.began, charged: sure && pays}
-		l.promises = append(l.promises, p)
-	}
-	p.to, p.sure = h.now, p.sure || sure
-	if pays {
-		h.charges = append(h.charges, &promise{attempt: h.asker, scope: scope, from: h.call.began, to: h.now, charged: p.charged && p.from == h.call.began})
-	}
-}
-
-// noteUnheard allows for a write that may have granted any of the scopes.
-func (h *hearing) noteUnheard() {
-	h.asker.run.known = true
-	for _, scope := range h.asked {
-		h.promise(scope, false)
-		if l := h.ledgers[scope]; l.change != h.asker.run.changed[scope] {
-			l.change = 0
-		}
-	}
+func (h *hearing) ledgerFor(scope string) *ledger {
+	l := h.ledgerOf(clockName{h.gateBranch(h.asker.run), scope})
+	h.lapse(l)
+	return l
 }
 
 func (h *hearing) judge(answer core.Selection) {
@@ -72,35 +59,51 @@ func (h *hearing) judge(answer core.Selection) {
 	if c.crashed {
 		return
 	}
+	h.checkWhole(answer)
+	chosen := len(answer.Selected)
+	for _, d := range answer.Decisions {
+		if d.Code == "contended" {
+			chosen++
+		}
+	}
+	for _, d := range answer.Decisions {
+		v := verdict{dossier{h.repo, h.ledgerFor(d.Scope), c.began, c.lastRead == 0}, d, c, h.asker, h.peek, chosen}
+		h.tally[event("answer "+d.Code)]++
+		if d.ShouldRun != slices.Contains(answer.Selected, d.Scope) {
+			v.fail(ruleReason, "the selection is %q", answer.Selected)
+		}
+		v.checkCode()
+		if c.stored {
+			h.noteReply(v.ledger, d.Code)
+			v.noteAnswer()
+		}
+	}
+	if c.stored {
+		h.noteAsk()
+		h.checkPool()
+		h.watchRecord(&answer)
+	}
+}
+
+// checkWhole judges what an answer says of all its scopes together.
+func (h *hearing) checkWhole(answer core.Selection) {
+	c, run, stores := h.call, h.asker.run, h.stores(h.asker.run, h.peek)
 	switch {
-	case c.storeFailed && !c.stored && !answer.Degraded:
+	case !c.stored && !answer.Degraded && (stores || c.storeFailed):
 		h.violate(ruleLoud, "%v was not told that the store failed", h.asker)
 	case answer.Degraded && c.sound():
 		h.violate(ruleLoud, "%v got a degraded answer with nothing wrong: %q", h.asker, answer.Warnings)
 	case len(answer.Decisions) != len(h.asked) || len(answer.Selected) > h.limit:
 		h.violate(ruleReason, "%v got %d decisions and the selection %q", h.asker, len(answer.Decisions), answer.Selected)
-	case c.stored && (h.peek || h.asker.run.branch != mainBranch):
-		h.violate(ruleBack, "the ask of %v should have stored nothing", h.asker)
+	case c.stored && !stores:
+		h.violate(ruleBounded, "the ask of %v should have stored nothing", h.asker)
+	case h.triggers == allGated && run.event != schedule && !answer.ShouldRun && !h.peek && !warns(answer.Warnings, "gated_events"):
+		h.violate(ruleLoud, "%v was refused on %s, and not told of gated_events", h.asker, run.event)
 	}
-	for _, d := range answer.Decisions {
-		v := verdict{h, h.ledgers[d.Scope], d, len(answer.Selected)}
-		if h.tally[event("answer "+d.Code)]++; d.ShouldRun != slices.Contains(answer.Selected, d.Scope) {
-			v.fail(ruleReason, "the selection is %q", answer.Selected)
-		}
-		if h.now-v.lastStored >= clockLife {
-			v.reborn, v.anchor, v.change = c.began, 0, 0
-		}
-		if !c.storeFailed && !h.bypassing() {
-			v.checkForward()
-		}
-		v.checkCode()
-		if c.stored {
-			v.noteStored()
-		}
-	}
-	if c.stored && h.pooled && answer.ShouldRun {
-		h.checkPool()
-	}
+}
+
+func warns(warnings []string, word string) bool {
+	return slices.ContainsFunc(warnings, func(w string) bool { return strings.Contains(w, word) })
 }
 
 func (v verdict) fail(rule, format string, args ...any) {
@@ -114,26 +117,33 @@ func (v verdict) require(holds bool, rule, otherwise string) {
 }
 
 func (v verdict) checkCode() {
-	if v.bypassing() {
-		v.require(v.Code == "bypassed" && v.ShouldRun || v.Code == "deferred" && v.selected == v.limit, ruleSkip, "it is a bypass")
+	v.require(v.ShouldRun == slices.Contains(runningCodes, v.Code), ruleSkip, "should_run does not fit that")
+	if v.bypasses(v.asker.run, v.peek) {
+		v.require(v.Code == "bypassed" || v.Code == "deferred" && v.chosen >= v.limit, ruleSkip, "it is a bypass")
 		return
 	}
+	v.checkForward()
 	v.checkCadence()
 	switch v.Code {
 	case "not_due", "idle":
+	case "backing_off":
+		v.require(v.mayBackOff() && len(v.Warnings) > 0, ruleSkip, "there is not a recent row of failures and a warning")
 	case "paused":
-		v.require(v.paused(v.now, v.call.began), ruleReason, "no pause covers it")
+		v.require(v.paused(v.now, v.since), ruleReason, "no pause covers it")
 	case "in_flight":
 		v.require(v.rivalPromised() || v.rivalWorking(), ruleReason, "no other run holds a live grant or is at work")
 	case "unproven":
 		v.require(v.mayBrake() && len(v.Warnings) > 0, ruleReason, "there are not two recent unproven grants and a warning")
 	case "pool_spent":
-		v.require(v.pooled && v.mayBeCharged()+v.selected >= v.pool.Limit, ruleReason, "the pool has runs left")
+		v.require(v.pooled && v.mayBeCharged()+v.chosen >= v.pool.Limit, ruleReason, "the pool has runs left")
+	case "contended":
+		v.require((v.pooled || v.call.conflicted) && v.call.timedOut && v.Degraded && !v.stateless, ruleReason, "there was time to store a grant")
 	case "deferred":
-		v.require(v.selected == v.limit, ruleReason, "the limit is not reached")
+		v.require(v.chosen >= v.limit, ruleReason, "the limit is not reached")
 	case "due", "first_run", "throttle_disabled", "history_unreadable", "history_incomplete":
-		v.require(v.ShouldRun, ruleSkip, "should_run is false")
 		v.require(v.unthrottled() == (v.Code == "throttle_disabled"), ruleReason, "that does not fit its interval")
+		v.require(v.Code != "due" && v.Code != "first_run" || !v.sawStaleListing(), ruleLoud, "the listing was far behind")
+		v.require(!strings.HasPrefix(string(v.Code), "history_") || !v.call.sound(), ruleReason, "GitHub showed everything")
 		if !v.call.storeFailed {
 			v.checkNothingHolds()
 		}
@@ -142,115 +152,10 @@ func (v verdict) checkCode() {
 	}
 }
 
-// paused tells whether a pause began by one instant and lasted past another.
-func (v verdict) paused(by, past instant) bool {
-	return slices.ContainsFunc(v.pauses, func(p *pauseSpan) bool {
-		return (p.repository == "*" || p.repository == v.name) && p.from <= by && p.until > past
+func (v verdict) sawStaleListing() bool {
+	return v.call.listed && v.asker.number == 1 && len(v.call.firstPage) > 0 && !slices.ContainsFunc(v.call.firstPage, func(r core.Run) bool {
+		return r.ID == v.asker.run.id || r.UpdatedAt.After(wall(v.since-time.Hour-blur))
 	})
-}
-
-func (v verdict) checkNothingHolds() {
-	v.require(!v.paused(v.call.began, v.now), ruleHeld, "it is paused")
-	if v.unthrottled() || v.promiseTo(v.asker) != nil {
-		return
-	}
-	for _, p := range slices.Backward(v.promises) {
-		age := v.now - p.from + time.Second
-		if age > max(grantLife, v.interval) {
-			break
-		}
-		live := age < grantLife || v.call.sound() && p.to < v.call.began
-		if live && p.end == never && v.faces(p) {
-			v.fail(ruleExclusive, "%v still holds its grant of %s", p.attempt, show(p.from))
-		}
-	}
-	if n := len(v.promises); v.miswired && n >= 2 {
-		a, b := v.promises[n-2], v.promises[n-1]
-		braked := v.faces(a) && v.faces(b) && a.run != b.run && v.now+time.Second < v.dueAfter(b.start, v.interval)
-		v.require(!braked, ruleHeld, "its last two grants can have shown no work")
-	}
-}
-
-// faces tells whether the answer must reckon with another run's grant. One that stores nothing may have read too early.
-func (v verdict) faces(p *promise) bool {
-	return p.sure && p.run != v.asker.run && !p.run.fork && p.from >= v.reborn && (v.call.stored || p.to < v.call.began)
-}
-
-// rivalPromised tells whether another run's grant could be live, as far as the call could see.
-func (v verdict) rivalPromised() bool {
-	began := v.call.began
-	return slices.ContainsFunc(v.promises, func(p *promise) bool {
-		unfinished := p.run.latest(v.now).end >= began && !p.run.fork || !v.call.sound()
-		unseen := p.to >= began || p.run.gone <= v.now
-		return p.run != v.asker.run && (began-p.to < grantLife && (unfinished || unseen) || began-p.to < v.interval && unfinished)
-	})
-}
-
-func (v verdict) rivalWorking() bool {
-	since := v.call.began
-	if v.call.stale {
-		since -= time.Hour
-	}
-	for _, run := range v.runs {
-		for _, a := range run.attempts {
-			if run != v.asker.run && run.counts() && slices.ContainsFunc(a.jobs, func(j *job) bool {
-				return j.start <= v.now && j.end >= since && since-j.start < max(grantLife, v.interval) &&
-					j.isWork && (v.shape == loop || slices.Contains(j.serves, v.Scope))
-			}) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// mayBrake tells whether two granted runs since the last real one could have shown nothing, the later of them lately.
-func (v verdict) mayBrake() bool {
-	murky, lately := map[*run]bool{}, false
-	for _, p := range v.promises {
-		last := p.run.latest(v.now)
-		when := max(p.to, last.start)
-		if v.LastRunAt != nil && !wall(when).After(*v.LastRunAt) {
-			continue
-		}
-		hidden := !v.call.sound() || v.miswired || !v.readable(last) || last.end >= v.call.began || p.run == v.asker.run
-		if hidden || v.selects() && !slices.Contains(p.told, v.Scope) || v.failedBlind(p.run) {
-			murky[p.run] = true
-			lately = lately || v.call.began < v.dueAfter(when, v.interval)
-		}
-	}
-	return len(murky) >= 2 && lately
-}
-
-func (v verdict) failedBlind(run *run) bool {
-	return (!v.step || v.shape == loop) && slices.ContainsFunc(run.attempts, func(a *attempt) bool {
-		return slices.ContainsFunc(a.jobs, (*job).failed)
-	})
-}
-
-// windowCharges yields the charges that may lie in a window that the call touches.
-func (h *hearing) windowCharges() []*promise {
-	start, i := h.call.began/h.pool.Window*h.pool.Window, len(h.charges)
-	for i > 0 && h.charges[i-1].to >= start {
-		i--
-	}
-	return h.charges[i:]
-}
-
-func (h *hearing) mayBeCharged() int { return len(h.windowCharges()) }
-
-// checkPool counts the window's grants that cannot have been given back.
-func (h *hearing) checkPool() {
-	kept := 0
-	for _, p := range h.windowCharges() {
-		begun := slices.ContainsFunc(p.jobs, func(j *job) bool { return j.stepAt != never && slices.Contains(j.serves, p.scope) })
-		if p.charged && p.from/h.pool.Window == h.now/h.pool.Window && (begun || p.end == never) {
-			kept++
-		}
-	}
-	if kept > h.pool.Limit {
-		h.violate(rulePool, "%v brings the window to %d runs of %d", h.asker, kept, h.pool.Limit)
-	}
 }
 
 func (v verdict) cited() instant {
@@ -260,21 +165,15 @@ func (v verdict) cited() instant {
 	return instant(v.LastRunAt.UnixNano())
 }
 
+// checkForward lets a clock move back only from a run that may have turned out to be partial.
 func (v verdict) checkForward() {
-	if v.cited() < v.anchor && v.anchorRun != v.asker.run.id && (v.call.stored || v.anchorSaid < v.call.began) {
-		v.fail(ruleBack, "its last run is %s, and was %s", show(v.cited()), show(v.anchor))
+	if v.stateless || v.cited() >= v.anchor || v.anchorRun == v.asker.run.id || v.anchorSaid >= v.call.lastRead {
+		return
 	}
-}
-
-func (v verdict) noteStored() {
-	v.asker.run.known, v.lastStored = true, max(v.lastStored, v.call.began)
-	if v.cited() > v.anchor {
-		v.anchor, v.anchorRun, v.anchorSaid = v.cited(), *v.LastRunID, v.now
+	for _, d := range v.deeds {
+		if d.run.id == v.anchorRun && (v.mayBePartial(d) || d.illusion) {
+			return
+		}
 	}
-	if change := v.asker.run.changed[v.Scope]; change != v.change {
-		v.change, v.seenBy = change, v.now
-	}
-	if v.ShouldRun {
-		v.promise(v.Scope, true)
-	}
+	v.fail(ruleBack, "its last run is %s, and was %s", show(v.cited()), show(v.anchor))
 }

@@ -50,6 +50,25 @@ func TestARerunLoopStandsOnlyForWhatItWasToldThisTime(t *testing.T) {
 	}
 }
 
+func TestARerunOfFailedJobsActsOnTheGrantThoughAnotherJobRunsBeforeTheWork(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "candidates": "api"})
+	timed := func(name, conclusion string, attempt int, start time.Time) core.Job {
+		j := shown(name, conclusion)
+		j.Attempt, j.StartedAt, j.CompletedAt = attempt, start, start.Add(5*time.Second)
+		return j
+	}
+	asked, later := s.now, 10*time.Second
+	s.expect(1, nil, core.FirstRun)
+	s.jobs[1] = []core.Job{timed("gate", success, 1, asked), timed("build", failure, 1, asked.Add(later))}
+	s.wait(day)
+	s.begin(1)
+	rerun := s.end(1)
+	s.jobs[1] = append(s.jobs[1],
+		timed("gate", success, 2, asked), timed("build", success, 2, rerun.StartedAt), timed("audit", success, 2, rerun.StartedAt.Add(later)))
+	s.deliver(rerun)
+	s.expect(2, nil, core.NotDue)
+}
+
 func TestALaggingListOfOwnJobsDoesNotMakeTheAskerSeparate(t *testing.T) {
 	s := newStage(t, request.Fields{"job": "audit"})
 	s.begin(1)

@@ -2,20 +2,38 @@ package simulation
 
 import (
 	"fmt"
-	"strconv"
 	"time"
-
-	"duegate/internal/request"
 )
 
 // shape is how a workflow lays out its gate and its work.
 type shape string
 
 const (
-	twoJobs shape = "a gate job and a work job"
-	oneJob  shape = "one job for gate and work"
-	matrix  shape = "select, and a job a scope"
-	loop    shape = "select, and a job that loops"
+	twoJobs  shape = "a gate job and a work job"
+	oneJob   shape = "one job for gate and work"
+	perScope shape = "a decide and a job for each scope"
+	matrix   shape = "select, and a job a scope"
+	loop     shape = "select, and a job that loops"
+)
+
+// manner is what a work job of its own does when it is refused.
+type manner string
+
+const (
+	skipsJob  manner = "the job is skipped"
+	skipsCall manner = "the call of its workflow is skipped"
+	skipsStep manner = "the step is skipped"
+)
+
+// triggers is how a workflow is ticked, and which of its events are gated.
+type triggers string
+
+const (
+	allGated triggers = "every event gated"
+	// With onlySchedule the action answers for pushes and pull requests itself. With askAlways the service hears of them.
+	onlySchedule triggers = "schedule gated"
+	askAlways    triggers = "schedule gated, without the action"
+	dispatched   triggers = "an outside scheduler"
 )
 
 // signal is how an ask tells what has changed.
@@ -27,112 +45,111 @@ const (
 	byFingerprint signal = "fingerprint"
 )
 
+// trouble is something that is wrong with a repository for a spell.
+type trouble string
+
+const (
+	switchedOff trouble = "its own if skips the job"
+	ignoring    trouble = "the job ignores the gate"
+	dying       trouble = "the job always fails"
+	forbidden   trouble = "GitHub refuses to show its runs"
+)
+
+type spell struct {
+	trouble
+	from, until instant
+}
+
 const (
 	workflowFile = "audit.yml"
-	workStep     = "Audit"
 	mainBranch   = "main"
 )
 
 type rung struct{ interval, after time.Duration }
 
+// policy is how often the work should run. A zero retry or backOff is none.
+type policy struct {
+	tick, interval time.Duration
+	retry          time.Duration
+	maxRetries     int
+	backOff        time.Duration
+	failureLimit   int
+	ladder         []rung
+}
+
 // setup is a repository's workflow file and habits.
 type setup struct {
-	shape shape
-	// legs is how many jobs share the work of one scope.
-	legs                   int
-	step, miswired, pooled bool
-	scopes                 []string
-	limit                  int
+	policy
+	wiring
+	shape    shape
+	manner   manner
+	triggers triggers
+	signal   signal
+	pooled   bool
+	limit    int
+	// firstScopes arrive one by one, and with churn are then replaced by others.
+	firstScopes []string
+	spell       spell
 
-	tick, interval time.Duration
-	// retry is zero for none.
-	retry      time.Duration
-	maxRetries int
-	ladder     []rung
-	signal     signal
-
-	failures, changes, reruns float64
+	failures, changes, reruns, pushes, pulls, churn float64
 	// GitHub keeps a run for retention, and its steps for stepsKept.
 	retention, stepsKept time.Duration
 }
 
+func newPolicy(w *world) policy {
+	p := policy{tick: w.tick, interval: w.tick * oneOf[time.Duration](w, 0, 1, 2, 3, 4, 7, 7, 14)}
+	if w.frequent() && w.chance(.4) {
+		p.interval = w.tick * oneOf[time.Duration](w, 110, 170) // More than a page of runs.
+	}
+	if p.interval > w.tick && w.chance(.35) {
+		p.retry, p.maxRetries = w.tick, w.rand.IntN(4)
+	}
+	if w.chance(.25) {
+		p.backOff, p.failureLimit = p.interval+w.tick*oneOf[time.Duration](w, 2, 6), 1+w.rand.IntN(3)
+	}
+	if w.chance(.3) {
+		p.ladder = oneOf(w, []rung{{15 * w.tick, 0}}, []rung{{4 * w.tick, 2 * w.tick}, {16 * w.tick, 9 * w.tick}})
+	}
+	return p
+}
+
 func newSetup(w *world) setup {
 	s := setup{
-		shape: oneOf(w, twoJobs, twoJobs, twoJobs, oneJob, oneJob, matrix, loop), legs: 1, limit: 1,
-		step: w.chance(.6), miswired: w.chance(.05), pooled: w.chance(.3), scopes: []string{oneOf(w, "", "", "api")},
-		tick: w.tick, interval: w.tick * oneOf[time.Duration](w, 0, 1, 2, 3, 4, 7, 7, 14),
-		signal:   oneOf(w, byCommit, byTime, byFingerprint),
-		failures: oneOf(w, .02, .2, .5), changes: oneOf(w, .03, .3), reruns: oneOf(w, .01, .05, .25),
-		retention: oneOf(w, 5*w.tick, 90*day, 400*day), stepsKept: oneOf(w, 8*day, 90*day, never),
+		policy: newPolicy(w), shape: oneOf(w, twoJobs, twoJobs, twoJobs, twoJobs, oneJob, oneJob, perScope, matrix, loop),
+		manner: oneOf(w, skipsJob, skipsCall), triggers: oneOf(w, allGated, allGated, onlySchedule, askAlways, dispatched),
+		signal: oneOf(w, byCommit, byTime, byFingerprint), pooled: w.chance(.3), limit: 1, firstScopes: []string{oneOf(w, "", "", "api")},
+		failures: oneOf(w, .02, .02, .2, .5), changes: oneOf(w, .03, .3), reruns: oneOf(w, .01, .05, .25),
+		pushes: oneOf(w, .01, .05, .25), pulls: oneOf(w, 0, .02, .15),
+		retention: oneOf(w, max(5*w.tick, day), 90*day, 400*day), stepsKept: oneOf(w, 8*day, 90*day, never),
 	}
-	if w.tick == time.Hour && w.chance(.4) {
-		s.interval = 110 * w.tick // More than a page of runs.
+	s.wiring = newWiring(w, s.shape)
+	switch s.shape {
+	case twoJobs:
+		s.manner = oneOf(w, skipsJob, skipsJob, skipsCall, skipsStep, skipsStep)
+	case perScope:
+		s.manner, s.firstScopes = oneOf(w, skipsJob, skipsStep), []string{"api", oneOf(w, "web", "")}
+	case matrix, loop:
+		s.firstScopes = []string{"api", "web", "docs", "lib/db"}[:2+w.rand.IntN(3)]
+		s.limit, s.churn = 1+w.rand.IntN(2), oneOf(w, 0, .05, .3)
 	}
-	if s.shape != oneJob && w.chance(.3) {
-		s.legs = 2
-	}
-	if s.selects() {
-		s.scopes, s.limit = []string{"api", "web", "docs", "lib/db"}[:2+w.rand.IntN(3)], 1+w.rand.IntN(2)
-	}
-	if s.interval > w.tick && w.chance(.4) {
-		s.retry, s.maxRetries = w.tick, w.rand.IntN(4)
-	}
-	if w.chance(.35) {
-		s.ladder = oneOf(w, []rung{{15 * w.tick, 0}}, []rung{{4 * w.tick, 2 * w.tick}, {16 * w.tick, 9 * w.tick}})
+	if w.chance(.5) {
+		from := w.between(dawn, w.calmAt)
+		s.spell = spell{oneOf(w, switchedOff, ignoring, dying, forbidden), from, from + w.between(3*w.tick, 30*w.tick)}
 	}
 	return s
 }
 
 func (s setup) String() string {
-	return fmt.Sprintf("%s, %d legs, miswired %t, scopes %q, changes by %s, runs kept %v, steps kept %v, asks %v",
-		s.shape, s.legs, s.miswired, s.scopes, s.signal, s.retention, s.stepsKept, s.fields())
+	text := fmt.Sprintf("%s, %v, when refused %s, %s, changes by %s, runs kept %v, steps kept %v, asks %v",
+		s.shape, s.wiring, s.manner, s.triggers, s.signal, s.retention, s.stepsKept, s.fields())
+	if s.spell.trouble != "" {
+		text += fmt.Sprintf(", and from %s to %s %s", show(s.spell.from), show(s.spell.until), s.spell.trouble)
+	}
+	return text
 }
 
-func (s setup) selects() bool { return s.shape == matrix || s.shape == loop }
+func (s *setup) selects() bool { return s.shape == matrix || s.shape == loop }
 
-func (s setup) unthrottled() bool { return s.interval == 0 && s.ladder == nil }
-
-func hours(d time.Duration) string { return strconv.Itoa(int(d.Hours())) + "h" }
-
-// fields are the inputs that every ask of the workflow has.
-func (s setup) fields() request.Fields {
-	f := request.Fields{"job": "audit", "branch": mainBranch, "tick": hours(s.tick), "interval": hours(s.interval)}
-	if s.miswired {
-		f["job"] = "adit"
-	}
-	if s.step {
-		f["step"] = workStep
-	}
-	if s.pooled {
-		f["pool"] = poolName
-	}
-	if s.selects() {
-		f["limit"] = strconv.Itoa(s.limit)
-	}
-	if s.retry != 0 {
-		f["retry_interval"], f["max_retries"] = hours(s.retry), strconv.Itoa(s.maxRetries)
-	}
-	if s.ladder != nil {
-		var rungs []any
-		for _, r := range s.ladder {
-			text := hours(r.interval)
-			if r.after != 0 {
-				text += " after " + hours(r.after)
-			}
-			rungs = append(rungs, text)
-		}
-		f["idle_interval"] = rungs
-	}
-	return f
-}
-
-func (s setup) jobName(scope string, leg int) string {
-	name := "nightly / Audit"
-	if scope != "" {
-		name += " (scoped: " + scope + ")"
-	}
-	if s.legs > 1 {
-		name += " (" + strconv.Itoa(leg) + ")"
-	}
-	return name
+func (r *repo) suffers(t trouble) bool {
+	return r.spell.trouble == t && r.spell.from <= r.now && r.now < r.spell.until
 }

@@ -13,25 +13,29 @@ import (
 )
 
 var (
-	years  = flag.Float64("years", 60, "how many repository-years to simulate")
+	years  = flag.Float64("years", 100, "how many repository-years to simulate")
 	enough = flag.Int("failures", 1, "stop after this many seeds have failed")
 	replay = flag.Uint64("seed", 0, "play only this seed, and print its whole history")
 )
 
 // expected lists what a run must have met, or it has shown less than it claims.
 func expected() []event {
-	events := []event{
-		webhookReordered, historyExpired, stepsExpired, secondPage, writeConflict, rerunAll, rerunFailed, forkRun, branchRun,
-		peeked, asks, deliveries, judgedExactly, calmDecisions, calmExactly, audited,
+	const meetsTheRarest = 2000
+	if *years < meetsTheRarest {
+		return judgements
 	}
+	events := slices.Concat(judgements, happenings)
 	for _, fault := range faults {
 		events = append(events, fault.event)
 	}
-	for code := range strings.FieldsSeq(`bypassed not_due idle paused in_flight unproven pool_spent throttle_disabled
+	for code := range strings.FieldsSeq(`bypassed not_due idle backing_off paused in_flight unproven pool_spent contended throttle_disabled
 		history_unreadable history_incomplete first_run due deferred`) {
 		events = append(events, event("answer "+code))
 	}
-	return events
+	for health := range strings.FieldsSeq("paused retired silent miswired failing declined overdue ok") {
+		events = append(events, event("health "+health))
+	}
+	return append(events, "verdict pass", "verdict refuse", "verdict not_measured")
 }
 
 func trace(seed uint64) *world {
@@ -42,11 +46,12 @@ func trace(seed uint64) *world {
 
 // campaign plays the seeds from 1 on every core, until they add up to enough years or too many fail.
 type campaign struct {
-	mu     sync.Mutex
-	seeds  uint64
-	years  float64
-	tally  tally
-	failed []uint64
+	mu    sync.Mutex
+	seeds uint64
+	years float64
+	tally tally
+	// failed has the violation of each seed that met one.
+	failed map[uint64]string
 }
 
 func (c *campaign) next() (*world, uint64) {
@@ -69,7 +74,7 @@ func (c *campaign) work() {
 			c.tally[e] += n
 		}
 		if w.violation != "" {
-			c.failed = append(c.failed, seed)
+			c.failed[seed] = w.violation
 		}
 		c.mu.Unlock()
 	}
@@ -84,8 +89,8 @@ func TestSimulation(t *testing.T) {
 		return
 	}
 	// The live heap is tiny, so by default the collector would run all the time.
-	defer debug.SetGCPercent(debug.SetGCPercent(1600))
-	c := &campaign{tally: tally{}}
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	c := &campaign{tally: tally{}, failed: map[uint64]string{}}
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(c.work)
@@ -96,13 +101,15 @@ func TestSimulation(t *testing.T) {
 		report += fmt.Sprintf("\n%10d  %s", c.tally[e], e)
 	}
 	t.Log(report)
-	if len(c.failed) > 0 {
+	if seeds := slices.Sorted(maps.Keys(c.failed)); len(seeds) > 0 {
+		for _, seed := range seeds {
+			t.Errorf("seed %d: %s", seed, c.failed[seed])
+		}
 		const shown = 60
-		seed := slices.Min(c.failed)
-		w := trace(seed)
+		w := trace(seeds[0])
 		setups, rest := w.history[:len(w.repos)], w.history[len(w.repos):]
-		t.Fatalf("seed %d: %s\n%s\n...\n%s\nFor the whole history: make simulate SEED=%d\nFailed seeds: %v",
-			seed, w.violation, strings.Join(setups, "\n"), strings.Join(rest[max(len(rest)-shown, 0):], "\n"), seed, c.failed)
+		t.Fatalf("the end of seed %d:\n%s\n...\n%s\nFor the whole history: make simulate SEED=%[1]d",
+			seeds[0], strings.Join(setups, "\n"), strings.Join(rest[max(len(rest)-shown, 0):], "\n"))
 	}
 	for _, e := range expected() {
 		if c.tally[e] == 0 {

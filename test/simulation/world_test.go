@@ -2,10 +2,12 @@
 //
 // A world is a few repositories that share a store, a pool and an operator. Faults strike during its storm, and stop
 // for the calm that ends it. The oracle knows what really ran, and judges every answer by the contract alone.
+//
+// The oracle keeps a ledger for each clock. A reply is an answer that the store took, and a promise is one that granted a
+// run. A deed is an attempt that spent the work or failed, and an illusion is one that only looks as if it had worked.
 package simulation
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -15,75 +17,25 @@ import (
 	"duegate/internal/store/memory"
 )
 
-// event is something that the tally counts.
-type event string
-
-const (
-	tickLate       event = "tick late"
-	tickDropped    event = "tick dropped"
-	tickDoubled    event = "tick doubled"
-	cronSilent     event = "cron silent for 100 days"
-	webhookLost    event = "webhook lost"
-	webhookTwice   event = "webhook repeated"
-	webhookLate    event = "webhook late"
-	runDeleted     event = "run deleted"
-	githubBlip     event = "GitHub 502"
-	githubRefusal  event = "GitHub 429"
-	githubHang     event = "GitHub hangs"
-	githubStale    event = "GitHub stale"
-	githubOutage   event = "GitHub outage"
-	storeBlip      event = "store fails"
-	storeOutage    event = "store outage"
-	landedFailed   event = "write landed, reported failure"
-	landedConflict event = "write landed, reported conflict"
-	crash          event = "crash"
-
-	webhookReordered event = "webhook reordered"
-	historyExpired   event = "history expired"
-	stepsExpired     event = "steps expired"
-	secondPage       event = "second page read"
-	writeConflict    event = "write conflict"
-	rerunAll         event = "re-run of all jobs"
-	rerunFailed      event = "re-run of failed jobs"
-	forkRun          event = "fork's run"
-	branchRun        event = "other branch's run"
-	peeked           event = "peek"
-	asks             event = "asks"
-	deliveries       event = "deliveries"
-	judgedExactly    event = "decisions judged exactly"
-	calmDecisions    event = "calm decisions"
-	calmExactly      event = "calm decisions judged exactly"
-	audited          event = "records audited"
-)
-
-// faults have the highest chance that a world may give each.
-var faults = []struct {
-	event
-	most float64
-}{
-	{tickLate, .6}, {tickDropped, .15}, {tickDoubled, .2}, {cronSilent, .003},
-	{webhookLost, 1}, {webhookTwice, .2}, {webhookLate, .4}, {runDeleted, .04},
-	{githubBlip, .2}, {githubRefusal, .05}, {githubHang, .02}, {githubStale, .2}, {githubOutage, .03},
-	{storeBlip, .04}, {storeOutage, .02}, {landedFailed, .06}, {landedConflict, .06}, {crash, .05},
-}
-
-type tally map[event]int
-
 const poolName = "shared"
 
-// ticks take turns by seed, so that a short run has each. Long ones reach the expiry of clocks and of history.
+// ticks take turns by seed, so that a short run has each. Long ones reach the expiry of clocks and of history, and short
+// ones fill pages of the listing.
 var ticks = []time.Duration{
-	14 * day, time.Hour, day, 7 * day, 6 * time.Hour, 3 * day, 7 * day, 14 * day,
-	7 * day, day, 14 * day, 7 * day, 3 * day, 7 * day, 14 * day, 7 * day,
+	14 * day, time.Hour, day, 7 * day, 30 * day, 6 * time.Hour, 3 * day, 7 * day, 14 * day, 5 * time.Minute,
+	30 * day, 7 * day, day, 14 * day, 7 * day, 30 * day, 7 * day, 14 * day, 30 * day,
 }
 
 type world struct {
 	scheduler
-	rand    *rand.Rand
-	store   *memory.Store
-	tick    time.Duration
-	pool    core.Pool
-	chances map[event]float64
+	rand  *rand.Rand
+	store *memory.Store
+	// operator reaches the store with no delay and no fault.
+	operator *gate.Service
+	tick     time.Duration
+	pool     core.Pool
+	bounds   core.Bounds
+	chances  map[event]float64
 	// outages has when each kind of outage ends.
 	outages       map[event]instant
 	calmAt, endAt instant
@@ -109,18 +61,23 @@ func newWorld(seed uint64) *world {
 	}
 	w.tick = ticks[seed%uint64(len(ticks))]
 	w.pool = core.Pool{Limit: 1 + w.rand.IntN(4), Window: w.tick * oneOf[time.Duration](w, 1, 2)}
-	life := w.tick * oneOf[time.Duration](w, 50, 80, 100, 220)
-	if w.tick == time.Hour {
-		life = 260 * w.tick
+	if w.chance(.3) {
+		w.bounds = oneOf(w, core.Bounds{TidyBytes: 200}, core.Bounds{Gates: 2}, core.Bounds{Notes: 4}, core.Bounds{Notes: 40, RecordBytes: 2500},
+			core.Bounds{Gates: 1, Notes: 10, TidyBytes: 400, RecordBytes: 1800})
+	}
+	w.operator = &gate.Service{Store: w.store, Now: w.clock, Bounds: w.bounds}
+	life, repos := w.tick*oneOf[time.Duration](w, 50, 80, 100, 160), 1+w.rand.IntN(3)
+	if w.frequent() {
+		life, repos = 260*w.tick, 1
 	}
 	w.calmAt, w.endAt = dawn+life*3/4, dawn+life
 	// Each world leaves some faults out, since one fault can mask another.
 	for _, fault := range faults {
-		if w.chance(.6) {
+		if w.chance(.55) {
 			w.chances[fault.event] = fault.most * oneOf(w, .2, .5, 1)
 		}
 	}
-	for id := range 1 + w.rand.IntN(3) {
+	for id := range repos {
 		w.repos = append(w.repos, newRepo(w, int64(id+1)))
 	}
 	return w
@@ -128,7 +85,7 @@ func newWorld(seed uint64) *world {
 
 func (w *world) play() *world {
 	for _, r := range w.repos {
-		w.logf("%s: %v", r.name, r.setup)
+		w.logf("%s: %v; bounds %+v", r.name, r.setup, w.bounds)
 		w.after(0, r.cron)
 	}
 	w.after(0, w.operate)
@@ -138,6 +95,8 @@ func (w *world) play() *world {
 	}
 	return w
 }
+
+func (w *world) frequent() bool { return w.tick <= time.Hour }
 
 func (w *world) years() float64 { return float64(len(w.repos)) * float64(w.endAt-dawn) / float64(year) }
 
@@ -174,38 +133,9 @@ func (w *world) logf(format string, args ...any) {
 
 func (w *world) violate(rule, format string, args ...any) {
 	if w.violation == "" {
+		w.logRecords()
 		w.violation = rule + ": " + fmt.Sprintf(format, args...)
 	}
 }
 
 func (w *world) clock() time.Time { return time.Unix(0, int64(w.now)).UTC() }
-
-// operate brings on the outages, and plays the operator, whose own commands never fail.
-func (w *world) operate() {
-	operator := &gate.Service{Store: w.store, Now: w.clock}
-	for !w.over() {
-		w.sleep(w.between(0, 2*w.tick))
-		for _, outage := range []event{githubOutage, storeOutage} {
-			if w.strikes(outage) {
-				w.outages[outage] = w.now + w.between(time.Minute, 6*w.tick)
-				w.logf("%s until %s", outage, show(w.outages[outage]))
-			}
-		}
-		if !w.chance(.03) {
-			continue
-		}
-		name, until := oneOf(w, core.Everything, oneOf(w, w.repos...).name), w.now
-		var err error
-		if w.chance(.7) {
-			until += w.between(time.Minute, 3*w.tick)
-			err = operator.Pause(context.Background(), core.Pause{Repository: name, Reason: "drill", Until: time.Unix(0, int64(until))})
-		} else {
-			_, err = operator.Resume(context.Background(), core.Pause{Repository: name})
-		}
-		if err != nil {
-			w.violate(ruleLoud, "the operator's command failed: %v", err)
-		}
-		w.notePause(name, until)
-		w.logf("%s is paused until %s", name, show(until))
-	}
-}

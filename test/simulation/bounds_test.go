@@ -1,0 +1,107 @@
+package simulation
+
+import (
+	"slices"
+
+	"duegate/core"
+)
+
+// watchRecord follows a write that landed. Where the bounds are small it sees which clocks went, and judges that.
+// The answer is nil unless an ask made the write and was answered.
+func (r *repo) watchRecord(answer *core.Selection) {
+	if r.chance(.02) {
+		r.auditStored()
+	}
+	if r.bounds == (core.Bounds{}) {
+		return
+	}
+	statuses := r.statuses()
+	for _, l := range r.ledgers {
+		if r.lapse(l); !l.exists {
+			continue
+		}
+		k := dossier{repo: r, ledger: l, since: r.now + 1}
+		if _, kept := statuses[l.clockName]; kept {
+			k.judgeKept(answer)
+			continue
+		}
+		k.judgeDropped(answer)
+		r.logf("%s: %q is dropped", r.name, l.clockName)
+		l.retained, l.vague = retained{}, false
+	}
+}
+
+// live tells whether one of the last three scheduled runs asked about the clock. Overlapping runs leave that open.
+func (k dossier) live() (may, must bool) {
+	if len(k.lastTicks) == 0 {
+		return false, false
+	}
+	oldest := slices.MinFunc(k.lastTicks, func(a, b *run) int { return int(a.id - b.id) })
+	for run, replies := range k.replies {
+		last := replies[len(replies)-1]
+		if k.keeps(last.span) {
+			may = may || run.id >= oldest.id || last.to >= oldest.created
+			must = must || slices.Contains(k.lastTicks, run) && k.ticksSince(run) < 3
+		}
+	}
+	return may || len(k.lastTicks) < 3, must
+}
+
+// ticksSince counts the scheduled runs that have asked, and were created after one.
+func (r *repo) ticksSince(tick *run) (ticks int) {
+	for _, run := range slices.Backward(r.runs) {
+		if run == tick {
+			break
+		}
+		if run.scheduled {
+			ticks++
+		}
+	}
+	return ticks
+}
+
+func (k dossier) judgeDropped(answer *core.Selection) {
+	_, live := k.live()
+	due := k.now >= k.earliestDueAsStored()
+	switch hardBound := k.bounds.Gates != 0 || k.bounds.RecordBytes != 0; {
+	case k.bounds.TidyBytes != 0 && !live && due:
+		k.tally[clockTidied]++
+	case !hardBound:
+		k.violate(ruleForgot, "%s dropped %q, which is live (%t) or not due (%t)", k.name, k.clockName, live, !due)
+	case answer != nil && len(answer.Warnings) == 0:
+		k.violate(ruleLoud, "%s dropped %q with no warning", k.name, k.clockName)
+	case k.lastTickAsk.to != 0 && k.keepsUnscheduled():
+		k.violate(ruleForgot, "%s dropped %q before a clock that is not scheduled", k.name, k.clockName)
+	default:
+		k.tally[clockEvicted]++
+	}
+}
+
+// earliestDueAsStored is when the last real run that the store must hold stops proving a skip.
+func (k dossier) earliestDueAsStored() instant {
+	for _, d := range slices.Backward(k.deeds) {
+		if d.spentAt != never && k.known(d) && !k.mayBePartial(d) {
+			return k.dueAfter(d.start, k.shortestInterval()) - blur
+		}
+	}
+	return 0
+}
+
+// keepsUnscheduled tells whether the record still has a clock that no tick has asked about, the latest ask's aside.
+func (k dossier) keepsUnscheduled() bool {
+	statuses := k.statuses()
+	return slices.ContainsFunc(k.ledgers, func(l *ledger) bool {
+		_, kept := statuses[l.clockName]
+		return kept && l.exists && !l.vague && l.lastTickAsk.to == 0 && l.clockName.branch != k.clockName.branch && l.lastAsk.to < k.newestAsk.from
+	})
+}
+
+// judgeKept holds a record that has passed its size to the live candidates.
+func (k dossier) judgeKept(answer *core.Selection) {
+	if answer == nil || k.bounds.TidyBytes == 0 || k.now-k.lastAsk.to < k.longestInterval()+grantLife {
+		return
+	}
+	if live, _ := k.live(); !live && k.since-timeAllowed > k.latestDue() && len(k.record().Body) > k.bounds.TidyBytes {
+		k.violate(ruleBounded, "%s keeps %q, which is due and has not been asked about lately", k.name, k.clockName)
+	}
+}

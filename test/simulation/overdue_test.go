@@ -1,0 +1,85 @@
+package simulation
+
+import "slices"
+
+// earliestDue is the soonest that the service may think the clock fell due, idle time aside.
+func (k dossier) earliestDue() instant {
+	due := k.firstAsk.from
+	for _, d := range slices.Backward(k.deeds) {
+		if d.spentAt > k.now || !k.mayCount(d) {
+			continue
+		}
+		after := k.dueAfter(d.start, k.shortestInterval())
+		if (k.known(d) || d.run.id == k.anchorRun && k.anchor <= d.lastStart && d.start <= k.anchor+blur) && !k.mayBePartial(d) {
+			return max(after, k.rested.from) - blur
+		}
+		due = min(due, after)
+	}
+	return max(due, k.rested.from) - blur
+}
+
+// latestDue is the latest that it may think so, idle time and pauses aside, and with the brake.
+func (k dossier) latestDue() instant {
+	due := max(k.firstAsk.to, k.rested.to)
+	for _, d := range k.deeds {
+		if k.mayCount(d) {
+			due = max(due, k.dueAfter(d.lastStart, k.longestInterval()))
+		}
+	}
+	for _, p := range k.promises {
+		if !k.seenDeclined(p) {
+			due = max(due, max(p.to, p.run.latest(k.now).start)+k.interval)
+		}
+	}
+	for _, p := range k.pauses {
+		due = max(due, min(p.until, k.now))
+	}
+	return due + blur
+}
+
+func (k dossier) seenDeclined(p *promise) bool {
+	return p.declined && p.settled && len(p.run.attempts) == 1 && !p.run.fork && k.keeps(p.span) && !k.forgetful() &&
+		k.mistake == "" && !k.skipsUnknownCall(p.run)
+}
+
+func (k dossier) mayBeOverdue() bool {
+	since := k.earliestDue()
+	for _, p := range k.recentPromises() {
+		if k.seenDeclined(p) {
+			since = max(since, p.start-blur)
+		}
+	}
+	paused := max(k.held.to-max(k.held.from, since), 0)
+	return k.lastTickAsk.to != 0 && k.now-since-paused > k.patience()
+}
+
+func (k dossier) mustBeOverdue() bool {
+	if k.now-k.anchor < k.patience() || k.forgetful() {
+		return false
+	}
+	since := k.latestDue()
+	for _, p := range k.promises {
+		since = max(since, p.to+blur)
+	}
+	return k.lastTickAsk.from > since && k.now-since > k.patience()
+}
+
+func (k dossier) mayBeDeclined() bool {
+	since := k.earliestDue()
+	return k.lastTickAsk.to != 0 && k.now-since > k.patience()+k.interval &&
+		slices.ContainsFunc(k.promises, func(p *promise) bool {
+			return slices.ContainsFunc(p.run.attempts, func(a *attempt) bool { return a.declined || !slices.Contains(a.told, k.scope) })
+		})
+}
+
+func (k dossier) mustBeDeclined() bool {
+	if len(k.promises) == 0 {
+		return false
+	}
+	last := k.promises[len(k.promises)-1]
+	if !k.seenDeclined(last) || k.now-last.start > k.patience() {
+		return false
+	}
+	since := k.latestDue()
+	return last.start > since && k.lastTickAsk.from > since && k.now-since > k.patience()+k.longestInterval()
+}

@@ -1,0 +1,38 @@
+package simulation
+
+import "slices"
+
+// windowCharges has the charges that may lie in a window that a call touches.
+func (w *world) windowCharges(began instant) []*promise {
+	start, i := began/w.pool.Window*w.pool.Window, len(w.charges)
+	for i > 0 && w.charges[i-1].to >= start {
+		i--
+	}
+	return w.charges[i:]
+}
+
+// mayBeCharged counts the window's charges, less those of the asking run's own earlier attempts that must come back.
+func (v verdict) mayBeCharged() (charges int) {
+	for _, p := range v.windowCharges(v.since) {
+		own := p.ledger == v.ledger && p.run == v.asker.run && p.number == v.asker.number-1 && v.keeps(p.span)
+		comesBack := own && p.declined && v.manner != skipsCall && v.mistake == "" && v.call.sound() && !v.forgetful() && v.readable(p.attempt)
+		if !comesBack {
+			charges++
+		}
+	}
+	return charges
+}
+
+// checkPool counts the window's grants that cannot have been given back.
+func (h *hearing) checkPool() {
+	kept := 0
+	for _, p := range h.windowCharges(h.call.began) {
+		begun := slices.ContainsFunc(p.jobs, func(j *job) bool { return j.stepAt != never && slices.Contains(j.serves, p.ledger.scope) })
+		if p.charged && p.from/h.pool.Window == h.now/h.pool.Window && (begun || p.done > h.now) {
+			kept++
+		}
+	}
+	if kept > h.pool.Limit {
+		h.violate(rulePool, "%v brings the window to %d runs of %d", h.asker, kept, h.pool.Limit)
+	}
+}
