@@ -5,7 +5,9 @@ branding: {icon: clock, color: green}
 # A blank input is "not given", so every default but these few is the service's own.
 inputs:
   mode:
-    description: "`decide` (is this job due?), `select` (which of these scopes are?) or `verify` (may this commit be released?)."
+    description: >-
+      `decide` (is this job due?), `select` (which of these scopes are?), `verify` (may this commit be released?),
+      `status` (write this repository's answers into the summary) or `spend` (report what this run cost).
     default: decide
   url:
     description: The service's address. Without it, the answer comes from the run history alone.
@@ -20,7 +22,7 @@ inputs:
     default: check
 
   job:
-    description: The costly job's name, or several, one a line. `*` matches any text, and `!name` leaves jobs out. Required, except to verify.
+    description: The costly job's name, or several, one a line. `*` matches any text, and `!name` leaves jobs out. Required to decide or select.
   step:
     description: The step that spends the money, or several, one a line. A job that fails before it is tried again on the next tick.
   interval:
@@ -51,9 +53,13 @@ inputs:
     description: The interval while nothing changes, as a duration (`30d`) or a ladder (`2h after 1d, 1d after 7d`).
   pool:
     description: A pool of the service's DUEGATE_POOLS that each run is charged to.
+  cost:
+    description: What a run of one scope costs beside its runner, in dollars. It stands until the run reports its own figure.
+  start-cron:
+    description: A cron that the service keeps itself, starting this workflow only when the job is due. In UTC, or after `CRON_TZ=Europe/Berlin`.
 
   scope:
-    description: To decide, a part of the work that has its own cadence. The job's name must hold `(scoped:` and the scope.
+    description: To decide, a part of the work that has its own cadence. The job's name must hold `(scoped:` and the scope. To spend, whose cost it is.
   path:
     description: Another name for `scope`.
   changed-at:
@@ -78,6 +84,11 @@ inputs:
     description: In place of `commits`, how many ancestors of this run's commit to take from the checkout.
   max-age:
     description: To verify, how old a passing run may be.
+
+  dollars:
+    description: To spend, what this run cost beside its runner. If blank, nothing is sent and the gate's `cost` stands.
+  key:
+    description: To spend, a name for this part of the cost. A report replaces the one with its key, and other keys add up.
 
 outputs:
   should_run:
@@ -169,6 +180,8 @@ runs:
         DUEGATE_INPUT_FAILURE_LIMIT: ${{ inputs.failure-limit }}
         DUEGATE_INPUT_IDLE_INTERVAL: ${{ inputs.idle-interval }}
         DUEGATE_INPUT_POOL: ${{ inputs.pool }}
+        DUEGATE_INPUT_COST: ${{ inputs.cost }}
+        DUEGATE_INPUT_START_CRON: ${{ inputs.start-cron }}
         DUEGATE_INPUT_SCOPE: ${{ inputs.scope }}
         DUEGATE_INPUT_PATH: ${{ inputs.path }}
         DUEGATE_INPUT_CHANGED_AT: ${{ inputs.changed-at }}
@@ -181,6 +194,8 @@ runs:
         DUEGATE_INPUT_COMMITS: ${{ inputs.commits }}
         DUEGATE_INPUT_ANCESTORS: ${{ inputs.ancestors }}
         DUEGATE_INPUT_MAX_AGE: ${{ inputs.max-age }}
+        DUEGATE_INPUT_DOLLARS: ${{ inputs.dollars }}
+        DUEGATE_INPUT_KEY: ${{ inputs.key }}
         DUEGATE_CRON: ${{ github.event.schedule }}
         DUEGATE_PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
 

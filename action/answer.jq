@@ -6,6 +6,8 @@ def is_answer($mode):
       (.verdict | IN("pass", "refuse", "not_measured")) and (.reason | type == "string") and (.workflows | type == "array")
     elif $mode == "select" then
       (.selected | type == "array" and all(type == "string")) and .should_run == (.selected != []) and (.decisions | type == "array")
+    elif $mode == "status" then .clocks | type == "array" and all(type == "object")
+    elif $mode == "spend" then .dollars | type == "number"
     else
       (.should_run | type == "boolean") and (.code | type == "string") and (.reason | type == "string")
     end);
@@ -21,6 +23,8 @@ def stand_in($mode; $run; $code; $reason):
   decision($run; $code; $reason)
   | if $mode == "verify" then {verdict: "not_measured", reason, workflows: [], code, degraded, warnings}
     elif $mode == "select" then {should_run, selected: [], decisions: [], reason, code, degraded, warnings}
+    elif $mode == "status" then {clocks: [], reason, code, degraded, warnings}
+    elif $mode == "spend" then {reason, code, degraded, warnings: [select($code == "bad_input").reason]}
     else .
     end;
 

@@ -8,6 +8,8 @@ source "$(dirname "$0")/lib.sh"
 source "$scripts/fallback.sh"
 
 work=$DUEGATE_WORK
+# The first step has said why it could not begin, and that it is no reason to fail.
+[[ -n $work ]] || exit 0
 answer=$work/answer.json
 mode=$(input mode)
 # Set to true when the step must fail.
@@ -24,6 +26,8 @@ fi
 
 if [[ $mode == verify && $(jq -r .verdict "$answer") != pass ]]; then
   failed=true
+elif [[ $mode == spend ]]; then
+  failed=false # The work is done, and its bookkeeping must not turn it red.
 fi
 
 run_jq "outputs(\$mode; \$delimiter)" -r --arg mode "$mode" --arg delimiter "$(random_delimiter)" "$answer" >>"$GITHUB_OUTPUT"

@@ -4,6 +4,10 @@
 set -euo pipefail
 
 if ! command -v jq >/dev/null; then
+  if [[ ${DUEGATE_INPUT_MODE:-} == *[sS][pP][eE][nN][dD]* ]]; then
+    echo "::warning title=duegate::The cost was not reported: the action needs jq, and this runner has none on its PATH."
+    exit 0
+  fi
   echo "::error title=duegate::The action needs jq, and this runner has none on its PATH."
   exit 1
 fi
@@ -50,9 +54,9 @@ run_jq inputs_given -n >"$work/inputs.json"
 mistake=$(run_jq 'first(mistakes)' -r "$work/inputs.json")
 [[ -z $mistake ]] || refuse "$mistake"
 
-bypass=$(run_jq "bypass(\$event)" --arg event "${GITHUB_EVENT_NAME:-}" "$work/inputs.json")
-if [[ -n $bypass ]]; then
-  echo "$bypass" >"$work/answer.json"
+own_answer=$(run_jq "bypass(\$event), nothing_to_report" --arg event "${GITHUB_EVENT_NAME:-}" "$work/inputs.json")
+if [[ -n $own_answer ]]; then
+  echo "$own_answer" >"$work/answer.json"
   exit 0
 fi
 
@@ -67,6 +71,6 @@ if [[ -n $url ]]; then
   ask_service "$url" "$mode" "$(input audience)"
   [[ -f $work/trouble && $(input on_error) == check ]] || exit 0
 fi
-if [[ $mode != select ]]; then
+if [[ $mode == decide || $mode == verify ]]; then
   set_output needs-program true
 fi

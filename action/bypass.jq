@@ -1,4 +1,4 @@
-# The one answer that the action gives by itself, so that a push or a pull request waits for no token, request or build.
+# The answers that the action gives by itself, so that a push or a pull request waits for no token, request or build.
 
 # The names in gated-events, or nothing unless it is plainly a list of names: the service or the program judges the rest.
 def gated_events:
@@ -15,3 +15,11 @@ def bypass($event):
   | decision(true; "bypassed"; "Running: the event \($event) is not among gated-events.")
   | .scope = $scope
   | .degraded = false;
+
+# A model that crashed leaves no figure, and a workflow with no service keeps no books. Neither is a fault.
+def nothing_to_report:
+  select(.mode == "spend")
+  | if .url == null then {reason: "No cost was reported, since no url is set."}
+    elif .dollars == null then {reason: "No figure was given, so the estimate stands."}
+    else empty
+    end;

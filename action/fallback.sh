@@ -14,6 +14,11 @@ answer_without_service() {
   fi
 
   case $mode/$on_error in
+    spend/*) stand_in false unavailable "The cost was not reported, so the estimate stands." ;;
+    status/*)
+      stand_in false unavailable "There is no status to show: the service did not answer."
+      [[ $on_error != fail ]] || failed=true
+      ;;
     decide/check) run_check ;;
     verify/check) run_verify ;;
     select/check | select/run) rotate ;;

@@ -12,7 +12,7 @@
 
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # Pasted into each program, because jq 1.8.2 crashes when one included file calls into another.
-definitions=$(cat "$scripts"/{text,answer,request,rotation,bypass,publish}.jq)
+definitions=$(cat "$scripts"/{text,answer,request,rotation,bypass,status,publish}.jq)
 
 # run_jq FILTER [JQ ARGUMENT]... runs jq with the definitions of this directory's .jq files.
 run_jq() {

@@ -9,10 +9,12 @@ def list_outputs: ["warnings", "selected", "decisions", "workflows"];
 
 def list($key): .[$key] | if type == "array" then . else [] end;
 
-# Gives every mode a should_run and a reason.
+# Gives every mode a reason, and those that judge a should_run.
 def completed($mode):
   if $mode == "verify" then .should_run = (.verdict == "pass")
   elif $mode == "select" then .reason //= "Selected \(.selected | length) of \(.decisions | length) candidates."
+  elif $mode == "status" then .reason //= status_reason
+  elif $mode == "spend" then .reason //= "Reported $\(.dollars)."
   else .
   end;
 
@@ -33,6 +35,7 @@ def outputs($mode; $delimiter):
 def headline($mode; $failed):
   if $mode == "verify" then .verdict | replace("_"; " ")
   elif $failed then "failed"
+  elif $mode == "status" or $mode == "spend" then $mode
   elif .should_run then "run"
   else "skip"
   end;
@@ -57,6 +60,8 @@ def details($mode):
     table(["Scope", "Selected", "Code", "Last run", "Next due"];
       list("decisions") | map(objects) | sort_by(.should_run != true)[]
       | [.scope, (if .should_run == true then "yes" else "no" end), .code, .last_run_at, .next_due_at])
+  elif $mode == "status" then status_story
+  elif $mode == "spend" then empty
   else
     table(["Code", "Last run", "Next due", "Source"]; [.code, .last_run_at, .next_due_at, .source])
   end;

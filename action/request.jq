@@ -2,16 +2,20 @@
 
 def policy_fields: [
   "job", "step", "interval", "interval_days", "branch", "tick", "gated_events", "bypass_events", "force", "peek",
-  "retry_interval", "max_retries", "failure_interval", "failure_limit", "idle_interval", "pool"
+  "retry_interval", "max_retries", "failure_interval", "failure_limit", "idle_interval", "pool", "cost", "start_cron"
 ];
 
 def inputs_of_mode: {
   decide: (policy_fields + ["scope", "path", "changed_at", "fingerprint"]),
   select: (policy_fields + ["candidates", "candidates_file", "limit"]),
-  verify: ["workflows", "branch", "events", "commits", "ancestors", "max_age"]
+  verify: ["workflows", "branch", "events", "commits", "ancestors", "max_age"],
+  status: [],
+  spend: ["dollars", "scope", "key"]
 };
 
 def without_settings: del(.mode, .url, .audience, .on_error);
+
+def gates: .mode | IN("decide", "select");
 
 def hyphenated: replace("_"; "-");
 
@@ -32,13 +36,14 @@ def is_safe_url:
 def mistakes:
   .mode as $mode
   | inputs_of_mode[$mode] as $known
-  | if $known == null then "mode: \($mode | quoted) is not decide, select or verify."
+  | if $known == null then "mode: \($mode | quoted) is not decide, select, verify, status or spend."
     else
       (.on_error | select(IN("check", "run", "skip", "fail") | not) | "on-error: \(quoted) is not check, run, skip or fail."),
       (.url | strings | select(is_safe_url | not)
         | "url: \(quoted) is not an address such as https://duegate.example.com (plain http is only for loopback)."),
       (((without_settings | keys) - $known)[] | "\(hyphenated): this input does not apply when mode is \($mode)."),
-      (select($mode != "verify" and .job == null) | "job: name the job whose runs count."),
+      (select(gates and .job == null) | "job: name the job whose runs count."),
+      (select($mode == "status" and .url == null) | "url: only the service keeps a status."),
       (select($mode == "verify" and .workflows == null) | "workflows: name the workflows that must have passed."),
       (select(.candidates and .candidates_file) | "candidates-file: give this or candidates, not both."),
       (select(.commits and .ancestors) | "ancestors: give this or commits, not both."),
@@ -62,9 +67,10 @@ def with_head($inputs):
     else .
     end;
 
+# With start-cron, the cron that fired is only a backstop, and not how often the workflow ticks.
 def request:
   ($ENV.DUEGATE_CRON // "") as $cron
-  | (if .mode != "verify" and $cron != "" then {tick: $cron} else {} end) + without_settings
+  | (if gates and $cron != "" and .start_cron == null then {tick: $cron} else {} end) + without_settings
   | del(.candidates_file, .ancestors);
 
 def unreadable_tick: "The cron that fired, \(.tick | quoted), could not be read, so ticks are taken to be daily. Give tick as a duration.";

@@ -15,7 +15,7 @@ ask_service() {
     printf 'GitHub gave this job no OIDC token (%s).' "$problem" >"$work/trouble"
     return
   fi
-  if with_retries post_request "$url/v1/$mode" "$mode"; then
+  if with_retries send_request "$url/v1/$mode" "$mode"; then
     mv "$work/body" "$work/answer.json"
     return
   fi
@@ -31,6 +31,7 @@ ask_service() {
 }
 
 # Asking twice is safe: a run that holds a grant gets the same answer again, and is charged once.
+# A report of cost replaces the one before it.
 with_retries() {
   local attempt=1
   until "$@"; do
@@ -59,12 +60,13 @@ fetch_token() {
   [[ -n $token && $token != *[![:graph:]]* ]]
 }
 
-# post_request URL MODE
-post_request() {
+# send_request URL MODE
+send_request() {
+  local request=(--url "$1" --header 'Content-Type: application/json' --header 'Expect:' --data-binary "@$work/posted.json")
+  [[ $2 != status ]] || request=(--url "$1?answers=true&limit=1000")
   run_jq "with_head(\$inputs[0])" --slurpfile inputs "$work/inputs.json" "$work/request.json" >"$work/posted.json"
   # The service answers within 25 seconds, whatever hangs behind it.
-  send "$token" --max-time 30 --url "$1" --header 'Content-Type: application/json' --header 'Expect:' \
-    --data-binary "@$work/posted.json" || return 1
+  send "$token" --max-time 30 "${request[@]}" || return 1
   problem="HTTP 200, but not an answer of duegate's"
   is_answer "$2" "$work/body"
 }
