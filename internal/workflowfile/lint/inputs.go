@@ -22,12 +22,12 @@ var (
 	sources = map[string]string{"candidates-file": "candidates", "ancestors": "commits"}
 	fields  = []string{
 		"job", "step", "interval", "interval-days", "branch", "tick", "bypass-events", "gated-events", "force", "peek",
-		"retry-interval", "max-retries", "idle-interval", "failure-interval", "failure-limit", "pool",
-		"scope", "path", "changed-at", "fingerprint", "candidates", "limit", "workflows", "events", "commits", "max-age",
+		"retry-interval", "max-retries", "idle-interval", "failure-interval", "failure-limit", "pool", "cost", "start-cron",
+		"scope", "path", "changed-at", "fingerprint", "candidates", "limit", "workflows", "events", "commits", "max-age", "dollars", "key",
 	}
 	inputs = slices.Concat(settings, slices.Sorted(maps.Keys(sources)), fields)
 
-	choices = map[string][]string{"mode": {decide, selecting, "verify"}, "on-error": {"check", "run", "skip", "fail"}}
+	choices = map[string][]string{"mode": {decide, selecting, "verify", "status", "spend"}, "on-error": {"check", "run", "skip", "fail"}}
 )
 
 // mode is how the service reads one kind of request.
@@ -50,6 +50,12 @@ var modes = map[string]mode{
 	"verify": {"workflows", request.Fields{"workflows": "any.yml"}, func(f request.Fields) ([]string, error) {
 		_, err := request.Verify(f, "", strings.Repeat("0", 40))
 		return nil, err
+	}},
+	"status": {"url", request.Fields{}, func(f request.Fields) ([]string, error) {
+		if len(f) > 0 {
+			return nil, errors.New("it takes no fields")
+		}
+		return nil, nil
 	}},
 }
 
@@ -85,7 +91,7 @@ func (g *gate) checkInputs() {
 	if !knownMode {
 		return
 	}
-	if required := g.Input(m.required); !g.given(m.required) && (!required.Given() || required.IsScalar()) {
+	if required := g.Input(m.required); m.required != "" && !g.given(m.required) && (!required.Given() || required.IsScalar()) {
 		g.report(required, inputInvalid, Fault, "The gate will fail, since the input %s is required. Add it.", m.required)
 	}
 	g.checkValues(m, values)
@@ -176,7 +182,7 @@ func (g *gate) checkPermissions() {
 		return
 	}
 	const id, mend = "permissions", " Add `actions: read` to its permissions."
-	switch _, asksGitHub := modes[g.mode]; {
+	switch asksGitHub := g.asks() || g.mode == "verify"; {
 	case !asksGitHub || g.hasOwnToken() || has("actions", "read", "write"):
 	case granted.Given():
 		g.report(granted, id, Fault, "Without the service, the job %q cannot read the run history."+mend, g.Job.ID)
