@@ -65,7 +65,7 @@ func newService(t *testing.T, replies ...reply) *service {
 		} else {
 			next, bearer = replies[min(len(s.paths), len(replies)-1)], oidcToken
 			var body texts
-			if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
+			if err := json.NewDecoder(r.Body).Decode(&body); err != nil && r.Method != http.MethodGet {
 				t.Errorf("the request is not an object of strings: %v", err)
 			}
 			s.paths, s.bodies = append(s.paths, r.Method+" "+r.URL.Path), append(s.bodies, body)
