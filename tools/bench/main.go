@@ -28,6 +28,7 @@ var parts = []struct {
 	{"churn", (*bench).churn},
 	{"select", (*bench).selectScaling},
 	{"fleet", (*bench).fleetScaling},
+	{"notices", (*bench).notices},
 	{"scan", (*bench).scanScaling},
 	{"load", (*bench).load},
 	{"abuse", (*bench).oversizedInput},

@@ -35,10 +35,11 @@ func environment(settings map[string]string) []string {
 
 func (b *bench) database(name string) string { return filepath.Join(b.dir, name+".db") }
 
-func (b *bench) serve(hub *sandbox.GitHub, database string) (*server, error) {
+func (b *bench) serve(hub *sandbox.GitHub, database string, settings ...string) (*server, error) {
 	capped := fmt.Sprintf(`ulimit -d %d && exec "$0" serve --listen 127.0.0.1:0`, memoryCapMB<<10)
 	s := &server{command: exec.Command("sh", "-c", capped, b.duegate)}
 	s.command.Env, s.command.Stderr = append(environment(hub.Settings()), "DUEGATE_DB="+database), os.Stderr
+	s.command.Env = append(s.command.Env, settings...)
 	stdout, err := s.command.StdoutPipe()
 	if err == nil {
 		err = s.command.Start()
