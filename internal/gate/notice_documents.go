@@ -8,6 +8,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"duegate/core"
@@ -94,9 +95,17 @@ func (k zippedKind) write(doc store.Document, value any, now time.Time) (_ store
 	return store.Write{Document: doc}, err
 }
 
+// zippers are reused because each takes a megabyte, and a sweep may write thousands of small documents.
+var zippers = sync.Pool{New: func() any {
+	zipper, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
+	return zipper
+}}
+
 func zipJSON(value any) ([]byte, error) {
 	var body bytes.Buffer
-	zipper, _ := gzip.NewWriterLevel(&body, gzip.BestSpeed) // The level is valid.
+	zipper := zippers.Get().(*gzip.Writer)
+	defer zippers.Put(zipper)
+	zipper.Reset(&body)
 	if err := json.NewEncoder(zipper).Encode(value); err != nil {
 		return nil, err
 	}
