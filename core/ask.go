@@ -30,6 +30,8 @@ type Ask struct {
 	PoolRules Pool
 	// Cost is the estimate of each scope's outside cost.
 	Cost money.Amount
+	// StartCron is the cron that duegate should keep for the workflow, if any. It replaces the policy's tick.
+	StartCron string
 	// Warnings are about the request itself. The answer repeats them.
 	Warnings []string
 }
@@ -46,6 +48,9 @@ type Caller struct {
 	Ref string
 	// Attested is true in the service, where a token vouches that the run exists and its grants are kept.
 	Attested bool
+	// Actor is the login behind the run's first attempt. Started is true if this is that attempt, and duegate dispatched it.
+	Actor   string
+	Started bool
 }
 
 // Candidate is one scope of an ask, with what is known of its last change.
@@ -65,20 +70,28 @@ func (a Ask) Stores() bool {
 		return false // Each would leave a clock that nothing asks about again.
 	}
 	// A run outside the gate's branch can never count. A cron's is stored all the same, so that the brake bounds its cost.
-	return a.Gate.covers(a.Branch) || a.Event == schedule
+	return a.Gate.covers(a.Branch) || a.trigger() == schedule
 }
 
 // Bypasses tells whether every candidate runs, whatever the history says.
 func (a Ask) Bypasses() bool { return a.Force || a.bypassingEvent() }
 
 func (a Ask) bypassingEvent() bool {
-	ungated := a.GatedEvents != nil && !slices.Contains(a.GatedEvents, a.Event)
-	return !a.Peek && (ungated || slices.Contains(a.BypassEvents, a.Event))
+	ungated := a.GatedEvents != nil && !slices.Contains(a.GatedEvents, a.trigger())
+	return !a.Peek && (ungated || slices.Contains(a.BypassEvents, a.trigger()))
 }
 
 func (a Ask) scheduled() bool {
 	dispatch := a.Event == "workflow_dispatch" || a.Event == "repository_dispatch"
-	return a.Event == schedule || dispatch && !a.Bypasses()
+	return a.trigger() == schedule || dispatch && !a.Bypasses()
+}
+
+// trigger is the event that the rules go by. A start stands in for the cron.
+func (c Caller) trigger() string {
+	if c.Started {
+		return schedule
+	}
+	return c.Event
 }
 
 func (c Caller) fromPullRequest() bool { return strings.HasPrefix(c.Event, "pull_request") }

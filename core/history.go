@@ -15,6 +15,8 @@ type Run struct {
 	Conclusion string
 	Branch     string
 	SHA        string
+	// Actor is the login behind its first attempt.
+	Actor string
 	// Fork is true if the run's code came from another repository.
 	Fork                            bool
 	CreatedAt, StartedAt, UpdatedAt time.Time

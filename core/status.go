@@ -27,6 +27,9 @@ type Status struct {
 	LastCode              Code       `json:"last_code"`
 	EffectiveIntervalDays float64    `json:"effective_interval_days"`
 	NextDueAt             *time.Time `json:"next_due_at"`
+	NextStartAt           *time.Time `json:"next_start_at"`
+	// Started is true if duegate keeps its cron, even while no start is planned.
+	Started bool `json:"-"`
 	// Recent has the newest outcomes, oldest first.
 	Recent []Attempt `json:"-"`
 	// Answers has the newest stretches of answers, newest first.

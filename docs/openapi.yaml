@@ -176,6 +176,13 @@ components:
         failure_limit: {$ref: "#/components/schemas/Scalar"}
         idle_interval: {$ref: "#/components/schemas/Ladder"}
         pool: {$ref: "#/components/schemas/Name"}
+        start_cron: {$ref: "#/components/schemas/StartCron"}
+    StartCron:
+      type: string
+      nullable: true
+      maxLength: 200
+      description: A cron of five fields for duegate to keep, in UTC or after `CRON_TZ=ZONE`. Its times are at least five minutes apart.
+      example: CRON_TZ=Europe/Berlin 17 3 * * *
     SelectRequest:
       type: object
       additionalProperties: false
@@ -215,6 +222,7 @@ components:
         failure_limit: {$ref: "#/components/schemas/Scalar"}
         idle_interval: {$ref: "#/components/schemas/Ladder"}
         pool: {$ref: "#/components/schemas/Name"}
+        start_cron: {$ref: "#/components/schemas/StartCron"}
     VerifyRequest:
       type: object
       additionalProperties: false
@@ -289,7 +297,7 @@ components:
     Clock:
       type: object
       required: [workflow, job, step, branch, scope, health, underlying_health, hint, interval_days, last_asked_at, last_run_at,
-        last_success_at, last_failed_at, last_failure, failures, last_code, effective_interval_days, next_due_at]
+        last_success_at, last_failed_at, last_failure, failures, last_code, effective_interval_days, next_due_at, next_start_at]
       properties:
         workflow: {type: string}
         job: {type: string}
@@ -309,6 +317,7 @@ components:
         last_code: {$ref: "#/components/schemas/Code"}
         effective_interval_days: {type: number}
         next_due_at: {$ref: "#/components/schemas/Time"}
+        next_start_at: {$ref: "#/components/schemas/Time"}
         answers: {type: array, description: Newest first. Only with `?answers=true`., items: {$ref: "#/components/schemas/Stretch"}}
     Stretch:
       type: object

@@ -42,6 +42,7 @@ const (
 	envTable         = "DUEGATE_TABLE"
 	envDB            = "DUEGATE_DB"
 	envNotify        = "DUEGATE_NOTIFY"
+	envStarts        = "DUEGATE_STARTS"
 	envPools         = "DUEGATE_POOLS"
 	envPrices        = "DUEGATE_PRICES"
 )
@@ -57,6 +58,8 @@ type Settings struct {
 	Table, DB string
 	Pools     map[string]core.Pool
 	Prices    money.Prices
+	// Starts lets duegate dispatch the workflows that give a start_cron.
+	Starts bool
 	// Secrets are the environment's alone. With a SecretARN they may be incomplete: ask a Source.
 	Secrets Secrets
 	// Warnings name settings that are valid, but have no effect.
@@ -77,6 +80,7 @@ func Load(getenv func(string) string, role Role) (Settings, error) {
 		DB:           cmp.Or(env.get(envDB), "duegate.db"),
 		Pools:        parse(env, envPools, parsePools),
 		Prices:       parse(env, envPrices, money.ParsePrices),
+		Starts:       parse(env, envStarts, parseSwitch),
 		Secrets:      env.secrets(),
 	}
 	parse(env, envNotify, parseDestinations)

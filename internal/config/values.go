@@ -77,3 +77,11 @@ func parseSecretARN(text string) (string, error) {
 	}
 	return text, nil
 }
+
+func parseSwitch(text string) (bool, error) {
+	on, err := strconv.ParseBool(strings.ToLower(text))
+	if err != nil {
+		return false, fmt.Errorf("%q is neither true nor false", text)
+	}
+	return on, nil
+}

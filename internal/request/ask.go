@@ -51,6 +51,7 @@ func (f *form) ask(caller core.Caller) core.Ask {
 		Pool:   f.text("pool", longestName),
 		Cost:   parsed(f, "cost", 0, money.Parse),
 	}
+	f.startCron(&ask)
 	f.events(&ask)
 	f.warnOfBranch(ask)
 	return ask
@@ -68,10 +69,7 @@ func (f *form) policy() core.Policy {
 	policy.Interval, warning = ParseInterval(text)
 	f.warn(warning)
 
-	tick := f.tick()
-	if policy.Tick = tick.shortest; tick.longest != tick.shortest {
-		policy.LongestGap = tick.longest
-	}
+	setTick(&policy, f.tick())
 
 	const none = -1
 	retry := core.Retry{Interval: parsed(f, "retry_interval", none, ParseDuration), Max: f.integer("max_retries", defaultRetries, 0, mostRetries)}

@@ -16,6 +16,7 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/gate"
 	"duegate/internal/gate/history"
+	"duegate/internal/gate/start"
 	"duegate/internal/request"
 )
 
@@ -33,6 +34,7 @@ type checkCommand struct {
 	Step            string `placeholder:"NAME" help:"The costly step's name, or several, one a line; * matches any text."`
 	Branch          string `placeholder:"NAME" help:"Count only this branch's runs. By default every branch counts."`
 	Tick            string `placeholder:"1d" help:"How often the workflow fires: a duration, or its crons, one a line."`
+	StartCron       string `placeholder:"CRON" help:"The cron that the service keeps. It is the tick, and with it a bot's dispatch is gated as a scheduled run is."`
 	BypassEvents    string `placeholder:"EVENTS" help:"Events that always run: by default workflow_dispatch; or none."`
 	GatedEvents     string `placeholder:"EVENTS" help:"The only events that are gated, such as schedule; the others always run. By default all."`
 	Force           toggle `help:"Run whatever the history says."`
@@ -183,8 +185,11 @@ func (c *checkCommand) parse(p *cli.Process) (target gate.Target, ask core.Ask, 
 	if ref := p.ActionsEnv("GITHUB_REF"); branch != "" && branch == request.BranchOf(p.ActionsEnv("GITHUB_HEAD_REF"), ref) {
 		caller.Branch, caller.Ref, branch = branch, ref, ""
 	}
+	// With no App to compare it with, any bot is taken for the service's. Otherwise each start in an outage would be a paid run.
+	firstAttempt := cmp.Or(p.ActionsEnv("GITHUB_RUN_ATTEMPT"), "1") == "1"
+	caller.Started = strings.TrimSpace(c.StartCron) != "" && firstAttempt && start.ByBot(caller.Event, p.ActionsEnv("GITHUB_ACTOR"))
 	ask, err = request.Decide(request.Fields{
-		"interval": c.Interval, "scope": c.Scope, "job": c.Job, "step": c.Step, "branch": branch, "tick": c.Tick,
+		"interval": c.Interval, "scope": c.Scope, "job": c.Job, "step": c.Step, "branch": branch, "tick": c.Tick, "start_cron": c.StartCron,
 		"bypass_events": c.BypassEvents, "gated_events": c.GatedEvents, "force": string(c.Force), "peek": string(c.Peek),
 		"retry_interval": c.RetryInterval, "max_retries": c.MaxRetries, "failure_interval": c.FailureInterval, "failure_limit": c.FailureLimit,
 		"idle_interval": c.IdleInterval, "changed_at": c.ChangedAt, "fingerprint": c.Fingerprint,
