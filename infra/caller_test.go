@@ -52,7 +52,7 @@ func TestIntegrationRenderedCallerRunsUnderAct(t *testing.T) {
 	f := newFleet(t, "terraform", map[string]settings{
 		"api": {
 			"delivery": "commit", "interval": "3d", "pool": "llm", "scope": "1.10", "cron": "7 3 * * *", "inputs": settings{"focus": focus},
-			"job": []string{"audit*", "!audit (a, b)"}, "failure_interval": "2w", "failure_limit": 5,
+			"job": []string{"audit*", "!audit (a, b)"}, "failure_interval": "2w", "failure_limit": 5, "cost": 2.5,
 		},
 	})
 	f.vars["url"] = server.URL
@@ -83,7 +83,7 @@ func TestIntegrationRenderedCallerRunsUnderAct(t *testing.T) {
 	}
 	wantAsks := []map[string]any{{
 		"job": "audit*\n!audit (a, b)", "step": "Audit", "interval": "3d", "pool": "llm", "scope": "1.10", "tick": "7 3 * * *",
-		"gated_events": "schedule", "failure_interval": "2w", "failure_limit": "5",
+		"gated_events": "schedule", "failure_interval": "2w", "failure_limit": "5", "cost": "2.5",
 	}}
 	if diff := cmp.Diff(wantAsks, gate.asked()); diff != "" {
 		t.Errorf("the request (-want +got):\n%s", diff)

@@ -43,6 +43,10 @@ on:
         description: How many failures in a row bring on that wait. Three if blank.
         type: string
         default: ""
+      cost:
+        description: What one audit costs beside its runner, in dollars.
+        type: string
+        default: ""
       # The work's own inputs, which the rollout's `inputs` setting fills.
       focus:
         description: What the audit should look at most closely.
@@ -75,6 +79,7 @@ jobs:
           failure-limit: ${{ inputs.failure-limit }}
           interval: ${{ inputs.interval }}
           pool: ${{ inputs.pool }}
+          cost: ${{ inputs.cost }}
           scope: ${{ inputs.scope }}
 
   audit:

@@ -7,6 +7,7 @@ module "service" {
   owner_ids           = var.owner_ids
   name                = var.name
   pools               = var.pools
+  prices              = var.prices
   notify_issues       = var.notify_issues
   alarm_topic_arn     = var.alarm_topic_arn
   alarm_on_failing    = var.alarm_on_failing

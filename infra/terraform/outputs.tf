@@ -44,3 +44,13 @@ output "workflows" {
   # Not secret: this only keeps a fleet's worth of YAML off the screen at every apply.
   sensitive = true
 }
+
+output "pools" {
+  description = "DUEGATE_POOLS as the functions have it, for the command line."
+  value       = module.service.pools
+}
+
+output "prices" {
+  description = "DUEGATE_PRICES as the functions have it, for the command line."
+  value       = module.service.prices
+}

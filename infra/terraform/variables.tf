@@ -12,8 +12,14 @@ variable "name" {
 }
 
 variable "pools" {
-  description = "Budgets shared by all repositories, such as { llm = { limit = 30, window = \"1d\" } }."
-  type        = map(object({ limit = number, window = string }))
+  description = "Budgets shared by all repositories, in runs or in money: { gpu = { limit = 30, window = \"1d\" }, llm = { dollars = 300, window = \"month\" } }."
+  type        = map(object({ limit = optional(number), dollars = optional(number), window = string, strict = optional(bool) }))
+  default     = null
+}
+
+variable "prices" {
+  description = "Dollars a minute for runners by label, such as [{ label = \"gpu-*\", per_minute = 0.052 }]. The first match decides."
+  type        = list(object({ label = string, per_minute = number }))
   default     = null
 }
 

@@ -114,8 +114,8 @@ run "policy" {
   variables {
     defaults = { failure_interval = "2w" }
     repositories = {
-      api = { gated_events = ["schedule", "push"], failure_limit = 5, job = ["audit (a, b)", "!<é> \"x\""] }
-      web = { failure_interval = 30, step = "Audit *" }
+      api = { gated_events = ["schedule", "push"], failure_limit = 5, cost = 2.5, job = ["audit (a, b)", "!<é> \"x\""] }
+      web = { failure_interval = 30, step = "Audit *", cost = "$0.40" }
     }
   }
 
@@ -124,8 +124,8 @@ run "policy" {
       for name, workflow in output.workflows :
       name => { for input, value in yamldecode(workflow.content).jobs.call.with : input => value if !contains(["url", "interval", "pool", "scope"], input) }
       } == {
-      api = { gated-events = "schedule,push", failure-interval = "2w", failure-limit = "5", job = "audit (a, b)\n!<é> \"x\"" }
-      web = { failure-interval = "30", step = "Audit *" }
+      api = { gated-events = "schedule,push", failure-interval = "2w", failure-limit = "5", cost = "2.5", job = "audit (a, b)\n!<é> \"x\"" }
+      web = { failure-interval = "30", step = "Audit *", cost = "$0.40" }
     }
     error_message = "A policy setting must be passed as text, and only where it is set."
   }

@@ -146,6 +146,16 @@ run "pool" {
   expect_failures = [var.defaults, var.repositories]
 }
 
+run "cost" {
+  command = plan
+  module { source = "./modules/rollout" }
+  variables {
+    defaults     = { cost = "2,50" }
+    repositories = { api = { cost = 100000.5 } }
+  }
+  expect_failures = [var.defaults, var.repositories]
+}
+
 run "delivery" {
   command = plan
   module { source = "./modules/rollout" }

@@ -67,7 +67,8 @@ run "root_with_a_fleet" {
   command = plan
   variables {
     owner_ids    = ["42"]
-    pools        = { llm = { limit = 30, window = "1d" } }
+    pools        = { llm = { dollars = 300, window = "month", strict = true }, gpu = { limit = 30, window = "1d" } }
+    prices       = [{ label = "gpu-*", per_minute = 0.052 }]
     workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
     repositories = { api = { pool = "llm" }, web = { delivery = "commit" } }
   }
@@ -75,6 +76,11 @@ run "root_with_a_fleet" {
   assert {
     condition     = length(output.expected_gates) == 2 && keys(output.pull_requests) == ["api"]
     error_message = "Each line of the map must be rolled out."
+  }
+
+  assert {
+    condition     = output.pools == "gpu=30/1d,llm=$300/month:strict" && output.prices == "gpu-*=0.052"
+    error_message = "The root must pass on every part of a pool and a price."
   }
 }
 

@@ -11,6 +11,10 @@ locals {
       json = "\"?([1-9]|1[0-9]|20)\"?"
       says = "must be a whole number from 1 to 20"
     }
+    cost = {
+      json = "\"?[$]?([0-9]{1,5}(\\.[0-9]+)?|100000(\\.0+)?)\"?"
+      says = "must be dollars from 0 to 100000, with no comma, such as 2.5"
+    }
     gated_events = {
       json = "\\[(\"[a-z_]+\",)*\"schedule\"(,\"[a-z_]+\")*\\]"
       says = "must be a list of GitHub's events that holds \"schedule\", or every tick would run the work"
@@ -93,6 +97,7 @@ locals {
       gated_events        = null
       failure_interval    = null
       failure_limit       = null
+      cost                = null
     },
     { for key, value in var.defaults : key => value if value != null },
   )
@@ -115,6 +120,7 @@ locals {
           gated-events     = try(join(",", given.gated_events), null)
           failure-interval = tostring(given.failure_interval)
           failure-limit    = tostring(given.failure_limit)
+          cost             = tostring(given.cost)
         } : input => value if value != null
       }
       # As the service spells it, so that the job's `(scoped: S)` marker matches.

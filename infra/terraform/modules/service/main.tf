@@ -20,7 +20,6 @@ locals {
 
   function_names = { for function in keys(local.functions) : function => "${var.name}-${function}" }
   dist_dir       = coalesce(var.dist_dir, local.checkout_dist_dir)
-  pools          = join(",", [for name, pool in var.pools : "${name}=${pool.limit}/${pool.window}"])
 
   # Slack's and a webhook's URLs are secrets, so those destinations are in the secret alone.
   notify = var.notify_issues == null ? "" : jsonencode([
@@ -37,6 +36,7 @@ locals {
       DUEGATE_TABLE          = aws_dynamodb_table.state.name
     },
     local.pools == "" ? {} : { DUEGATE_POOLS = local.pools },
+    local.prices == "" ? {} : { DUEGATE_PRICES = local.prices },
     local.notify == "" ? {} : { DUEGATE_NOTIFY = local.notify },
   )
 }

@@ -27,3 +27,13 @@ output "pool_names" {
   description = "Names of the pools, for the rollout's `pool_names`."
   value       = keys(var.pools)
 }
+
+output "pools" {
+  description = "DUEGATE_POOLS as the functions have it, for the command line."
+  value       = local.pools
+}
+
+output "prices" {
+  description = "DUEGATE_PRICES as the functions have it, for the command line."
+  value       = local.prices
+}

@@ -46,28 +46,6 @@ variable "architecture" {
   }
 }
 
-variable "pools" {
-  description = "Budgets shared by all repositories, by name: at most `limit` runs in each `window`, such as { llm = { limit = 30, window = \"1d\" } }."
-  type        = map(object({ limit = number, window = string }))
-  default     = {}
-  nullable    = false
-
-  validation {
-    condition     = alltrue([for name in keys(var.pools) : can(regex("^[A-Za-z0-9_.-]{1,64}$", name))])
-    error_message = "pools: a name is 1 to 64 letters, digits, `_`, `-` and `.`. Not so: ${jsonencode([for name in keys(var.pools) : name if !can(regex("^[A-Za-z0-9_.-]{1,64}$", name))])}."
-  }
-
-  validation {
-    condition     = alltrue([for pool in var.pools : try(pool.limit >= 1 && pool.limit <= 2000 && pool.limit % 1 == 0, false)])
-    error_message = "pools: a limit is a whole number from 1 to 2000. Not so in: ${jsonencode([for name, pool in var.pools : name if !try(pool.limit >= 1 && pool.limit <= 2000 && pool.limit % 1 == 0, false)])}."
-  }
-
-  validation {
-    condition     = alltrue([for pool in var.pools : can(regex("^[1-9][0-9]{0,2}[mhdw]$|^[1-9][0-9]{3}[mh]$", pool.window))])
-    error_message = "pools: a window is a whole number and a unit (m, h, d or w), such as 90m or 1d. Not so in: ${jsonencode([for name, pool in var.pools : name if !can(regex("^[1-9][0-9]{0,2}[mhdw]$|^[1-9][0-9]{3}[mh]$", pool.window))])}."
-  }
-}
-
 variable "notify_issues" {
   description = "Opens an issue for each unhealthy workflow: {} for all, or { repositories = [\"acme/ml-*\"], healths = [\"silent\"] }. The App needs Issues: write. Slack and webhooks go in the secret."
   type        = object({ repositories = optional(list(string)), healths = optional(list(string)) })
