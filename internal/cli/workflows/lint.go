@@ -89,7 +89,7 @@ func (f *file) check(action string) {
 		w, err = workflowfile.Read(raw)
 	}
 	if err == nil {
-		f.gates, f.findings = len(w.Uses(action)), lint.Check(w, action)
+		f.gates, f.findings = lint.CountGates(w, action), lint.Check(w, action)
 		return
 	}
 	f.findings = []lint.Finding{lint.Unreadable(err)}

@@ -33,29 +33,37 @@ var (
 // mode is how the service reads one kind of request.
 type mode struct {
 	required string
+	// harm is what comes of a mistake in the inputs.
+	harm string
 	// standIns take the place of the fields that it cannot do without, where their values are not known.
 	standIns request.Fields
 	parse    func(request.Fields) (warnings []string, err error)
 }
 
+const gateFails = "The gate will fail"
+
 var modes = map[string]mode{
-	decide: {"job", request.Fields{"job": "*"}, func(f request.Fields) ([]string, error) {
+	decide: {"job", gateFails, request.Fields{"job": "*"}, func(f request.Fields) ([]string, error) {
 		ask, err := request.Decide(f, workflowfile.Tick)
 		return ask.Warnings, err
 	}},
-	selecting: {"job", request.Fields{"job": "*", "candidates": "[]"}, func(f request.Fields) ([]string, error) {
+	selecting: {"job", gateFails, request.Fields{"job": "*", "candidates": "[]"}, func(f request.Fields) ([]string, error) {
 		ask, err := request.Select(f, workflowfile.Tick)
 		return ask.Warnings, err
 	}},
-	"verify": {"workflows", request.Fields{"workflows": "any.yml"}, func(f request.Fields) ([]string, error) {
+	"verify": {"workflows", gateFails, request.Fields{"workflows": "any.yml"}, func(f request.Fields) ([]string, error) {
 		_, err := request.Verify(f, "", strings.Repeat("0", 40))
 		return nil, err
 	}},
-	"status": {"url", request.Fields{}, func(f request.Fields) ([]string, error) {
+	"status": {"url", gateFails, request.Fields{}, func(f request.Fields) ([]string, error) {
 		if len(f) > 0 {
 			return nil, errors.New("it takes no fields")
 		}
 		return nil, nil
+	}},
+	"spend": {"dollars", "The job will pass, but its cost will go unreported", request.Fields{"dollars": "0"}, func(f request.Fields) ([]string, error) {
+		_, err := request.Spend(f)
+		return nil, err
 	}},
 }
 
@@ -83,7 +91,7 @@ func (g *gate) checkInputs() {
 			g.checkSetting(entry, name, text)
 		case !knownMode:
 		case !m.takes(name):
-			g.report(entry, inputInvalid, Fault, "The gate will fail, since %s does not apply when mode is %s. Remove it, or change the mode.", name, g.mode)
+			g.report(entry, inputInvalid, Fault, "%s, since %s does not apply when mode is %s. Remove it, or change the mode.", m.harm, name, g.mode)
 		case sources[name] == "":
 			values[fieldOf(name)] = text
 		}
@@ -92,7 +100,10 @@ func (g *gate) checkInputs() {
 		return
 	}
 	if required := g.Input(m.required); m.required != "" && !g.given(m.required) && (!required.Given() || required.IsScalar()) {
-		g.report(required, inputInvalid, Fault, "The gate will fail, since the input %s is required. Add it.", m.required)
+		g.report(required, inputInvalid, Fault, "%s, since the input %s is required. Add it.", m.harm, m.required)
+	}
+	if g.mode == "spend" && !g.given("url") {
+		g.report(g.Input("url"), inputInvalid, Fault, "%s, since only the service keeps books. Give this step the gate's url.", m.harm)
 	}
 	g.checkValues(m, values)
 }
@@ -110,11 +121,12 @@ func (m mode) takes(input string) bool {
 }
 
 func (g *gate) checkSetting(entry workflowfile.Entry, name, text string) {
+	harm := cmp.Or(modes[g.mode].harm, gateFails)
 	if allowed := choices[name]; allowed != nil && !slices.Contains(allowed, strings.ToLower(text)) {
-		g.report(entry, inputInvalid, Fault, "The gate will fail, since %s is %q. Give one of %s.", name, text, strings.Join(allowed, ", "))
+		g.report(entry, inputInvalid, Fault, "%s, since %s is %q. Give one of %s.", harm, name, text, strings.Join(allowed, ", "))
 	}
 	if name == "url" && !isSafeURL(text) {
-		g.report(entry, inputInvalid, Fault, "The gate will fail, since url is %q. Give an address such as https://duegate.example.com.", text)
+		g.report(entry, inputInvalid, Fault, "%s, since url is %q. Give an address such as https://duegate.example.com.", harm, text)
 	}
 }
 
@@ -140,7 +152,7 @@ func (g *gate) checkValues(m mode, values request.Fields) {
 		if values[field] == nil {
 			return
 		}
-		g.report(input(field), inputInvalid, Fault, "The gate will fail until this input is mended: %s: %v.", strings.ReplaceAll(bad.Field, "_", "-"), bad.Cause)
+		g.report(input(field), inputInvalid, Fault, "%s until this input is mended: %s: %v.", m.harm, strings.ReplaceAll(bad.Field, "_", "-"), bad.Cause)
 		delete(values, field)
 	}
 	if len(warnings) == 0 {

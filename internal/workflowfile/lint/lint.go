@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"duegate/internal/workflowfile"
 )
@@ -49,6 +50,14 @@ func Check(w *workflowfile.Workflow, action string) []Finding {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(findings)
+}
+
+// CountGates leaves out the steps that only report a cost or show the status.
+func CountGates(w *workflowfile.Workflow, action string) int {
+	return len(slices.DeleteFunc(w.Uses(action), func(step workflowfile.Step) bool {
+		mode, _ := (&gate{Step: step}).literal("mode")
+		return strings.EqualFold(mode, "spend") || strings.EqualFold(mode, "status")
+	}))
 }
 
 // Unreadable is the finding for a file that could not be read as a workflow.
