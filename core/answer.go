@@ -31,6 +31,7 @@ func (q *Inquiry) answer() Selection {
 func (q *Inquiry) decision(e *entry) Decision {
 	d := newDecision(e.code, q.askedPolicy.Interval)
 	d.Scope, d.Reason, d.Warnings = e.Scope, q.reason(e), append(d.Warnings, q.clockWarnings(e)...)
+	d.Warnings = append(d.Warnings, q.poolWarnings(e)...)
 	d.LastSuccessSHA = unlessZero(e.cadence.newest(outcome.succeeded).SHA)
 	if d.EffectiveIntervalDays = days(q.ask.Policy.Interval); e.code == Bypassed {
 		return d
@@ -74,8 +75,7 @@ func (q *Inquiry) reason(e *entry) string {
 	case Unproven:
 		return fmt.Sprintf("Held until %s, because the last two granted runs showed no work.", moment(e.brake.until))
 	case PoolSpent:
-		return fmt.Sprintf("Due, but the pool %q (%d in %s) has no run left until %s.",
-			q.ask.Pool, q.pool.Limit, Span(q.pool.Window), moment(q.pool.Ends))
+		return q.poolRefusal(e)
 	case Contended:
 		if q.ask.Pool == "" {
 			return "Due, but another run was storing its answer at the same time, and may hold the grant."

@@ -24,7 +24,7 @@ func (q *Inquiry) wantsOwnJobs(worth worthwhile) bool {
 		jobs, _ := o.jobsOf(q.gate.Gate)
 		return slices.ContainsFunc(jobs, func(w work) bool { return q.mayBeAsking(o.run, w) })
 	})
-	return worth.awaitsAsker || q.look.untrusted || mayYield ||
+	return worth.awaitsAsker || q.look.untrusted || mayYield || q.reservedEarlier() ||
 		slices.ContainsFunc(q.entries, func(e *entry) bool { return q.earlierCharge(e) != nil })
 }
 
@@ -92,6 +92,7 @@ func (q *Inquiry) settleOwnCharges() {
 	if len(jobs) == 0 {
 		return
 	}
+	q.enterEarlierAttempts(jobs)
 	o := q.workflow.Observe(Run{ID: q.ask.RunID, Attempt: q.ask.RunAttempt - 1}, jobs)
 	matching, _ := o.jobsOf(q.gate.Gate)
 	x := q.workflow.examination(q.gate, o, matching, q.now)

@@ -76,6 +76,8 @@ func (q *Inquiry) Unstored(contended bool) Selection {
 			e.code = Deferred
 		case contended && !q.bypassed(e):
 			e.code = Contended
+		case q.ask.PoolRules.Strict && !q.bypassed(e):
+			e.code, q.poolShut = PoolSpent, true
 		default:
 			selected = append(selected, e)
 		}

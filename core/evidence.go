@@ -28,6 +28,9 @@ type work struct {
 	// neverRan marks a job that failed or was cancelled before it had a runner.
 	neverRan bool
 	cutShort bool
+	// labels mean something only if it hadRunner.
+	labels    []string
+	hadRunner bool
 }
 
 func (w work) ended() bool    { return w.conclusion != "" }
@@ -71,6 +74,7 @@ func listWork(run Run, jobs []Job) []work {
 		w := work{
 			name: job.Name, attempt: job.Attempt, conclusion: word(job.Conclusion), pending: job.unfinished(),
 			startedAt: job.StartedAt, lasted: job.lasted(), anchor: job.anchorIn(run), cutShort: job.cutShort(),
+			labels: job.Labels, hadRunner: job.HadRunner,
 		}
 		if w.attempt == 0 {
 			w.attempt = run.attempt()

@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"duegate/internal/money"
 )
 
 // fill gives every exported field under value a value of its own.
@@ -58,7 +60,7 @@ func filledWorkflow() *Workflow {
 
 func TestEveryFieldOfTheStateIsStored(t *testing.T) {
 	got, err := decode(must(pack(fieldsOf(filledWorkflow()))))
-	if diff := cmp.Diff(filledWorkflow(), got, cmpopts.IgnoreUnexported(Workflow{}, outcome{})); err != nil || diff != "" {
+	if diff := cmp.Diff(filledWorkflow(), got, cmpopts.IgnoreUnexported(Workflow{}, outcome{}, money.Journal{})); err != nil || diff != "" {
 		t.Errorf("%v %s", err, diff)
 	}
 }

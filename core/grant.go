@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"duegate/internal/money"
 )
 
 // longestJob is GitHub's limit for a job on its own runners.
@@ -32,6 +34,8 @@ type grant struct {
 	Charge Charge `cbor:"11,keyasint,omitzero"`
 	// ForRequest is true if it was made since an operator last asked for a run.
 	ForRequest bool `cbor:"12,keyasint,omitzero"`
+	// Terms are those of the latest granted attempt.
+	Terms money.Terms `cbor:"40,keyasint,omitzero"`
 }
 
 // grantState is how much is known of a granted attempt. docs/architecture.md draws the transitions.

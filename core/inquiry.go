@@ -26,6 +26,9 @@ type Inquiry struct {
 	// pool is nil if the ask names none, or if it could not be read.
 	pool                    *PoolUse
 	poolRead, poolContended bool
+	// poolShut is true if the pool is strict, and cannot be charged.
+	poolShut bool
+	outlay   outlay
 
 	// evidence is how the first candidate's clock weighed the jobs of each run that was read.
 	evidence map[int64][]weighed
@@ -111,6 +114,7 @@ func (q *Inquiry) Take(fact Fact) {
 		q.takePauses(fact.Pauses)
 	case ReadPool:
 		q.pool, q.poolRead, q.poolContended = fact.Pool, true, fact.Fault.EndsLook()
+		q.poolShut = q.ask.PoolRules.Strict && q.pool == nil && !q.poolContended
 	default:
 		q.takeHistory(fact)
 	}

@@ -13,18 +13,19 @@ func (q *Inquiry) pick() []*entry {
 	slices.SortStableFunc(line, func(a, b *entry) int { return cmp.Or(cmp.Compare(q.rank(a), q.rank(b)), lineOrder(a, b)) })
 
 	chosen := map[*entry]bool{}
-	paid, idle := 0, 0
+	idle := 0
+	q.outlay = outlay{}
 	admit := func(mostIdle int) {
 		for _, e := range line {
 			isIdle := e.cadence.idle && !q.bypassed(e)
 			switch {
 			case chosen[e] || len(chosen) >= q.ask.Limit:
 			case isIdle && idle >= mostIdle && !e.holds:
-			case q.pays(e) && (q.poolContended || q.pool.Used+paid >= q.pool.Limit):
+			case q.pays(e) && !q.affords(e):
 			default:
 				chosen[e] = true
 				if q.pays(e) {
-					paid++
+					q.outlay.add(q.reservation(e))
 				}
 				if isIdle {
 					idle++
@@ -58,7 +59,7 @@ func (q *Inquiry) pick() []*entry {
 
 // pays tells whether granting the candidate would draw on the pool.
 func (q *Inquiry) pays(e *entry) bool {
-	return (q.pool != nil || q.poolContended) && !q.bypassed(e) && !e.holds
+	return (q.pool != nil || q.poolContended || q.poolShut) && !q.bypassed(e) && !e.holds
 }
 
 // rank puts first what this run holds, in the order that it was given, so that a repeated request gets the same selection.

@@ -17,6 +17,8 @@ type Look struct {
 	stale  bool
 	read   []Observation
 	names  namesSeen
+	// deleted has the granted runs that GitHub no longer knows.
+	deleted []int64
 	// ownJobs are the asking run's, and asking has those of the gate that are in progress, once they are listed.
 	ownJobs   []Job
 	asking    []work
@@ -43,6 +45,7 @@ func (q *Inquiry) Replay(look *Look) {
 	q.look = look
 	q.learnAskers()
 	q.settleOwnCharges()
+	q.releaseDeleted()
 	for _, run := range look.runs {
 		q.workflow.Apply(Listed(run), q.now)
 	}
@@ -66,6 +69,8 @@ func (q *Inquiry) takeHistory(fact Fact) {
 		fault = q.takeOwnJobs(fact)
 	case fact.Kind == ReadRun && fault.notFound():
 		fault = nil // Deleted or expired, which is no fault of GitHub's.
+		q.look.deleted = append(q.look.deleted, fact.ID)
+		q.releaseDeleted()
 	case fault.EndsLook():
 		q.look.stop = fault
 	case fault != nil:

@@ -99,12 +99,15 @@ func (w *Workflow) Apply(o Observation, now time.Time) { w.apply(o, now, nil) }
 
 // apply shows the witness, if there is one, how each clock weighed the run's jobs.
 func (w *Workflow) apply(o Observation, now time.Time, witness func(*clock, []weighed)) {
+	w.followHolds(o.run, now)
 	for _, g := range w.Gates {
 		if g.note(o.run.ID).Standing >= grantedScopes {
 			g.followGrants(o.run, now)
 		}
 		if jobs, read := o.jobsOf(g.Gate); read && g.counts(o.run) {
-			w.examination(g, o, jobs, now).apply(witness)
+			x := w.examination(g, o, jobs, now)
+			x.apply(witness)
+			x.enterCosts()
 		}
 		if g.skippedTick(o.run) {
 			g.closeSkippedTick(o.run, now)

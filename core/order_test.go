@@ -130,6 +130,7 @@ func (p *past) jobs(run core.Run) (jobs []core.Job) {
 		job := core.Job{
 			Name: name, Attempt: run.Attempt, Status: "completed", StartedAt: began, CompletedAt: began.Add(oneOf(p.Rand, time.Second, 10*time.Minute)),
 			Conclusion: oneOf(p.Rand, "success", "success", "success", "failure", "cancelled", "skipped"),
+			HadRunner: true, Labels: []string{"ubuntu-latest"},
 		}
 		if job.Conclusion != "skipped" && p.IntN(10) > 0 {
 			step := oneOf(p.Rand, job.Conclusion, job.Conclusion, "skipped")
@@ -160,6 +161,11 @@ func (p *past) observed(t *testing.T, views []view) (record []byte, refunds int)
 			w.Apply(w.Observe(v.run, v.jobs), p.now)
 		}
 		refunds += len(w.TakeRefunds())
+		// A view that shows no cost leaves no entry, so it dates and closes only one that is there already.
+		for i := range w.Journal.Entries {
+			entry := &w.Journal.Entries[i]
+			entry.Began, entry.Dated, entry.Over = entry.Month().Start().Unix(), false, false
+		}
 		if err == nil {
 			record, err = w.Encode(p.now)
 		}

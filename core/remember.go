@@ -15,6 +15,7 @@ func (q *Inquiry) remember(answer Selection) {
 			w.Ticks = newest(append(w.Ticks, ask.RunID), keptTicks)
 		}
 	}
+	q.enterAsk()
 	before := q.gate.note(ask.RunID)
 	for place, e := range q.selected {
 		e.clock.Place = place
@@ -107,7 +108,7 @@ func (q *Inquiry) grant(e *entry, note runNote) {
 			g.Started = stampOf(run.StartedAt)
 		}
 	}
-	if q.pays(e) {
+	if g.Terms = q.terms(); q.pays(e) && q.pool.Budget == 0 {
 		q.pool.Used++
 		g.Charge = Charge{Pool: q.ask.Pool, Ends: q.pool.Ends}
 	}

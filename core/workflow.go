@@ -31,6 +31,7 @@ type Workflow struct {
 	Journal money.Journal `cbor:"40,keyasint,omitzero"`
 
 	refunds []Charge
+	tariff  money.Tariff
 }
 
 type gateState struct {
@@ -89,6 +90,8 @@ type clock struct {
 	// Pool is the one that came with Policy, and Blocker the run that held the gate if LastCode is InFlight.
 	Pool    string `cbor:"30,keyasint,omitzero"`
 	Blocker int64  `cbor:"31,keyasint,omitzero"`
+	// LastRunner is what a grant reserves for its runners.
+	LastRunner runnerCost `cbor:"40,keyasint,omitzero"`
 }
 
 // register finds or adds a gate, and makes it the most recently asked.

@@ -154,7 +154,7 @@ func (q *Inquiry) useOf(in *interest, run Run, note runNote, granted bool) reaso
 		return mayMoveAnchor
 	case in.hold == "" && !run.finished():
 		return mayHoldGate
-	case granted && in.clock.grantOf(run.ID).Charge.Ends.After(q.now):
+	case granted && in.clock.grantOf(run.ID).drawsOnPool(q.now):
 		return chargeMayReturn
 	case in.halfRead(run, granted):
 		return mayHideFailure

@@ -44,6 +44,37 @@ paths:
         "403": {$ref: "#/components/responses/Error"}
         "413": {$ref: "#/components/responses/Error"}
         5XX: {$ref: "#/components/responses/Error"}
+  /v1/spend:
+    post:
+      operationId: spend
+      summary: Report an outside cost of the caller's own attempt. The same scope and key replaces an earlier report.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [dollars]
+              properties:
+                dollars: {$ref: "#/components/schemas/Dollars"}
+                scope: {$ref: "#/components/schemas/Scalar"}
+                key: {$ref: "#/components/schemas/Scalar"}
+      responses:
+        "200":
+          description: The report as it was read, and the attempt's outside cost so far.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [dollars, scope, key, outside_dollars]
+                properties: {dollars: {type: number}, scope: {type: string}, key: {type: string}, outside_dollars: {type: number}}
+        "400": {$ref: "#/components/responses/Error"}
+        "401": {$ref: "#/components/responses/Error"}
+        "403": {$ref: "#/components/responses/Error"}
+        "409": {$ref: "#/components/responses/Error"}
+        "413": {$ref: "#/components/responses/Error"}
+        5XX: {$ref: "#/components/responses/Error"}
   /v1/status:
     get:
       operationId: status
@@ -120,7 +151,7 @@ components:
                 properties:
                   code:
                     type: string
-                    enum: [bad_request, bad_token, bad_signature, owner_not_allowed, not_found, method_not_allowed, too_large,
+                    enum: [bad_request, bad_token, bad_signature, owner_not_allowed, not_found, method_not_allowed, no_grant, too_large,
                       keys_unreachable, not_configured, github_unavailable, store_unavailable, not_recorded, busy, reply_too_large, internal]
                   message: {type: string}
   schemas:
@@ -135,6 +166,10 @@ components:
       nullable: true
       oneOf: [{type: array, items: {type: string}}, {type: string, maxLength: 2000}, {type: number}]
     Scalar: {nullable: true, oneOf: [{type: string}, {type: number}]}
+    Dollars:
+      description: From 0 to 100,000, as a number or as text such as $2.50.
+      nullable: true
+      oneOf: [{type: string}, {type: number, minimum: 0, maximum: 100000}]
     Flag: {nullable: true, oneOf: [{type: boolean}, {type: string}]}
     Words:
       description: A list, or text with its items between commas or on lines.
@@ -176,6 +211,7 @@ components:
         failure_limit: {$ref: "#/components/schemas/Scalar"}
         idle_interval: {$ref: "#/components/schemas/Ladder"}
         pool: {$ref: "#/components/schemas/Name"}
+        cost: {$ref: "#/components/schemas/Dollars"}
         start_cron: {$ref: "#/components/schemas/StartCron"}
     StartCron:
       type: string
@@ -222,6 +258,7 @@ components:
         failure_limit: {$ref: "#/components/schemas/Scalar"}
         idle_interval: {$ref: "#/components/schemas/Ladder"}
         pool: {$ref: "#/components/schemas/Name"}
+        cost: {$ref: "#/components/schemas/Dollars"}
         start_cron: {$ref: "#/components/schemas/StartCron"}
     VerifyRequest:
       type: object

@@ -19,6 +19,8 @@ type Answer struct {
 	Calls int
 	// StoreFault is why the answer was made, or left, without the store or one of its records.
 	StoreFault error
+	// BooksFault is why some costs are waiting for the sweep. The answer is none the worse.
+	BooksFault error
 	// Explain says why each run did or did not count.
 	Explain func() []core.Finding
 }
@@ -34,6 +36,7 @@ func (s *Service) Decide(ctx context.Context, target Target, ask core.Ask) (Answ
 		return Answer{}, RequestError(fmt.Sprintf("pool: %q is not one of this service's pools [%s]",
 			ask.Pool, strings.Join(slices.Sorted(maps.Keys(s.Pools)), ", ")))
 	}
+	ask.PoolRules = s.Pools[ask.Pool]
 	d := &decision{service: s, target: target, ask: ask, reader: &reader{service: s, repo: target.Repository}}
 	unstored := s.untilStored(ctx, func() error { return d.try(ctx) })
 	if unstored != nil {
@@ -42,7 +45,7 @@ func (s *Service) Decide(ctx context.Context, target Target, ask core.Ask) (Answ
 	answer := Answer{
 		Selection: d.selection, Calls: int(d.reader.calls.Load()), StoreFault: errors.Join(unstored, d.missed), Explain: d.inquiry.Explain,
 	}
-	if answer.StoreFault != nil {
+	if answer.BooksFault = d.unbooked; answer.StoreFault != nil {
 		answer.Degrade(storeWarning(answer.StoreFault))
 	}
 	return answer, nil
@@ -77,6 +80,8 @@ type decision struct {
 	charges bool
 	// missed is why the pauses or a pool could not be read. That does not stop a grant being stored.
 	missed error
+	// unbooked is why the books could not be kept.
+	unbooked error
 }
 
 // contended tells whether an unstored answer must grant nothing. Failing open is for a store that is down: one that is
@@ -95,7 +100,7 @@ func (d *decision) try(ctx context.Context) error {
 	}
 	var tx *transaction
 	fault := d.pace.time(func() (err error) {
-		tx, err = s.begin(ctx, d.target.key())
+		tx, err = s.beginFor(ctx, d.target)
 		return err
 	})
 	switch {
@@ -167,7 +172,9 @@ func (d *decision) readPool(ctx context.Context, tx *transaction, hasTurn bool) 
 	switch {
 	case err == nil:
 		*pool = pool.At(d.service.Pools[d.ask.Pool], d.service.Now())
-		fact.Pool, d.charges = pool, true
+		if fact.Pool, d.charges = pool, true; pool.Budget > 0 {
+			fact.Pool = tx.budgetOnceFolded(ctx, pool)
+		}
 	case errors.Is(err, errNoTimeToStore) || ctx.Err() != nil:
 		fact.Fault = &core.Fault{Kind: core.FaultOutOfBudget, Cause: err.Error()}
 		return fact, nil
@@ -177,7 +184,7 @@ func (d *decision) readPool(ctx context.Context, tx *transaction, hasTurn bool) 
 
 func (d *decision) commit(ctx context.Context, tx *transaction) error {
 	err := d.pace.time(func() error { return tx.commit(ctx) })
-	if err == nil && tx.evicted > 0 {
+	if d.unbooked = tx.missed; err == nil && tx.evicted > 0 {
 		d.selection.Warn(fmt.Sprintf("This workflow has more clocks than its record holds, so %d were dropped. Each is learnt again "+
 			"from history, and may run early: use fewer gates or shorter scopes, or split the workflow.", tx.evicted))
 	}

@@ -11,6 +11,8 @@ type Receipt struct {
 	Stored bool
 	// Calls counts the requests to the Actions API.
 	Calls int
+	// BooksFault is why the run's cost is waiting for the sweep.
+	BooksFault error
 }
 
 // Record learns from a run that has finished. If it fails it has changed nothing, so the delivery can be repeated.
@@ -20,7 +22,7 @@ func (s *Service) Record(ctx context.Context, target Target, run core.Run) (Rece
 	var jobs []core.Job
 	read := false
 	err := s.untilStored(ctx, func() error {
-		tx, err := s.begin(ctx, target.key())
+		tx, err := s.beginFor(ctx, target)
 		if err != nil {
 			return err
 		}
@@ -41,7 +43,7 @@ func (s *Service) Record(ctx context.Context, target Target, run core.Run) (Rece
 		}
 		tx.workflow.Apply(observation, tx.now)
 		err = tx.commit(ctx)
-		receipt.Stored = err == nil
+		receipt.Stored, receipt.BooksFault = err == nil, tx.missed
 		return err
 	})
 	receipt.Calls = int(r.calls.Load())

@@ -61,7 +61,8 @@ type MonthSpend struct {
 func (s *Service) SpendReport(ctx context.Context, query SpendQuery) (SpendReport, error) {
 	now := s.Now()
 	r := &reckoning{
-		service: s, query: query, now: now, journals: map[store.Key]*journalOf{}, totals: map[money.Month]money.Figures{},
+		service: s, query: query, now: now, journals: map[store.Key]*journalOf{}, names: map[string]askedAs{},
+		totals: map[money.Month]money.Figures{},
 		report: SpendReport{Month: cmp.Or(query.Month, money.MonthOf(now)), Workflows: []WorkflowSpend{}, Months: []MonthSpend{}, PricesDate: money.ListDate},
 	}
 	// Two passes keep in memory one journal a workflow, where one pass would keep all of its months.
@@ -92,14 +93,20 @@ type reckoning struct {
 	query    SpendQuery
 	now      time.Time
 	journals map[store.Key]*journalOf
-	totals   map[money.Month]money.Figures
-	report   SpendReport
+	// names has the name under which each repository last asked, by partition.
+	names  map[string]askedAs
+	totals map[money.Month]money.Figures
+	report SpendReport
+}
+
+type askedAs struct {
+	name string
+	run  int64
 }
 
 // journalOf is what a workflow's record adds to its books.
 type journalOf struct {
-	repository string
-	tallies    []money.Tally
+	tallies []money.Tally
 	// ahead has the months that the journal's entries change, as they will be once those are folded.
 	ahead map[money.Month]money.Summary
 }
@@ -120,8 +127,11 @@ func (r *reckoning) readJournals(ctx context.Context) error {
 			r.report.Faults = append(r.report.Faults, Report{Key: doc.Key, Fault: fault})
 			continue
 		}
-		j := &journalOf{repository: workflow.Repository, tallies: workflow.Journal.Tallies}
-		if r.journals[doc.Key] = j; workflow.Journal.HasCosts() && r.wants(j.repository) {
+		if workflow.LastRun >= r.names[doc.Key.Partition].run {
+			r.names[doc.Key.Partition] = askedAs{workflow.Repository, workflow.LastRun}
+		}
+		j := &journalOf{tallies: workflow.Journal.Tallies}
+		if r.journals[doc.Key] = j; workflow.Journal.HasCosts() {
 			if err := r.foldAhead(ctx, doc.Key, workflow.Journal.Entries, j); err != nil {
 				return err
 			}
@@ -183,10 +193,6 @@ func (r *reckoning) readBooks(ctx context.Context) error {
 	return nil
 }
 
-func (r *reckoning) wants(repository string) bool {
-	return r.query.Repositories == nil || r.query.Repositories(repository)
-}
-
 // add reckons one workflow, and is done with its journal.
 func (r *reckoning) add(key store.Key, months map[money.Month]money.Summary) {
 	j := cmp.Or(r.journals[key], &journalOf{})
@@ -199,11 +205,11 @@ func (r *reckoning) add(key store.Key, months map[money.Month]money.Summary) {
 	}
 	maps.DeleteFunc(months, func(month money.Month, summary money.Summary) bool { return !month.Kept(r.now) || summary.Blank() })
 	var ever money.Sums
-	repository := j.repository
+	repository := r.names[key.Partition].name
 	for _, month := range slices.Backward(slices.Sorted(maps.Keys(months))) {
 		ever, repository = ever.Plus(months[month].Sums), cmp.Or(repository, months[month].Repository)
 	}
-	if !r.wants(repository) {
+	if r.query.Repositories != nil && !r.query.Repositories(repository) {
 		return
 	}
 	for month, summary := range months {

@@ -15,6 +15,8 @@ type Report struct {
 	Clocks []core.Status
 	// Fault is why the record could not be opened. One bad record must not hide the others.
 	Fault error
+
+	booksBehind bool
 }
 
 // Survey reads every workflow of the fleet, a repository at a time. It changes nothing.
@@ -95,7 +97,7 @@ func (s *Service) reportOn(docs []store.Document, pauses core.Pauses) (reports [
 		if name != "" {
 			workflow.Repository = name
 		}
-		reports = append(reports, Report{Key: keys[i], Clocks: workflow.StatusesAmong(workflows, pauses, now)})
+		reports = append(reports, Report{Key: keys[i], Clocks: workflow.StatusesAmong(workflows, pauses, now), booksBehind: booksAreBehind(workflow, now)})
 	}
 	return reports
 }

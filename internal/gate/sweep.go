@@ -12,6 +12,7 @@ import (
 	"duegate/core"
 	"duegate/internal/gate/history"
 	"duegate/internal/gate/notice"
+	"duegate/internal/store"
 )
 
 // Census is what a sweep counted, and whom it told.
@@ -21,6 +22,9 @@ type Census struct {
 	Unreadable int
 	// Deliveries has one entry a destination, or a single fault if the destinations could not be read.
 	Deliveries []Delivery
+
+	// booksBehind has the workflows whose journals hold something overdue.
+	booksBehind []store.Key
 }
 
 // Sent counts the notices that a destination accepted.
@@ -69,6 +73,7 @@ func (s *Service) Sweep(ctx context.Context, log *slog.Logger) (Census, error) {
 	if err != nil {
 		return Census{}, err
 	}
+	s.catchUp(ctx, census.booksBehind, log)
 	sendCtx, cancel := sendingContext(ctx)
 	defer cancel()
 	census.Deliveries = s.toEach(sendCtx, func(to notice.Destination) Delivery { return s.deliver(sendCtx, to, found) })
@@ -148,7 +153,9 @@ func (s *Service) takeCensus(ctx context.Context, log *slog.Logger) (Census, fau
 					"job", c.Job, "branch", c.Branch, "scope", c.Scope, "hint", c.Hint)
 			}
 		}
-		found.add(report)
+		if found.add(report); report.booksBehind {
+			census.booksBehind = append(census.booksBehind, report.Key)
+		}
 	}
 	return census, found, nil
 }

@@ -63,7 +63,7 @@ func (in *inbox) expect(t *testing.T, want string) {
 }
 
 func (w *world) tell(inboxes ...*inbox) {
-	w.github.instant = true
+	w.github.Before = nil
 	w.Destinations = func(context.Context) (destinations []notice.Destination, _ error) {
 		for i, in := range inboxes {
 			destinations = append(destinations, notice.Destination{ID: fmt.Sprint(i), Style: in.style, Filters: notice.Filters{{}}, Sender: in})
@@ -78,7 +78,7 @@ func (w *world) tickIn(id int64) {
 	w.askOf(target, request.Fields{"job": "finder", "interval": "0"})
 	now := time.Now()
 	run := core.Run{ID: w.lastRun.Load(), Attempt: 1, Event: "schedule", Status: "completed", Branch: "main", CreatedAt: now, StartedAt: now}
-	w.github.audited[run.ID] = true
+	w.github.JobsOf[run.ID] = []core.Job{{Name: "finder", Conclusion: "success"}}
 	if _, err := w.Record(w.t.Context(), target, run); err != nil {
 		w.t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/money"
 	"duegate/internal/store"
 )
 
@@ -66,6 +67,7 @@ type transaction struct {
 	pools    []*openPool
 	// evicted counts the clocks for which the commit found no room.
 	evicted int
+	bookkeeping
 }
 
 type openPool struct {
@@ -80,6 +82,15 @@ func (s *Service) begin(ctx context.Context, key store.Key) (*transaction, error
 	}
 	tx := &transaction{service: s, now: s.Now(), doc: doc}
 	tx.workflow, err = openWorkflow(doc, tx.now)
+	return tx, err
+}
+
+// beginFor is begin for a use case that may learn what something cost.
+func (s *Service) beginFor(ctx context.Context, target Target) (*transaction, error) {
+	tx, err := s.begin(ctx, target.key())
+	if err == nil {
+		tx.workflow.PriceBy(money.Tariff{Prices: s.Prices, Public: target.Public})
+	}
 	return tx, err
 }
 
@@ -119,7 +130,15 @@ func (tx *transaction) commit(ctx context.Context) error {
 	if err := tx.refund(ctx); err != nil {
 		return err
 	}
-	write := store.Write{Document: tx.doc, Delete: !tx.workflow.Gated()}
+	return tx.commitWithBooks(ctx)
+}
+
+// write stores the workflow and its pools, together with any other writes.
+func (tx *transaction) write(ctx context.Context, others ...store.Write) error {
+	if tx.workflow.Journal.Trim(tx.now) > 0 {
+		tx.missed = errors.Join(tx.missed, errJournalFull)
+	}
+	write := store.Write{Document: tx.doc, Delete: !tx.workflow.Gated() && tx.workflow.Journal.IsZero()}
 	if write.Format = workflowKind.format; !write.Delete {
 		var err error
 		if write.Body, tx.evicted, err = tx.workflow.EncodeWithin(tx.service.Bounds, tx.now); err != nil {
@@ -127,7 +146,7 @@ func (tx *transaction) commit(ctx context.Context) error {
 		}
 		write.ExpiresAt = tx.workflow.ExpiresAt()
 	}
-	writes := []store.Write{write}
+	writes := append([]store.Write{write}, others...)
 	for _, pool := range tx.pools {
 		if pool.as == pool.read {
 			continue

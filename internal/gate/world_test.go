@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -147,12 +148,15 @@ func (w *world) want(fields request.Fields, code core.Code, degraded bool) gate.
 	return answer
 }
 
+// documents leaves out the books.
 func (w *world) documents() (docs []store.Document) {
 	for doc, err := range w.db.List(w.t.Context(), "") {
 		if err != nil {
 			w.t.Fatal(err)
 		}
-		docs = append(docs, doc)
+		if !strings.HasPrefix(doc.Key.Partition, "books/") {
+			docs = append(docs, doc)
+		}
 	}
 	return docs
 }

@@ -18,6 +18,7 @@ type (
 		ID            int64  `json:"id"`
 		FullName      string `json:"full_name"`
 		DefaultBranch string `json:"default_branch"`
+		Private       *bool  `json:"private"`
 		Owner         struct {
 			ID int64 `json:"id"`
 		} `json:"owner"`

@@ -29,6 +29,8 @@ type Delivery struct {
 	Repository history.Repository
 	File       string
 	Run        core.Run
+	// Public is false unless GitHub says so, so that unknown is not free.
+	Public bool
 }
 
 var (
@@ -70,5 +72,6 @@ func ParseDelivery(event string, body []byte) (Delivery, error) {
 	case path == nil || path[1] != "" && !strings.EqualFold(path[1], repo.Name):
 		return Delivery{}, errors.New("the run is not of one of the repository's workflow files")
 	}
-	return Delivery{Repository: repo, File: path[2], Run: payload.Run.in(repo)}, nil
+	private := payload.Repository.Private
+	return Delivery{Repository: repo, File: path[2], Run: payload.Run.in(repo), Public: private != nil && !*private}, nil
 }

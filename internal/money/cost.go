@@ -28,3 +28,14 @@ func (p Prices) Job(labels []string, length time.Duration, public bool) Cost {
 	}
 	return Cost{Minutes: minutes, Dollars: minute * Amount(minutes)}
 }
+
+// Tariff is the prices as they apply to one repository.
+type Tariff struct {
+	Prices Prices
+	Public bool
+}
+
+// Job is [Prices.Job].
+func (t Tariff) Job(labels []string, length time.Duration) Cost {
+	return t.Prices.Job(labels, length, t.Public)
+}

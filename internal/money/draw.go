@@ -1,6 +1,9 @@
 package money
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Draw is an attempt's share of one window of a budget.
 type Draw struct {
@@ -10,6 +13,8 @@ type Draw struct {
 	Spent    Amount `cbor:"3,keyasint,omitzero"`
 	Reserved Amount `cbor:"4,keyasint,omitzero"`
 }
+
+func (d Draw) compare(other Draw) int { return cmp.Compare(d.Pool, other.Pool) }
 
 // plus adds what two entries of one attempt have drawn. A window that has been replaced holds nothing any more.
 func (d Draw) plus(other Draw) Draw {
@@ -40,7 +45,7 @@ func (e *Entry) settle(tell Teller) (settled bool) {
 			settled = false
 			continue
 		}
-		e.Draws = union(e.Draws, []Draw{owed}, func(d Draw) string { return d.Pool }, func(_, owed Draw) Draw { return owed })
+		e.Draws = union(e.Draws, []Draw{owed}, Draw.compare, func(_, owed Draw) Draw { return owed })
 	}
 	return settled
 }
@@ -78,7 +83,7 @@ func (e *Entry) owes(pool string) Draw {
 			runner += job.Cost.Dollars
 		}
 	}
-	spent, unspent := e.outside(claims)
+	spent, unspent := e.estimates(claims)
 	owed := Draw{Pool: pool, Spent: runner + spent}
 	for _, report := range e.Reports {
 		if scopes[report.Scope] {

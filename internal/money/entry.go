@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -75,8 +76,12 @@ type Claim struct {
 	Terms Terms  `cbor:"3,keyasint"`
 	// Runner is the runner cost that it reserves.
 	Runner Amount `cbor:"4,keyasint,omitzero"`
-	// Work is the first job that spent it, or zero. Two gates on one job have the same, and so one estimate.
+	// Work stands for the jobs that spent it, or zero. Two gates on one job have the same, and so one estimate.
 	Work Digest `cbor:"5,keyasint,omitzero"`
+}
+
+func (c Claim) compare(other Claim) int {
+	return cmp.Or(cmp.Compare(c.Gate, other.Gate), cmp.Compare(c.Scope, other.Scope))
 }
 
 // Report is an outside cost that the run reported.
@@ -84,6 +89,10 @@ type Report struct {
 	Scope   Digest `cbor:"1,keyasint"`
 	Key     Digest `cbor:"2,keyasint"`
 	Dollars Amount `cbor:"3,keyasint,omitzero"`
+}
+
+func (r Report) compare(other Report) int {
+	return cmp.Or(cmp.Compare(r.Scope, other.Scope), cmp.Compare(r.Key, other.Key))
 }
 
 // Month is the one in which the attempt counts.
@@ -98,31 +107,32 @@ func (e *Entry) merge(later Entry) {
 	if e.HeldUntil = max(e.HeldUntil, later.HeldUntil); e.Over {
 		e.HeldUntil = 0
 	}
-	e.Jobs = union(e.Jobs, later.Jobs, func(j Job) Digest { return j.ID }, func(old, job Job) Job {
+	e.Jobs = union(e.Jobs, later.Jobs, func(a, b Job) int { return cmp.Compare(a.ID, b.ID) }, func(old, job Job) Job {
 		if job.Cost.Minutes > old.Cost.Minutes {
 			old.Cost = job.Cost
 		}
 		old.Gates = distinct(old.Gates, job.Gates)
 		return old
 	})
-	e.Claims = union(e.Claims, later.Claims, func(c Claim) [2]Digest { return [2]Digest{c.Gate, c.Scope} }, func(old, claim Claim) Claim {
-		old.Work = cmp.Or(claim.Work, old.Work)
+	e.Claims = union(e.Claims, later.Claims, Claim.compare, func(old, claim Claim) Claim {
+		old.Terms, old.Runner, old.Work = cmp.Or(old.Terms, claim.Terms), cmp.Or(old.Runner, claim.Runner), max(old.Work, claim.Work)
 		return old
 	})
-	e.Reports = union(e.Reports, later.Reports, func(r Report) [2]Digest { return [2]Digest{r.Scope, r.Key} }, func(_, r Report) Report { return r })
-	e.Draws = union(e.Draws, later.Draws, func(d Draw) string { return d.Pool }, Draw.plus)
+	e.Reports = union(e.Reports, later.Reports, Report.compare, func(_, r Report) Report { return r })
+	e.Draws = union(e.Draws, later.Draws, Draw.compare, Draw.plus)
 	e.Unpriced = someLabels(e.Unpriced, later.Unpriced)
 }
 
-// union returns a new list with one item for each key.
-func union[T any, K comparable](old, later []T, key func(T) K, join func(old, later T) T) []T {
-	var all []T
-	places := map[K]int{}
-	for _, item := range slices.Concat(old, later) {
-		if i, found := places[key(item)]; found {
-			all[i] = join(all[i], item)
+// union returns a new list, in order, in which the items that compare equal have been joined.
+func union[T any](old, later []T, compare func(a, b T) int, join func(old, later T) T) []T {
+	items := slices.Concat(old, later)
+	slices.SortStableFunc(items, compare)
+	all := items[:0]
+	for _, item := range items {
+		if last := len(all) - 1; last >= 0 && compare(all[last], item) == 0 {
+			all[last] = join(all[last], item)
 		} else {
-			places[key(item)], all = len(all), append(all, item)
+			all = append(all, item)
 		}
 	}
 	return all
@@ -132,6 +142,11 @@ func distinct[T cmp.Ordered](a, b []T) []T {
 	all := slices.Concat(a, b)
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// LackPrice notes the labels of a job that had no price.
+func (e *Entry) LackPrice(labels []string) {
+	e.Unpriced = someLabels(e.Unpriced, []string{fmt.Sprintf("%.100s", strings.ToValidUTF8(strings.Join(labels, ","), "?"))})
 }
 
 func someLabels(a, b []string) []string {
@@ -162,11 +177,7 @@ func (e *Entry) sums() Sums {
 	for _, job := range e.Jobs {
 		sums.Runner = sums.Runner.Plus(job.Cost)
 	}
-	sums.Outside, _ = e.outside(e.Claims)
-	for _, report := range e.Reports {
-		sums.Outside += report.Dollars
-	}
-	if e.Real {
+	if sums.Outside = e.Outside(); e.Real {
 		sums.Runs = 1
 	}
 	if e.Real && e.Failed {
@@ -178,8 +189,17 @@ func (e *Entry) sums() Sums {
 	return sums
 }
 
-// outside sums the estimates of these claims that no report has replaced: those whose work was spent, and the rest.
-func (e *Entry) outside(claims []Claim) (spent, unspent Amount) {
+// Outside is what the attempt reported, and the estimates of the spent work that it did not report on.
+func (e *Entry) Outside() Amount {
+	outside, _ := e.estimates(e.Claims)
+	for _, report := range e.Reports {
+		outside += report.Dollars
+	}
+	return outside
+}
+
+// estimates sums those of these claims that no report has replaced: the ones whose work was spent, and the rest.
+func (e *Entry) estimates(claims []Claim) (spent, unspent Amount) {
 	reported := map[Digest]bool{}
 	for _, report := range e.Reports {
 		reported[report.Scope] = true

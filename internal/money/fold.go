@@ -35,8 +35,8 @@ func (s *Shelf) Changed() map[Month]*Book {
 }
 
 // Fold moves the entries that are no longer held from the journal to their books. What cannot be moved stays.
-// A tally goes too if its book has changed anyway, if its month is over, or if the journal is closing.
-func (s *Shelf) Fold(j *Journal, tell Teller, closing bool, now time.Time) {
+// A tally goes too if its book has changed anyway, if its month is over, or if the fold is to be thorough.
+func (s *Shelf) Fold(j *Journal, tell Teller, thorough bool, now time.Time) {
 	j.Entries = slices.DeleteFunc(j.Entries, func(e Entry) bool {
 		return e.HeldUntil == 0 && (!e.Month().Kept(now) || s.take(e, tell, now))
 	})
@@ -46,7 +46,7 @@ func (s *Shelf) Fold(j *Journal, tell Teller, closing bool, now time.Time) {
 		if !month.Kept(now) {
 			return true
 		}
-		if wanted := closing || s.changed[month] || busy && month < MonthOf(now); !wanted || s.book(month) == nil {
+		if wanted := thorough || s.changed[month] || busy && month < MonthOf(now); !wanted || s.book(month) == nil {
 			return false
 		}
 		s.books[month].add(t)
@@ -60,7 +60,7 @@ func (s *Shelf) Fold(j *Journal, tell Teller, closing bool, now time.Time) {
 func (e *Entry) homes(now time.Time) []Month {
 	month := e.Month()
 	homes := []Month{month}
-	if !e.Dated {
+	if !e.Dated || e.Began < month.Start().AddDate(0, 0, 1).Unix() {
 		homes = append(homes, month-1)
 	}
 	if month < MonthOf(now) {

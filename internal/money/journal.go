@@ -1,6 +1,7 @@
 package money
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -29,26 +30,29 @@ func (j Journal) IsZero() bool { return len(j.Tallies)+len(j.Entries) == 0 }
 
 // Count adds a tick, or the news that one was granted after all.
 func (j *Journal) Count(tick Tally) {
-	j.Tallies = union(j.Tallies, []Tally{tick}, Tally.Month, Tally.plus)
+	j.Tallies = union(j.Tallies, []Tally{tick}, func(a, b Tally) int { return cmp.Compare(a.Month(), b.Month()) }, Tally.plus)
 }
 
 // Add merges in what has been learnt of an attempt.
 func (j *Journal) Add(entry Entry) {
-	e := j.Entry(entry.Attempt)
-	if e == nil {
-		if entry.blank() {
-			return
-		}
-		j.Entries = append(j.Entries, Entry{Attempt: entry.Attempt})
-		e = &j.Entries[len(j.Entries)-1]
+	i, found := j.find(entry.Attempt)
+	if !found && entry.blank() {
+		return
 	}
-	e.merge(entry)
+	if !found {
+		j.Entries = slices.Insert(j.Entries, i, Entry{Attempt: entry.Attempt})
+	}
+	j.Entries[i].merge(entry)
 	j.news = true
+}
+
+func (j *Journal) find(attempt Attempt) (int, bool) {
+	return slices.BinarySearchFunc(j.Entries, attempt, func(e Entry, a Attempt) int { return e.Attempt.compare(a) })
 }
 
 // Entry returns the attempt's, or nil.
 func (j *Journal) Entry(attempt Attempt) *Entry {
-	if i := slices.IndexFunc(j.Entries, func(e Entry) bool { return e.Attempt == attempt }); i >= 0 {
+	if i, found := j.find(attempt); found {
 		return &j.Entries[i]
 	}
 	return nil

@@ -21,6 +21,8 @@ type Claims struct {
 	Event, SHA, Ref, HeadRef     string
 	// Workflow is the file name of the run's own workflow, not of a reusable one that it calls.
 	Workflow string
+	// Public is false unless the token says so, so that unknown is not free.
+	Public bool
 }
 
 type rawClaims struct {
@@ -35,6 +37,7 @@ type rawClaims struct {
 	Ref          string `json:"ref"`
 	HeadRef      string `json:"head_ref"`
 	WorkflowRef  string `json:"workflow_ref"`
+	Visibility   string `json:"repository_visibility"`
 }
 
 func readClaims(payload []byte) (raw rawClaims, err error) {
@@ -55,6 +58,7 @@ var (
 
 func (raw rawClaims) identity() (Claims, error) {
 	claims := Claims{Repository: raw.Repository, Event: raw.Event, SHA: raw.SHA, Ref: raw.Ref, HeadRef: raw.HeadRef}
+	claims.Public = raw.Visibility == "public"
 	claims.Workflow = workflowFile(raw.WorkflowRef, raw.Repository)
 	err := cmp.Or(
 		require("repository", repositoryPattern.MatchString(raw.Repository), "owner/name"),

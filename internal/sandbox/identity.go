@@ -128,6 +128,9 @@ func (run *Run) TokenWith(changes map[string]any) string {
 		"run_id": fmt.Sprint(run.ID), "run_attempt": fmt.Sprint(run.state.Attempt), "event_name": run.state.Event,
 		"sha": run.state.SHA, "ref": run.ref(), "workflow_ref": run.workflowRef(),
 	}
+	if claims["repository_visibility"] = "private"; g.profiles[run.Repo].Public {
+		claims["repository_visibility"] = "public"
+	}
 	if run.state.Event == "pull_request" {
 		claims["head_ref"] = run.state.Branch
 	}

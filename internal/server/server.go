@@ -48,6 +48,7 @@ var (
 		"/v1/decide":  {http.MethodPost, deciders, answerTimeout, (*Handler).decide},
 		"/v1/select":  {http.MethodPost, deciders, answerTimeout, (*Handler).selectMany},
 		"/v1/verify":  {http.MethodPost, deciders, answerTimeout, (*Handler).verify},
+		"/v1/spend":   {http.MethodPost, deciders, answerTimeout, (*Handler).spend},
 		"/v1/status":  {http.MethodGet, deciders, answerTimeout, (*Handler).status},
 		"/v1/webhook": {http.MethodPost, []config.Role{config.Record, config.Serve}, deliveryTimeout, (*Handler).webhook},
 		"/healthz":    {http.MethodGet, []config.Role{config.Decide, config.Record, config.Serve}, deliveryTimeout, (*Handler).healthz},

@@ -41,8 +41,9 @@ func (h *Handler) webhook(ctx context.Context, x *exchange) (any, error) {
 	if !slices.Contains(h.OwnerIDs, delivery.Repository.OwnerID) {
 		return answer(receipt{"ignored", "the owner is not in DUEGATE_OWNER_IDS"})
 	}
-	done, err := h.Gate.Record(ctx, gate.Target{Repository: delivery.Repository, File: delivery.File}, delivery.Run)
+	done, err := h.Gate.Record(ctx, gate.Target{Repository: delivery.Repository, File: delivery.File, Public: delivery.Public}, delivery.Run)
 	x.log(slog.Int("github_calls", done.Calls))
+	x.logBooksFault(done.BooksFault)
 	var unread *history.Error
 	switch {
 	case errors.As(err, &unread):

@@ -53,6 +53,10 @@ func repositoryOf(claims oidc.Claims) history.Repository {
 	return history.Repository{ID: claims.RepositoryID, OwnerID: claims.OwnerID, Name: claims.Repository}
 }
 
+func targetOf(claims oidc.Claims) gate.Target {
+	return gate.Target{Repository: repositoryOf(claims), File: claims.Workflow, Public: claims.Public}
+}
+
 func (h *Handler) ask(ctx context.Context, x *exchange, parse func(request.Fields, core.Caller) (core.Ask, error)) (core.Selection, error) {
 	claims, fields, err := h.receive(ctx, x)
 	if err != nil {
@@ -65,7 +69,7 @@ func (h *Handler) ask(ctx context.Context, x *exchange, parse func(request.Field
 	if err != nil {
 		return core.Selection{}, err
 	}
-	answer, err := h.Gate.Decide(ctx, gate.Target{Repository: repositoryOf(claims), File: claims.Workflow}, ask)
+	answer, err := h.Gate.Decide(ctx, targetOf(claims), ask)
 	if err != nil {
 		return core.Selection{}, err
 	}
@@ -76,6 +80,7 @@ func (h *Handler) ask(ctx context.Context, x *exchange, parse func(request.Field
 	if answer.StoreFault != nil {
 		x.log(slog.String("error", answer.StoreFault.Error()))
 	}
+	x.logBooksFault(answer.BooksFault)
 	return answer.Selection, nil
 }
 

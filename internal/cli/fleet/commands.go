@@ -5,6 +5,7 @@ package fleet
 type Commands struct {
 	Status    statusCommand    `cmd:"" help:"Show the health of every clock, as a table, JSON or a dashboard."`
 	Why       whyCommand       `cmd:"" help:"Tell what a repository's jobs were answered, why, and what happens next."`
+	Report    reportCommand    `cmd:"" help:"Show what a month's runs cost and what the gates saved, as a table, JSON or CSV."`
 	Pause     pauseCommand     `cmd:"" help:"Hold back the runs of the fleet, a repository or a workflow, for a while."`
 	Resume    resumeCommand    `cmd:"" help:"End a pause early."`
 	Due       dueCommand       `cmd:"" help:"Let a job run at its next tick, however recently it ran."`

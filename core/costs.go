@@ -1,0 +1,183 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"duegate/internal/money"
+)
+
+// PriceBy sets what the jobs and ticks that the workflow sees from now on cost. Without it they cost GitHub's prices for a
+// private repository.
+func (w *Workflow) PriceBy(tariff money.Tariff) { w.tariff = tariff }
+
+// runnerCost is what the runners of a clock's newest real run cost.
+type runnerCost struct {
+	At      stamp        `cbor:"1,keyasint,omitzero"`
+	Dollars money.Amount `cbor:"2,keyasint,omitzero"`
+}
+
+func (g Gate) digest() money.Digest { return money.DigestOf(strings.ToLower(g.Job), g.Step, g.Branch) }
+
+// enterCosts writes in the journal what each attempt of the run cost this gate.
+func (x examination) enterCosts() {
+	entries := make([]money.Entry, 0, 1)
+	numbers := attemptsOf(append(slices.Clip(x.jobs), work{attempt: x.run.attempt()}))
+	for _, number := range numbers {
+		entries = append(entries, x.entryOf(number))
+	}
+	sharers := 0
+	for _, c := range x.gate.Clocks {
+		if x.loop && c.grantOf(x.run.ID) != nil {
+			sharers++
+		}
+	}
+	for scope, c := range x.gate.Clocks {
+		if len(x.byScope[scope]) == 0 && c.grantOf(x.run.ID) == nil {
+			continue
+		}
+		jobs := x.weigh(scope, c)
+		for i, number := range numbers {
+			x.enterClock(&entries[i], scope, c, only(jobs, func(w weighed) bool { return w.attempt == number }), max(sharers, 1))
+		}
+	}
+	for _, entry := range entries {
+		x.workflow.Journal.Add(entry)
+	}
+	// An attempt in which none of the gate's jobs is listed is over all the same.
+	x.workflow.Journal.Release(func(a money.Attempt) bool { return a.Run == x.run.ID && a.Number < x.run.attempt() })
+}
+
+// entryOf has an attempt's date and its runner cost.
+func (x examination) entryOf(number int) money.Entry {
+	jobs := only(x.jobs, func(w work) bool { return w.attempt == number && !x.copied(w) })
+	entry := money.Entry{
+		Attempt: money.Attempt{Run: x.run.ID, Number: number}, Gated: x.note.asked(),
+		Over: number < x.run.attempt() || number == x.run.attempt() && x.final(x.jobs, x.now),
+	}
+	entry.Began, entry.Dated = x.began(number, jobs)
+
+	// Jobs may share a name. Taken in the order in which they ended, each keeps its place as more of them do.
+	billed := only(jobs, work.billed)
+	slices.SortStableFunc(billed, func(a, b work) int {
+		return cmp.Or(a.startedAt.Add(a.lasted).Compare(b.startedAt.Add(b.lasted)), cmp.Compare(a.lasted, b.lasted))
+	})
+	gates, namesakes := []money.Digest{x.gate.digest()}, map[string]int{}
+	for _, w := range billed {
+		namesakes[w.name]++
+		cost := x.workflow.tariff.Job(w.labels, w.lasted)
+		entry.Jobs = append(entry.Jobs, money.Job{ID: money.DigestOf(w.name, strconv.Itoa(namesakes[w.name])), Cost: cost, Gates: gates})
+		if cost.UnpricedMinutes > 0 {
+			entry.LackPrice(w.labels)
+		}
+	}
+	return entry
+}
+
+func (w work) billed() bool { return w.hadRunner && w.ended() && !w.skipped() }
+
+// copied is true of a job that a re-run took over from an earlier attempt, even if that attempt's jobs are not listed.
+func (x examination) copied(w work) bool {
+	endedBefore := !w.startedAt.IsZero() && w.startedAt.Add(w.lasted+clockSkew).Before(x.run.StartedAt)
+	return w.carried || w.attempt > 1 && w.attempt == x.run.attempt() && endedBefore
+}
+
+// began dates an attempt. GitHub shows the start of only the latest; for another, the earliest sign of it must do.
+func (x examination) began(number int, jobs []work) (seconds int64, dated bool) {
+	if start := x.run.StartedAt; number == x.run.attempt() && !start.IsZero() && !inFuture(start, x.now) {
+		return start.Unix(), true
+	}
+	earliest := x.now
+	if created := x.run.CreatedAt; number == 1 && !created.IsZero() && created.Before(earliest) {
+		earliest = created
+	}
+	for _, w := range jobs {
+		if !w.startedAt.IsZero() && w.startedAt.Before(earliest) {
+			earliest = w.startedAt
+		}
+	}
+	return earliest.Unix(), false
+}
+
+// enterClock adds whether one attempt's jobs were the clock's real run. A loop's runners are shared by its scopes.
+func (x examination) enterClock(entry *money.Entry, scope string, c *clock, jobs []weighed, sharers int) {
+	number, evidence := entry.Attempt.Number, only(jobs, weighed.evidence)
+	entry.Gated = entry.Gated || stamp(entry.Began) >= c.FirstAsked
+	if !slices.ContainsFunc(evidence, func(w weighed) bool { return !x.copied(w.work) && w.ended() && !w.skipped() }) {
+		return
+	}
+	grant := c.grantOf(x.run.ID)
+	claim := x.gate.claimOf(scope, grant, number)
+	if o := x.outcomeOf(number, evidence); o.Spent {
+		entry.Real, entry.Failed = true, entry.Failed || o.failed()
+		var runners money.Amount
+		for _, w := range evidence {
+			if w.billed() {
+				runners += x.workflow.tariff.Job(w.labels, w.lasted).Dollars
+			}
+			if w.spent {
+				claim.Work = max(claim.Work, money.DigestOf(w.name))
+			}
+		}
+		if runners /= money.Amount(sharers); o.At > c.LastRunner.At || o.At == c.LastRunner.At && runners > c.LastRunner.Dollars {
+			c.LastRunner = runnerCost{o.At, runners}
+		}
+	}
+	// Without its grant nothing says that the attempt had no terms, and the books may hold them.
+	termsKnown := grant != nil && number >= grant.attempt()
+	if claim.Terms != (money.Terms{}) || claim.Work != 0 && !termsKnown {
+		entry.Claims = append(entry.Claims, claim)
+	}
+}
+
+// claimOf has the terms on which an attempt worked. "Re-run failed jobs" asks nothing, and so works on those of the run's
+// grant. An attempt whose own grant has been replaced entered its terms when it got it.
+func (g *gateState) claimOf(scope string, grant *grant, number int) money.Claim {
+	claim := money.Claim{Gate: g.digest(), Scope: money.DigestOf(scope)}
+	if grant.covers(number) && (number >= grant.attempt() || !grant.Told.Granted.has(number)) {
+		claim.Terms = grant.Terms
+	}
+	return claim
+}
+
+// covers tells whether this attempt, or one before it, was granted.
+func (g *grant) covers(number int) bool { return g != nil && g.Told.Granted&upTo(number) != 0 }
+
+// followHolds keeps the reservations of a run that is still going, and ends those of one whose jobs no gate will read.
+func (w *Workflow) followHolds(run Run, now time.Time) {
+	switch {
+	case len(w.Journal.Entries) == 0:
+	case !run.finished():
+		w.Journal.Hold(money.Attempt{Run: run.ID, Number: run.attempt()}, now)
+	case !slices.ContainsFunc(w.Gates, func(g *gateState) bool { return g.counts(run) }):
+		w.Journal.Release(func(a money.Attempt) bool { return a.Run == run.ID && a.Number <= run.attempt() })
+	}
+}
+
+// EnterSpend writes in the journal an outside cost that an attempt reports, and returns its entry there. It returns nil,
+// having changed nothing, if the run has no grant for the scope. A report with no scope may rest on any of the run's grants.
+func (w *Workflow) EnterSpend(caller Caller, scope, key string, dollars money.Amount, now time.Time) *money.Entry {
+	number := min(max(caller.RunAttempt, 1), mostAttempts)
+	entry := money.Entry{
+		Attempt: money.Attempt{Run: caller.RunID, Number: number}, Began: now.Unix(), Gated: true,
+		Reports: []money.Report{{Scope: money.DigestOf(scope), Key: money.DigestOf(key), Dollars: dollars}},
+	}
+	for _, g := range w.Gates {
+		for name, c := range g.Clocks {
+			if grant := c.grantOf(caller.RunID); grant.covers(number) && (name == scope || scope == "") {
+				entry.Claims = append(entry.Claims, g.claimOf(name, grant, number))
+				if grant.attempt() == number {
+					entry.Began = min(entry.Began, int64(grant.when()))
+				}
+			}
+		}
+	}
+	if len(entry.Claims) == 0 {
+		return nil
+	}
+	w.Journal.Add(entry)
+	return w.Journal.Entry(entry.Attempt)
+}

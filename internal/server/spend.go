@@ -1,0 +1,54 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"duegate/core"
+	"duegate/internal/gate"
+	"duegate/internal/money"
+	"duegate/internal/request"
+)
+
+type spendReply struct {
+	Dollars money.Amount `json:"dollars"`
+	Scope   string       `json:"scope"`
+	Key     string       `json:"key"`
+	// OutsideDollars is the attempt's outside cost so far.
+	OutsideDollars money.Amount `json:"outside_dollars"`
+}
+
+func (h *Handler) spend(ctx context.Context, x *exchange) (any, error) {
+	claims, fields, err := h.receive(ctx, x)
+	if err != nil {
+		return nil, err
+	}
+	report, err := request.Spend(fields)
+	if err != nil {
+		return nil, err
+	}
+	x.log(slog.String("scope", report.Scope), slog.Float64("dollars", report.Dollars.Dollars()))
+	caller := core.Caller{RunID: claims.RunID, RunAttempt: claims.RunAttempt}
+	outside, err := h.Gate.Spend(ctx, targetOf(claims), caller, report.Scope, report.Key, report.Dollars)
+	_, badRequest := errors.AsType[gate.RequestError](err)
+	switch {
+	case errors.Is(err, gate.ErrNoGrant) && report.Scope != "":
+		return nil, refuse(http.StatusConflict, "no_grant", fmt.Sprintf("%v: only a run that was told to run the scope %q can report its cost", err, report.Scope))
+	case errors.Is(err, gate.ErrNoGrant):
+		return nil, refuse(http.StatusConflict, "no_grant", err.Error()+": only a run whose \"run\" answer was stored can report a cost")
+	case badRequest:
+		return nil, err
+	case err != nil:
+		return nil, refuse(http.StatusServiceUnavailable, "not_recorded", "the cost was not stored, so send it again; the service's log has the cause").because(err)
+	}
+	return spendReply{report.Dollars, report.Scope, report.Key, outside}, nil
+}
+
+func (x *exchange) logBooksFault(fault error) {
+	if fault != nil {
+		x.log(slog.String("books_error", fault.Error()))
+	}
+}
