@@ -61,7 +61,7 @@ func (d *deployment) playNotices(github *sandbox.GitHub, in inbox, decide, recor
 		t.Error("Slack did not hear of the fault and then of its end")
 	}
 	d.run("apply", "-refresh-only", "-auto-approve")
-	if bytes.Contains(d.run("state", "pull"), []byte(hiddenPath)) {
+	if bytes.Contains(d.run("show", "-json"), []byte(hiddenPath)) {
 		t.Error("Terraform's state holds a destination's URL")
 	}
 }

@@ -98,10 +98,15 @@ func readDestinations(ctx context.Context, p *cli.Process) ([]notice.Destination
 	var fetch func(context.Context) ([]byte, error)
 	if settings.SecretARN != "" {
 		secret, err := app.OpenSecret(ctx, settings.SecretARN)
+		var stored []byte
+		if err == nil {
+			// Read here, since an operator's credentials may take longer than the service allows its own.
+			stored, err = secret.Read(ctx)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("DUEGATE_SECRET_ARN: %w", err)
 		}
-		fetch = secret.Read
+		fetch = func(context.Context) ([]byte, error) { return stored, nil }
 	}
 	read, err := notify.Destinations(settings.GitHubAPIURL, config.NewSource(p.Getenv, config.Operator, fetch, p.Now).Secrets, p.Now)
 	if err != nil {
