@@ -26,7 +26,7 @@ func (k checkup) outlook(health Health, pause *Pause) Outlook {
 		return Outlook{LateSince: k.unofferedSince()}
 	case health == HealthRetired, health == HealthSilent && since.After(k.now):
 		return Outlook{}
-	case health == HealthSilent, health == HealthDeclined, pause == nil && !since.After(k.now) && k.missedItsTurn(health):
+	case health == HealthSilent, health == HealthDeclined, pause == nil && k.missedItsTurn(health, since):
 		return Outlook{LateSince: since}
 	}
 	since = latest(since, k.dueAfterAwaitedRun())
@@ -46,8 +46,11 @@ func (k checkup) outlook(health Health, pause *Pause) Outlook {
 	return expected
 }
 
-// missedItsTurn tells whether the newest tick left the work undone: it was refused for want of room, or granted in vain.
-func (k checkup) missedItsTurn(health Health) bool {
+// missedItsTurn tells whether a tick has come since the work fell due, and was refused for want of room or granted in vain.
+func (k checkup) missedItsTurn(health Health, dueSince time.Time) bool {
+	if k.clock.LastAsked.time().Before(dueSince) {
+		return false
+	}
 	if slices.Contains([]Code{PoolSpent, Deferred, Contended}, k.clock.LastCode) {
 		return true
 	}
@@ -60,7 +63,7 @@ func (k checkup) missedItsTurn(health Health) bool {
 // dueAfterAwaitedRun takes a granted run that has not reported yet to be doing the work. It is zero if there is none.
 func (k checkup) dueAfterAwaitedRun() time.Time {
 	for _, g := range newest(k.clock.Grants, 1) {
-		if !g.judged() && g.when() > k.last.At {
+		if !g.judged() && g.when() > k.last.At && (g.ForRequest || !k.requested) {
 			policy := k.workflow.overrideAt(k.now).applyTo(k.clock.Policy)
 			return policy.dueAfter(g.when().time(), policy.Interval)
 		}

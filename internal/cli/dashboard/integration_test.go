@@ -79,10 +79,10 @@ func TestIntegrationTheViewIsKept(t *testing.T) {
 	tab.do(chromedp.Reload())
 	expectTheView()
 
-	tab.do(chromedp.Navigate(tab.url + "/elsewhere"))
-	tab.Expect(`history.back()`, "undefined")
-	tab.do(chromedp.WaitVisible(chromedp.CSS(".toolbar")))
+	tab.Expect(`(scrollTo(0, 6000), scrollY)`, "6000")
+	tab.do(chromedp.Navigate(tab.url+"/elsewhere"), chromedp.NavigateBack())
 	expectTheView()
+	tab.Expect(`new Promise(done => requestAnimationFrame(() => done(scrollY)))`, "6000")
 	tab.do(chromedp.Navigate(tab.url+"/elsewhere"), chromedp.Navigate(tab.url+"/"+address))
 	expectTheView()
 
@@ -121,11 +121,12 @@ func TestIntegrationAPhoneShowsEveryPoolAndPauseOrCountsThem(t *testing.T) {
 	tab.Expect(`[...document.querySelectorAll(".panel, .panel ul")].some(e => e.scrollHeight > e.clientHeight)`, "false")
 }
 
-func TestIntegrationAnAgeingPageDoesNotPassForThePresent(t *testing.T) {
+func TestIntegrationAFilteredOrAgeingPageSaysSo(t *testing.T) {
 	page := largeFleet(1)
 	page.Pools, page.Pauses[0].Until = []core.PoolUse{pool("llm", 30)}, now.Add(30*time.Minute)
 	const times = "#old, #pauses time, #pools time, [data-label=Asked]"
-	Open(t, page, 0).ExpectSeen(times, "in 30m", "in 12h", "6h ago")
+	page.Filter, page.Faults = Filter{Healths: []core.Health{core.HealthFailing}}, nil
+	Open(t, page, 0).ExpectSeen("h1, "+times, "Showing only 1 clock whose health is failing", "in 30m", "in 12h", "6h ago")
 	Open(t, page, time.Hour).ExpectSeen(times, "2025-05-04 12:30 UTC", "in 11h", "7h ago")
 	Open(t, page, 3*core.Day).ExpectSeen(times, "This page was written 3 days ago. It tells how things stood then, not now.",
 		"2025-05-04 12:30 UTC", "2025-05-05 00:00 UTC", "2025-05-04 06:00 UTC")

@@ -47,6 +47,14 @@ func (j *job) pause(d time.Duration) {
 	j.must(j.Handler.Gate.Pause(j.t.Context(), core.Pause{Repository: core.Everything, Reason: "drill", Until: j.Clock.Now().Add(d)}))
 }
 
+func (j *job) request() {
+	for report, err := range j.Handler.Gate.Survey(j.t.Context()) {
+		j.must(err)
+		_, err = j.Handler.Gate.Request(j.t.Context(), report.Key, func(core.Gate, string) bool { return true })
+		j.must(err)
+	}
+}
+
 // starve has a rival spend the pool before each daily tick.
 func (j *job) starve(days int) {
 	rival := *j
@@ -80,6 +88,8 @@ func TestOnlyALateJobLooksLate(t *testing.T) {
 		"its first run is going":        {rig.Fields{"interval": "7d"}, once("", hour), "in 7d"},
 		"it died before its work":       {nil, after("died early"), "due 13h ago"},
 		"its own if: skipped it once":   {nil, after("skipped"), "in 23h"},
+		"its backoff has just ended":    {rig.Fields{"failure_interval": "1d", "failure_limit": 1}, once("died early", 19*hour), "in 5h"},
+		"requested while a run goes on": {rig.Fields{"interval": "7d"}, func(j *job) { j.tick("success", 7*day); j.tick("", hour); j.request() }, "in 23h"},
 		"silent":                        {nil, once("success", 40*day+12*hour), "due 40d ago"},
 		"silent, though not yet due":    {rig.Fields{"interval": "30d"}, once("success", 5*day), "not expected"},
 		"new, and starved":              {rig.Fields{"pool": "llm"}, func(j *job) { j.starve(9) }, "due 9d ago"},

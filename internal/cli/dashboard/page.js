@@ -157,6 +157,7 @@ function enliven(table) {
     tally.addEventListener("click", () => {
       const others = pressed().filter((health) => health !== tally.value);
       change({ health: (pressed().includes(tally.value) ? others : [...others, tally.value]).join(",") });
+      shown.scrollIntoView({ block: "nearest" }); // On a phone the panels stand between a count and what it filters.
     });
   }
   search.addEventListener("input", () => change({ q: search.value }));

@@ -44,7 +44,7 @@ func TestIntegrationAnUntidyFleetIsToldTruly(t *testing.T) {
 	tab.Press("th [value=next]")
 	tab.ExpectSeen("tbody:nth-of-type(-n+4) :is(.clock b, .next), .is-late",
 		"acme/billing", "due 41d ago", "acme/payments", "due 11d ago", "acme/search", "due 9d ago", "acme/infra", "due 5d ago")
-	tab.ExpectSeen(row("shop review.yml")+".next", "in 18h")
+	tab.ExpectSeen(row("shop review.yml")+".next", "in 17h")
 	tab.ExpectSeen(row("ledger replay.yml")+".next", "in 3d")
 
 	tab.Resize(360)

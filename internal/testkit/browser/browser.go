@@ -30,6 +30,7 @@ func Start(t testing.TB) context.Context {
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // Chromium refuses to start its sandbox as root.
 	for _, flag := range []string{
 		"disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync",
+		"disable-back-forward-cache", // A page that comes back from it fires no load event, for which chromedp would wait.
 	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
