@@ -166,32 +166,6 @@ func (r *Run) steps(job *Job, path []string) expr.Value {
 	return unknown
 }
 
-// absentFromTicks are the parts of other events' payloads that conditions commonly read.
-var absentFromTicks = []string{"action", "comment", "head_commit", "inputs", "issue", "label", "pull_request", "release", "review", "workflow_run"}
-
-// EventFacts is what any expression of the workflow can see of the event.
-func (w *Workflow) EventFacts(event string) expr.Facts {
-	tick := event == Schedule
-	return func(path []string) expr.Value {
-		name := strings.Join(path, ".")
-		switch {
-		case path[0] == "inputs" && len(path) > 1 && event != "workflow_dispatch" && !w.On(Called):
-			return expr.Of(nil)
-		case path[0] != "github":
-			return unknown
-		case name == "github.event_name":
-			return expr.Of(event)
-		case tick && name == "github.ref":
-			return expr.Beginning("refs/heads/")
-		case tick && len(path) > 2 && path[1] == "event" && slices.Contains(absentFromTicks, path[2]):
-			return expr.Of(nil)
-		case len(path) > 1 && path[1] == "event":
-			return unknown
-		}
-		return expr.Hidden(expr.Depends)
-	}
-}
-
 // Answer is what the action puts out when it says to run, or to skip.
 func Answer(run bool) func(name string) expr.Value {
 	return func(name string) expr.Value {

@@ -16,10 +16,13 @@ import (
 	"duegate/internal/workflowfile/expr"
 )
 
-// Schedule is the event of a cron, and Called that of a reusable workflow.
+// Schedule is the event of a cron, Called that of a reusable workflow, and Dispatch that of a button or the API.
 const (
 	Schedule = "schedule"
 	Called   = "workflow_call"
+	Dispatch = "workflow_dispatch"
+	// Start is no trigger: in a scenario it stands for a dispatch by duegate, which gives no inputs.
+	Start = "start"
 )
 
 // Tick is the caller to suppose when a gate's inputs go through the service's parser.

@@ -25,6 +25,7 @@ type adoptCommand struct {
 	Step   []string `sep:"none" placeholder:"NAME" help:"The step that spends the money. Repeat it for several."`
 	Repo   *string  `placeholder:"OWNER/NAME" help:"Choose the jobs and steps from this repository's recent runs."`
 	Cron   string   `placeholder:"CRON" help:"A new, more frequent cron. By default the workflow keeps its own."`
+	Starts bool     `help:"Let the service start the workflow on its cron. GitHub keeps a weekly one as a backstop."`
 	RunsOn string   `placeholder:"LABEL" help:"The gate's runner; by default ubuntu-slim."`
 
 	Interval        string `aliases:"interval-days" placeholder:"7d" help:"Time between real runs: days, 36h, 2w, daily."`
@@ -42,7 +43,7 @@ type adoptCommand struct {
 
 func (c *adoptCommand) options() adopt.Options {
 	options := adopt.Options{
-		Action: strings.TrimSpace(c.Action), Jobs: c.Job, Steps: c.Step,
+		Action: strings.TrimSpace(c.Action), Jobs: c.Job, Steps: c.Step, Starts: c.Starts,
 		Cron: strings.Join(strings.Fields(c.Cron), " "), RunsOn: strings.TrimSpace(c.RunsOn),
 	}
 	for _, input := range [][2]string{
@@ -81,6 +82,9 @@ func (c *adoptCommand) Run(ctx context.Context, p *cli.Process) error {
 	}
 	if result.AlreadyGated {
 		fmt.Fprintf(p.Stderr, "%s has a gate already, and was left as it is. Check it with duegate lint.\n", cli.Plain(c.File))
+		if c.Starts {
+			fmt.Fprintln(p.Stderr, "To have it started, give the gate a start-cron, add workflow_dispatch, and thin the schedule to once a week.")
+		}
 		return nil
 	}
 	if c.Write {

@@ -29,11 +29,18 @@ func (p *plan) splice() ([]byte, error) {
 		}
 		p.editJob(file, job)
 	}
-	if p.Cron != "" {
+	if p.addsDispatch {
+		on := w.Get("on")
+		if err := unshared(on); err != nil {
+			return nil, err
+		}
+		file.AddEntry(on.Value, on.Entries()[0].Key, splice.Entry{Key: workflowfile.Dispatch, Value: splice.Map{}}, splice.Usual)
+	}
+	if p.schedule != "" {
 		if err := unshared(w.Crons[0]); err != nil {
 			return nil, err
 		}
-		file.SetScalar(w.Crons[0].Value, p.Cron)
+		file.SetScalar(w.Crons[0].Value, p.schedule)
 		if cron := w.Crons[0]; cron.Value.LineComment+cron.Key.HeadComment+w.Events[workflowfile.Schedule].Items()[0].Value.HeadComment != "" {
 			p.note("The comment on the cron may still tell of the old one.")
 		}
@@ -116,6 +123,12 @@ func (p *plan) byHand() string {
 			condition = "${{ " + condition + " }}"
 		}
 		fmt.Fprintf(&text, "  %s:\n    needs: [%s]\n%s", job.ID, strings.Join(p.needs(job), ", "), splice.Usual.Block(splice.Entry{Key: "if", Value: condition}, 4))
+	}
+	if p.schedule != "" {
+		fmt.Fprintf(&text, "\nChange the cron to %q.\n", p.schedule)
+	}
+	if p.addsDispatch {
+		text.WriteString("\nAdd `workflow_dispatch:` under `on:`.\n")
 	}
 	return text.String() + "\nThen check it with duegate lint.\n"
 }

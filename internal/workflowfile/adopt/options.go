@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -26,6 +27,8 @@ type Options struct {
 	History []core.Job
 	// Cron replaces the workflow's own.
 	Cron string
+	// Starts hands the cron to duegate, and leaves the workflow a weekly one as a backstop.
+	Starts bool
 	// RunsOn is the gate's runner; by default ubuntu-slim.
 	RunsOn string
 }
@@ -44,6 +47,9 @@ func (o Options) Check() error {
 		if slices.ContainsFunc(values, func(value string) bool { return strings.TrimSpace(value) == "" }) {
 			return &request.Error{Field: flag, Cause: errors.New("it is blank")}
 		}
+	}
+	if o.Starts {
+		return cmp.Or(o.checkStarts(), checkPolicy(o.Policy))
 	}
 	if o.Cron != "" {
 		if _, err := shortestGap(o.Cron); err != nil {

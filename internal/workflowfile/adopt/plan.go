@@ -18,13 +18,16 @@ type plan struct {
 	workflow *workflowfile.Workflow
 	gateID   string
 	inputs   []Input
+	// schedule replaces the workflow's cron, unless it is blank.
+	schedule     string
+	addsDispatch bool
 	// guarded are the old jobs that would run on a skip, and so must be told not to.
 	guarded []*workflowfile.Job
 	notes   []string
 }
 
 func newPlan(w *workflowfile.Workflow, options Options) (*plan, error) {
-	p := &plan{Options: options, workflow: w, gateID: freeID(w)}
+	p := &plan{Options: options, workflow: w, gateID: freeID(w), schedule: options.Cron}
 	work, steps, err := p.chooseWork()
 	if err != nil {
 		return nil, err
@@ -37,6 +40,9 @@ func newPlan(w *workflowfile.Workflow, options Options) (*plan, error) {
 	p.setDefault("gated-events", workflowfile.Schedule)
 	if len(w.Crons) > 1 {
 		p.setDefault("tick", strings.Join(p.crons(), "\n"))
+	}
+	if p.Starts {
+		p.planStarts()
 	}
 	p.inputs = slices.DeleteFunc(p.inputs, func(input Input) bool { return input.Value == "" })
 
@@ -108,10 +114,15 @@ func (p *plan) gateJob() splice.Entry {
 	}}
 }
 
+// crons are those on which the gate will be asked, less any time zone.
 func (p *plan) crons() []string {
-	if p.Cron != "" {
-		return []string{p.Cron}
+	if fields := strings.Fields(p.Cron); len(fields) > 0 {
+		return []string{strings.Join(fields[max(0, len(fields)-5):], " ")}
 	}
+	return p.ownCrons()
+}
+
+func (p *plan) ownCrons() []string {
 	var crons []string
 	for _, cron := range p.workflow.Crons {
 		crons = append(crons, strings.Join(strings.Fields(cron.Text()), " "))

@@ -41,7 +41,9 @@ func (p *plan) prove(text []byte) error {
 		if finding.Level == lint.Fault {
 			return fmt.Errorf("the result would have the fault %s: %s", finding.ID, finding.Message)
 		}
-		p.note("%s", finding.Message)
+		if finding.ID != lint.StartUnsafe { // The plan has noted those, with their lines.
+			p.note("%s", finding.Message)
+		}
 	}
 	return nil
 }
@@ -86,11 +88,18 @@ func (p *plan) compare(after *workflowfile.Workflow) error {
 			meant[old.Get(key).Key], meant[job.Get(key).Key] = true, true
 		}
 	}
-	if p.Cron != "" {
-		if len(after.Crons) != 1 || after.Crons[0].Text() != p.Cron {
+	if p.schedule != "" {
+		if len(after.Crons) != 1 || after.Crons[0].Text() != p.schedule {
 			return errors.New("the cron would not be the new one")
 		}
 		meant[before.Crons[0].Key], meant[after.Crons[0].Key] = true, true
+	}
+	if p.addsDispatch {
+		added := after.Events[workflowfile.Dispatch]
+		if !added.Given() || added.Text() != "" || len(added.Node().Content) > 0 {
+			return errors.New("workflow_dispatch would not be as meant")
+		}
+		meant[added.Key] = true
 	}
 	if !same(before.Entry, after.Entry, meant) {
 		return errors.New("more than needs and if would have changed")

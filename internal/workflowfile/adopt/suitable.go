@@ -33,6 +33,8 @@ func suitable(w *workflowfile.Workflow, options Options) error {
 	case len(w.Crons) > 1 && byCron.Given():
 		return workflowfile.Errorf(byCron.Line(),
 			"its crons do different work (github.event.schedule), and one clock would let either silence the other: split it into a file for each cron, and adopt those")
+	case options.Starts:
+		return startable(w)
 	case options.Cron != "" && byCron.Given():
 		return workflowfile.Errorf(byCron.Line(), "it reads github.event.schedule, which --cron would change: change both by hand, and adopt it without --cron")
 	case options.Cron != "" && len(w.Crons) > 1:

@@ -33,7 +33,7 @@ var checks = []func(*gate){
 	(*gate).checkInputs, (*gate).checkPermissions,
 	(*gate).checkJobNames, (*gate).checkStepNames, (*gate).checkMarker,
 	(*gate).checkObeyed, (*gate).checkFailsOpen, (*gate).checkOtherNeeds,
-	(*gate).checkEvents, (*gate).checkCrons, (*gate).checkConcurrency,
+	(*gate).checkEvents, (*gate).checkCrons, (*gate).checkConcurrency, (*gate).checkStarts,
 }
 
 // Check lists the findings by line. A gate uses an action named duegate, or the one given.

@@ -14,7 +14,7 @@ var (
 	// mergeEvents can be required checks, which read a skipped job as passed.
 	mergeEvents = []string{"pull_request", "pull_request_target", "merge_group"}
 	// unsurprisingEvents are the cron, the dispatch that is bypassed by default, and a call, which has its caller's event.
-	unsurprisingEvents = []string{workflowfile.Schedule, "workflow_dispatch", workflowfile.Called}
+	unsurprisingEvents = []string{workflowfile.Schedule, workflowfile.Dispatch, workflowfile.Called}
 )
 
 func (g *gate) checkEvents() {
@@ -52,7 +52,7 @@ func (g *gate) throttles(event string) bool {
 }
 
 func (g *gate) checkCrons() {
-	if crons := g.workflow.Crons; g.asks() && len(crons) > 1 && !g.given("tick") && !g.Job.Mentions("event.schedule") {
+	if crons := g.workflow.Crons; g.asks() && len(crons) > 1 && !g.given("tick") && !g.given("start-cron") && !g.Job.Mentions("event.schedule") {
 		g.report(crons[1], "crons-share", Warning, "The crons share one clock, and each tick will take its own cron for the only one, so the work may run early. Give them all as `tick`, one a line.")
 	}
 }
@@ -61,9 +61,14 @@ func (g *gate) checkConcurrency() {
 	w := g.workflow
 	concurrency := w.Get("concurrency")
 	cancels := concurrency.Get("cancel-in-progress")
-	value := expr.EvalText(cancels.Text(), w.EventFacts(workflowfile.Schedule))
-	// A group that holds the run's own id or number is shared with no other run.
-	if g.binds() && w.On(workflowfile.Schedule) && strings.EqualFold(value.Text(), "true") && !concurrency.Get("group").Mentions("github.run_") {
+	cancelsOn := func(event string) bool {
+		return strings.EqualFold(expr.EvalText(cancels.Text(), w.EventFacts(event)).Text(), "true")
+	}
+	switch {
+	case !g.binds(), concurrency.Get("group").Mentions("github.run_"): // No other run shares a group with the run's own id or number.
+	case g.starts() && cancelsOn(workflowfile.Start):
+		g.report(cancels, "tick-cancels", Warning, "A start will cancel work that is still running, and may then be told to skip. Make `cancel-in-progress` false for schedule and for workflow_dispatch.")
+	case w.On(workflowfile.Schedule) && cancelsOn(workflowfile.Schedule):
 		g.report(cancels, "tick-cancels", Warning, "A tick will cancel work that is still running, and may then be told to skip. Write `cancel-in-progress: ${{ github.event_name != 'schedule' }}`.")
 	}
 }
