@@ -27,8 +27,11 @@ type Access struct {
 // Extra is a permission to write, which only an optional feature needs. It has the name on GitHub's settings page.
 type Extra string
 
-// WriteIssues is for notices as issues.
-const WriteIssues Extra = "Issues"
+// WriteIssues is for notices as issues, and WriteActions for starts.
+const (
+	WriteIssues  Extra = "Issues"
+	WriteActions Extra = "Actions"
+)
 
 func (e Extra) key() string { return strings.ToLower(string(e)) }
 
@@ -65,7 +68,7 @@ func (a Access) Lacks() (lacking []string) {
 // Surplus names the permissions that duegate has no use for.
 func (a Access) Surplus(extras ...Extra) (surplus []string) {
 	for name, level := range a.Permissions {
-		if NeededAccess(extras...).Permissions[name] != level {
+		if needed := NeededAccess(extras...).Permissions[name]; needed != level && needed != "write" {
 			surplus = append(surplus, name+": "+level)
 		}
 	}

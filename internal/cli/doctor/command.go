@@ -26,6 +26,7 @@ type command struct {
 	SecretARN    string  `name:"secret-arn" placeholder:"ARN" help:"The service's secret (default: DUEGATE_SECRET_ARN, else the credentials in the environment)."`
 	Table        string  `placeholder:"NAME" help:"The service's table (default: DUEGATE_TABLE, else the file DUEGATE_DB)."`
 	GitHubAPIURL string  `name:"github-api-url" placeholder:"URL" help:"For Enterprise Server: https://HOST/api/v3 (default: DUEGATE_GITHUB_API_URL)."`
+	Starts       bool    `help:"The service starts workflows, so the App needs Actions: write (default: DUEGATE_STARTS)."`
 	Expected     *string `placeholder:"FILE" help:"The JSON of the rollout's expected_gates output, to list those that have never asked; - is standard input."`
 	JSON         bool    `name:"json" help:"Print JSON."`
 
@@ -122,6 +123,9 @@ func userClient(p cli.Process, apiURL string) (*github.Client, error) {
 // environment lays the flags over the variables.
 func (c *command) environment(p *cli.Process) func(string) string {
 	flags := map[string]string{"DUEGATE_SECRET_ARN": c.SecretARN, "DUEGATE_TABLE": c.Table, "DUEGATE_GITHUB_API_URL": c.GitHubAPIURL}
+	if c.Starts {
+		flags["DUEGATE_STARTS"] = "true"
+	}
 	return func(name string) string {
 		if flags[name] != "" {
 			return flags[name]

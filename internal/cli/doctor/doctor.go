@@ -56,7 +56,7 @@ type exam struct {
 	secrets *config.Secrets
 	github  *github.Client
 	app     github.App
-	// extras are the permissions to write that the destinations need. unmatched has those that no stored clock belongs to.
+	// extras are the permissions to write that the settings call for. unmatched has those that no stored clock belongs to.
 	destinations, unmatched []config.Destination
 	extras                  []github.Extra
 	// asked has the expected gates that have, and is nil if the store was not read. wired has the clocks of Wiring's workflow.
@@ -83,7 +83,7 @@ func (d Doctor) Examine(ctx context.Context) Report {
 		checks = []check{{e.checkAsUser, longTimeout}}
 	case e.checkSettings():
 		checks = []check{
-			{e.checkSecret, checkTimeout}, {e.readDestinations, checkTimeout}, {e.checkService, checkTimeout},
+			{e.checkSecret, checkTimeout}, {e.readDestinations, checkTimeout}, {e.readStarts, checkTimeout}, {e.checkService, checkTimeout},
 			{e.checkApp, checkTimeout}, {e.checkWebhook, checkTimeout}, {e.checkInstallations, longTimeout},
 			{e.checkStore, longTimeout}, {e.checkDestinations, checkTimeout}, {e.checkExpected, checkTimeout}, {e.checkWiring, longTimeout},
 		}

@@ -34,6 +34,7 @@ type command struct {
 	EnvFile      string `xor:"destination" placeholder:"FILE" help:"Store them in this private file instead, for serve."`
 	Force        bool   `help:"Replace credentials that are already there."`
 	Issues       bool   `help:"The App may also write issues, for notices."`
+	Starts       bool   `help:"The App may also write to Actions, to start workflows."`
 	GitHubAPIURL string `name:"github-api-url" placeholder:"URL" help:"For Enterprise Server: https://HOST/api/v3 (default: DUEGATE_GITHUB_API_URL)."`
 
 	Org       string `group:"To create an App" xor:"source" placeholder:"ORG" help:"The organisation that will own it."`
@@ -85,6 +86,9 @@ func (c *command) parse(ctx context.Context, p *cli.Process) (Setup, error) {
 	s := Setup{Force: c.Force, Now: p.Now}
 	if c.Issues {
 		s.Extras = append(s.Extras, github.WriteIssues)
+	}
+	if c.Starts {
+		s.Extras = append(s.Extras, github.WriteActions)
 	}
 	if err := c.checkFlags(); err != nil {
 		return s, err
@@ -224,6 +228,10 @@ func (c *command) sayWhatIsNext(w io.Writer, verb string, s Setup, result Result
 	}
 	fmt.Fprintf(w, "Install the App: %s\n", app.InstallURL())
 	doctor := "duegate doctor --url " + cmp.Or(strings.TrimSuffix(s.WebhookURL, cli.WebhookPath), "URL")
+	if c.Starts {
+		doctor += " --starts"
+		fmt.Fprintln(w, "Turn starts on: DUEGATE_STARTS=true for serve, or starts = true in Terraform.")
+	}
 	if file, ok := s.Destination.(EnvFile); ok {
 		fmt.Fprintf(w, "Start the service: %s && duegate serve\nCheck it all: %[1]s && %s\n", file.Command(), doctor)
 		return
