@@ -47,6 +47,10 @@ on:
         description: What one audit costs beside its runner, in dollars.
         type: string
         default: ""
+      start-cron:
+        description: When the service starts the caller. With none, only the caller's own schedule ticks.
+        type: string
+        default: ""
       # The work's own inputs, which the rollout's `inputs` setting fills.
       focus:
         description: What the audit should look at most closely.
@@ -77,6 +81,7 @@ jobs:
           gated-events: ${{ inputs.gated-events }}
           failure-interval: ${{ inputs.failure-interval }}
           failure-limit: ${{ inputs.failure-limit }}
+          start-cron: ${{ inputs.start-cron }}
           interval: ${{ inputs.interval }}
           pool: ${{ inputs.pool }}
           cost: ${{ inputs.cost }}

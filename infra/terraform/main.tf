@@ -8,6 +8,7 @@ module "service" {
   name                = var.name
   pools               = var.pools
   prices              = var.prices
+  starts              = var.starts
   notify_issues       = var.notify_issues
   alarm_topic_arn     = var.alarm_topic_arn
   alarm_on_failing    = var.alarm_on_failing
@@ -21,6 +22,7 @@ module "rollout" {
 
   url          = module.service.url
   pool_names   = module.service.pool_names
+  starts       = module.service.starts
   workflow     = var.workflow
   permissions  = var.permissions
   secrets      = var.secrets

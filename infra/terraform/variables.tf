@@ -29,6 +29,12 @@ variable "notify_issues" {
   default     = null
 }
 
+variable "starts" {
+  description = "Whether the service starts the workflows that give a start_cron. Off by default; the App then needs Actions: write."
+  type        = bool
+  default     = null
+}
+
 variable "alarm_topic_arn" {
   description = "SNS topic that hears when an alarm starts and ends."
   type        = string

@@ -37,6 +37,7 @@ module "audit" {
 
   url        = module.duegate.url
   pool_names = module.duegate.pool_names
+  starts     = module.duegate.starts
   workflow   = "${var.organisation.name}/workflows/.github/workflows/audit.yml@v1.0.0"
   secrets    = ["AUDIT_API_KEY"]
   defaults   = { interval = "7d", pool = "llm", gated_events = ["schedule"] }

@@ -25,7 +25,7 @@ locals {
       scope       = settings.scope
       secrets     = var.secrets
       # JSON is YAML. Actions would still evaluate an expression inside a string, so its opening is quoted.
-      inputs = { for input, value in merge(settings.inputs, settings.policy) : input => replace(jsonencode(value), "$${{", "$${{ '$${{' }}") }
+      inputs = { for input, value in merge(settings.inputs, settings.policy, local.start_inputs[name]) : input => replace(jsonencode(value), "$${{", "$${{ '$${{' }}") }
     }), "\r\n", "\n")
   }
 }
@@ -44,6 +44,16 @@ data "github_repository" "target" {
     precondition {
       condition     = length(setintersection([for input in keys(each.value.inputs) : lower(input)], keys(each.value.policy))) == 0
       error_message = "repositories[\"${each.key}\"] gives ${join(" and ", setintersection([for input in keys(each.value.inputs) : lower(input)], keys(each.value.policy)))} both as a setting and in inputs. Keep one."
+    }
+
+    precondition {
+      condition     = each.value.start_cron == "" || !contains([for input in keys(each.value.inputs) : lower(input)], "start-cron")
+      error_message = "repositories[\"${each.key}\"] gives start-cron both as a setting and in inputs. Keep one."
+    }
+
+    precondition {
+      condition     = each.value.start_cron == "" || var.starts != false
+      error_message = "repositories[\"${each.key}\"] has a start_cron, but the service does not start workflows, so it would tick only once a week. Set the service's `starts` to true."
     }
 
     precondition {

@@ -4,7 +4,7 @@ output "workflows" {
 }
 
 output "schedules" {
-  description = "By repository, the cron on which its caller ticks, in UTC."
+  description = "By repository, the cron on which GitHub ticks its caller, in UTC. With a start_cron, that is the backstop."
   value       = local.schedules
 }
 

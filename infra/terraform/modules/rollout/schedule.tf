@@ -12,26 +12,38 @@ locals {
     ])
   }
 
-  # A daily tick cannot serve an interval of less than a day.
-  cron_fields = {
-    for name, settings in local.settings : name => split(" ", coalesce(
-      settings.cron,
-      local.interval_hours[name] > 0 && local.interval_hours[name] < 24 ? "H * * * *" : "H H * * *",
-    ))
-  }
-
   hashes = { for name in keys(local.settings) : name => parseint(substr(sha256(lower("${name}/${local.name}")), 0, 8), 16) }
 
-  schedules = {
-    for name, fields in local.cron_fields : name => join(" ", concat(
-      [
-        # Minutes 5 to 54: GitHub delays and drops most ticks at the top of the hour.
-        fields[0] == "H" ? 5 + local.hashes[name] % 50 : fields[0],
-        fields[1] == "H" ? floor(local.hashes[name] / 50) % 24 : (
-          startswith(fields[1], "H/") ? "${floor(local.hashes[name] / 50) % substr(fields[1], 2, -1)}-23/${substr(fields[1], 2, -1)}" : fields[1]
-        ),
-      ],
-      slice(fields, 2, 5),
-    ))
+  # Where the service keeps the cron, GitHub's is a weekly backstop. Otherwise, a daily tick cannot serve a shorter interval.
+  usual_crons = {
+    for name, settings in local.settings : name => (
+      settings.start_cron != "" ? "H H * * ${floor(local.hashes[name] / 1200) % 7}" :
+      local.interval_hours[name] > 0 && local.interval_hours[name] < 24 ? "H * * * *" : "H H * * *"
+    )
   }
+
+  # By repository and setting: the time zone if there is one, the minute, the hour and the rest.
+  cron_parts = {
+    for name, settings in local.settings : name => {
+      for setting, cron in { cron = coalesce(settings.cron, local.usual_crons[name]), start_cron = settings.start_cron } :
+      setting => regex("^(?P<zone>CRON_TZ=\\S+ |)(?P<minute>\\S+) (?P<hour>\\S+) (?P<rest>.*)$", cron) if cron != ""
+    }
+  }
+
+  crons = {
+    for name, settings in local.cron_parts : name => {
+      for setting, cron in settings : setting => format("%s%s %s %s",
+        cron.zone,
+        # Minutes 5 to 54: GitHub delays and drops most ticks at the top of the hour.
+        cron.minute == "H" ? 5 + local.hashes[name] % 50 : cron.minute,
+        cron.hour == "H" ? floor(local.hashes[name] / 50) % 24 : (
+          startswith(cron.hour, "H/") ? "${floor(local.hashes[name] / 50) % substr(cron.hour, 2, -1)}-23/${substr(cron.hour, 2, -1)}" : cron.hour
+        ),
+        cron.rest,
+      )
+    }
+  }
+
+  schedules    = { for name, crons in local.crons : name => crons.cron }
+  start_inputs = { for name, crons in local.crons : name => { for setting, cron in crons : "start-cron" => cron if setting == "start_cron" } }
 }

@@ -20,8 +20,12 @@ locals {
       says = "must be a list of GitHub's events that holds \"schedule\", or every tick would run the work"
     }
     cron = {
-      json = "\"(H|${local.cron.minute}) (H|H/(2|3|4|6|8|12)|${local.cron.hour}) (${local.cron.day}) (?i:${local.cron.month}) (?i:${local.cron.weekday})\""
+      json = "\"${local.whole_cron}\""
       says = "must be five cron fields, such as \"H H * * 1-5\", that fire at most every five minutes; H may stand for the minute, and H, H/2, H/3, H/4, H/6, H/8 or H/12 for the hour"
+    }
+    start_cron = {
+      json = "\"((CRON_TZ=[A-Za-z][\\w+/-]* )?${local.whole_cron})?\""
+      says = "must be a cron as the setting `cron` takes it, perhaps after a time zone such as \"CRON_TZ=Europe/Berlin \", or \"\" for none"
     }
     scope = {
       json = "\"((\\./)?(${local.path_part}/)*${local.path_part}/?)?\""
@@ -74,6 +78,8 @@ locals {
     { minute = "([0-5]?[0-9]|(\\*|[0-5]?[0-9](-[0-5]?[0-9])?)/([5-9]|[1-5][0-9]))" },
   )
   cron = { for field, term in local.cron_terms : field => "${term}(,${term})*" }
+
+  whole_cron = "(H|${local.cron.minute}) (H|H/(2|3|4|6|8|12)|${local.cron.hour}) (${local.cron.day}) (?i:${local.cron.month}) (?i:${local.cron.weekday})"
 }
 
 locals {
@@ -85,6 +91,7 @@ locals {
     {
       interval            = "7d"
       cron                = null
+      start_cron          = ""
       scope               = ""
       file_name           = "${local.name}.yml"
       inputs              = {}

@@ -56,7 +56,7 @@ variable "repositories" {
 }
 
 variable "defaults" {
-  description = "Settings for every repository: interval, cron, scope, file_name, inputs, enabled, pool, cost, delivery, owners_set_interval, job, step, gated_events, failure_interval and failure_limit."
+  description = "Settings for every repository: interval, cron, start_cron, scope, file_name, inputs, enabled, pool, cost, delivery, owners_set_interval, job, step, gated_events, failure_interval and failure_limit."
   type        = any
   default     = {}
   nullable    = false
@@ -124,5 +124,11 @@ variable "secrets" {
 variable "pool_names" {
   description = "The service's `pool_names` output. If given, any other `pool` fails the plan instead of failing every tick."
   type        = set(string)
+  default     = null
+}
+
+variable "starts" {
+  description = "The service's `starts` output. If false, a `start_cron` fails the plan instead of leaving only the weekly backstop."
+  type        = bool
   default     = null
 }

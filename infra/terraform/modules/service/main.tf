@@ -37,6 +37,7 @@ locals {
     },
     local.pools == "" ? {} : { DUEGATE_POOLS = local.pools },
     local.prices == "" ? {} : { DUEGATE_PRICES = local.prices },
+    var.starts ? { DUEGATE_STARTS = "true" } : {},
     local.notify == "" ? {} : { DUEGATE_NOTIFY = local.notify },
   )
 }

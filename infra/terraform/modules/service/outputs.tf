@@ -37,3 +37,8 @@ output "prices" {
   description = "DUEGATE_PRICES as the functions have it, for the command line."
   value       = local.prices
 }
+
+output "starts" {
+  description = "Whether the service starts workflows, for the rollout's `starts`."
+  value       = var.starts
+}

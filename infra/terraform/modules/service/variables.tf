@@ -145,6 +145,13 @@ variable "deletion_protection" {
   nullable    = false
 }
 
+variable "starts" {
+  description = "Whether the service starts the workflows that give a start_cron. The App then needs Actions: write: see docs/starts.md."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
 variable "create_alarms" {
   description = "Whether to create the CloudWatch alarms."
   type        = bool
