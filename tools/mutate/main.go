@@ -24,23 +24,26 @@ import (
 type plan struct {
 	rules  string
 	suites []*suite
-	// only matches the clauses to try, as they are listed. again narrows them to the survivors of earlier runs.
+	// only matches the clauses to try, as they are listed. again leaves out those that an earlier run caught.
 	only  *regexp.Regexp
 	again bool
-	// excusesFile lists the clauses that may survive, and survivorsFile those that did without being excused.
-	excusesFile, survivorsFile string
-	jobs                       int
-	patience                   time.Duration
+	// quick leaves out the slow tests, which each survivor would otherwise wait for.
+	quick bool
+	// excusesFile lists the clauses that may survive, and caughtFile those that were caught when last tried.
+	excusesFile, caughtFile string
+	jobs                    int
+	patience                time.Duration
 }
 
 func main() {
 	p := plan{
 		rules:  "core",
 		suites: []*suite{{dir: "core"}, {dir: "internal/gate"}, {dir: "internal/server", pattern: "^TestScenarios$"}},
-		only:   regexp.MustCompile(""), excusesFile: "tools/mutate/excused.txt", survivorsFile: "bin/survivors.txt",
+		only:   regexp.MustCompile(""), excusesFile: "tools/mutate/excused.txt", caughtFile: "bin/caught.txt",
 	}
 	flag.TextVar(p.only, "only", p.only, "try only the clauses that match this regular expression, such as a file's or a function's name")
-	flag.BoolVar(&p.again, "again", false, "try only the survivors of earlier runs")
+	flag.BoolVar(&p.again, "again", false, "try only the survivors of earlier runs, and new clauses")
+	flag.BoolVar(&p.quick, "quick", false, "leave out the slow tests, so that more clauses survive")
 	flag.IntVar(&p.jobs, "jobs", runtime.NumCPU(), "how many mutants to try at once")
 	flag.DurationVar(&p.patience, "patience", 30*time.Second, "how long to wait for a mutant that may be looping")
 	flag.Parse()
@@ -63,12 +66,12 @@ func (p plan) run(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	excused, excusesErr := readKeys(p.excusesFile)
-	survivors, survivorsErr := readKeys(p.survivorsFile)
-	if err := errors.Join(excusesErr, survivorsErr); err != nil {
+	pinned, pinnedErr := readKeys(p.caughtFile)
+	if err := errors.Join(excusesErr, pinnedErr); err != nil {
 		return err
 	}
 	chosen := slices.DeleteFunc(slices.Clone(all), func(c clause) bool {
-		return !p.only.MatchString(c.String()) || p.again && !survivors[c.key()]
+		return !p.only.MatchString(c.String()) || p.again && (pinned[c.key()] || excused[c.key()])
 	})
 	if len(chosen) == 0 {
 		return errors.New("there is no such clause to try")
@@ -90,19 +93,19 @@ func (p plan) run(ctx context.Context, out io.Writer) error {
 			fmt.Fprintf(out, "%s: %s\n", f, c)
 		}
 		counts[f]++
-		survivors[c.key()] = f == survived
+		pinned[c.key()] = f == caught || f == hung
 	})
-	var left strings.Builder
+	var kept strings.Builder
 	for _, c := range all {
-		if delete(excused, c.key()); survivors[c.key()] {
-			fmt.Fprintln(&left, c.key())
+		if delete(excused, c.key()); pinned[c.key()] {
+			fmt.Fprintln(&kept, c.key())
 		}
 	}
 	for key := range excused {
 		needless++
 		fmt.Fprintf(out, "excused, but gone: %s\n", key)
 	}
-	err = errors.Join(err, os.MkdirAll(filepath.Dir(p.survivorsFile), 0o750), os.WriteFile(p.survivorsFile, []byte(left.String()), 0o600))
+	err = errors.Join(err, os.MkdirAll(filepath.Dir(p.caughtFile), 0o750), os.WriteFile(p.caughtFile, []byte(kept.String()), 0o600))
 	if err != nil {
 		return err
 	}
@@ -124,7 +127,7 @@ func (p plan) tryAll(ctx context.Context, clauses []clause, report func(clause, 
 	group.SetLimit(max(p.jobs, 1))
 	for _, c := range clauses {
 		group.Go(func() error {
-			f, err := try(ctx, c, p.suites, p.patience)
+			f, err := p.try(ctx, c)
 			if err == nil {
 				mu.Lock()
 				defer mu.Unlock()

@@ -14,7 +14,7 @@ func TestSurvivorsAreListedTriedAgainAndExcused(t *testing.T) {
 	const rules = "tools/mutate/testdata/rules"
 	p := plan{
 		rules: rules, suites: []*suite{{dir: rules}}, only: regexp.MustCompile(""), jobs: 1, patience: time.Minute,
-		excusesFile: filepath.Join(t.TempDir(), "excused.txt"), survivorsFile: filepath.Join(t.TempDir(), "survivors.txt"),
+		excusesFile: filepath.Join(t.TempDir(), "excused.txt"), caughtFile: filepath.Join(t.TempDir(), "caught.txt"),
 	}
 	expect := func(passes bool, lines ...string) {
 		t.Helper()
@@ -37,10 +37,13 @@ func TestSurvivorsAreListedTriedAgainAndExcused(t *testing.T) {
 		"7 of 8 clauses tried: 5 caught, 0 hung, 0 excused, 2 survived")
 
 	p.again = true
-	excuse("# A reason.\n" + forced + "\n" + slim + "\n")
-	expect(true, "2 of 8 clauses tried: 0 caught, 0 hung, 2 excused, 0 survived")
+	excuse("# A reason.\n" + forced + "\n")
+	expect(false, "survived: "+rules+"/rules.go:10: "+slim, "1 of 8 clauses tried: 0 caught, 0 hung, 0 excused, 1 survived")
 
-	p.again, p.only, p.patience = false, regexp.MustCompile("halvings.*false"), 100*time.Millisecond
+	p.again, p.only = false, regexp.MustCompile("due:")
+	expect(true, "4 of 8 clauses tried: 3 caught, 0 hung, 1 excused, 0 survived")
+
+	p.only, p.patience = regexp.MustCompile("halvings.*false"), 100*time.Millisecond
 	excuse("gone: x => true\n")
 	expect(false, "hung: "+rules+"/rules.go:18: halvings: n <= 1 => false", "excused, but gone: gone: x => true",
 		"1 of 8 clauses tried: 0 caught, 1 hung, 0 excused, 0 survived")

@@ -111,15 +111,17 @@ type batch struct {
 }
 
 // batchesFor puts the quickest first. A slow test runs alone, so that it holds no quick one up.
-func batchesFor(c clause, suites []*suite) []batch {
-	const slow = 400 * time.Millisecond
+func (p plan) batchesFor(c clause) []batch {
+	const slow = 150 * time.Millisecond
 	var batches []batch
-	for _, s := range suites {
+	for _, s := range p.suites {
 		byName := map[string]batch{}
 		for _, test := range slices.Compact(slices.Sorted(slices.Values(s.reaching[c.number]))) {
 			name := ""
 			if s.took[test] > slow {
-				name = test
+				if name = test; p.quick {
+					continue
+				}
 			}
 			byName[name] = batch{s, append(byName[name].tests, test), byName[name].took + s.took[test]}
 		}
@@ -148,9 +150,9 @@ const (
 )
 
 // try runs the tests without a clause, until one fails. They may take patience, plus ten times as long as before.
-func try(ctx context.Context, c clause, suites []*suite, patience time.Duration) (fate, error) {
-	for _, b := range batchesFor(c, suites) {
-		limited, cancel := context.WithTimeout(ctx, patience+10*b.took)
+func (p plan) try(ctx context.Context, c clause) (fate, error) {
+	for _, b := range p.batchesFor(c) {
+		limited, cancel := context.WithTimeout(ctx, p.patience+10*b.took)
 		err := b.suite.command(limited, c.number, b.pattern()).Run()
 		late := limited.Err() != nil
 		cancel()

@@ -7,6 +7,7 @@ import (
 	"runtime/metrics"
 	"strconv"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -63,11 +64,18 @@ func Tag(any) bool { return true }
 
 // Enter credits what is reached to a test, until the function that it returns is called.
 func Enter(name string) (leave func()) {
-	began, outer := time.Now(), credit(name)
+	began, outer := processorTime(), credit(name)
 	return func() {
 		credit(outer)
-		fmt.Printf(Took, time.Since(began), name)
+		fmt.Printf(Took, processorTime()-began, name)
 	}
+}
+
+// processorTime ranks the tests the same on a busy machine as on an idle one.
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only for a bad argument.
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func credit(name string) (before string) {
