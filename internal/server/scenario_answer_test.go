@@ -162,13 +162,32 @@ func (p *player) checkStatus(e event) {
 	if e.RecordBytes != "" {
 		p.check("", rig.Fields{"record_bytes": len(p.document(sandbox.DefaultFile).Body)}, rig.Fields{"record_bytes": e.RecordBytes})
 	}
+	if e.Outlook != nil {
+		p.check("", p.outlook(), e.Outlook)
+	}
 	if e.Clocks == nil && e.Status == nil {
 		return
 	}
-	status := p.call(http.MethodGet, "/v1/status", p.repo.Start(sandbox.Spec{File: "status.yml"}).Token(), nil)
+	status := p.call(http.MethodGet, "/v1/status?answers=true", p.repo.Start(sandbox.Spec{File: "status.yml"}).Token(), nil)
 	if p.check("", status, e.Status); e.Clocks != nil {
 		p.check("", status, rig.Fields{"clocks": plain(e.Clocks)})
 	}
+}
+
+// outlook is what the dashboard would say of the first clock's next run.
+func (p *player) outlook() rig.Fields {
+	workflow, err := core.DecodeWorkflow(p.document(sandbox.DefaultFile).Body, p.Clock.Now())
+	p.must(err)
+	pauses, err := p.Handler.Gate.Pauses(p.t.Context())
+	p.must(err)
+	outlook := workflow.Statuses(pauses, p.Clock.Now())[0].Outlook
+	fields := rig.Fields{"leeway": core.Span(outlook.Leeway)}
+	for key, at := range map[string]time.Time{"expected_at": outlook.ExpectedAt, "late_at": outlook.LateSince} {
+		if fields[key] = nil; !at.IsZero() {
+			fields[key] = at.Format(time.RFC3339)
+		}
+	}
+	return fields
 }
 
 func plain(value any) (decoded any) {

@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"duegate/core"
 	"duegate/internal/request"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
@@ -38,7 +39,9 @@ type event struct {
 	GitHub          *sandbox.Fault `yaml:"github"`
 	Store           string
 	Pause, Delete   string
-	Forget          *string
+	Forget, Due     *string
+	Override        *struct{ Interval, Until string }
+	Bounds          *core.Bounds
 
 	Repo, Run                   string
 	Event, Branch, Commit, File string
@@ -49,9 +52,9 @@ type event struct {
 
 	Ask, Select, Check, Verify, Claims, Expect rig.Fields
 
-	Clocks      []rig.Fields
-	Status      rig.Fields
-	RecordBytes string `yaml:"record_bytes"`
+	Clocks          []rig.Fields
+	Status, Outlook rig.Fields
+	RecordBytes     string `yaml:"record_bytes"`
 }
 
 func inMemory(*testing.T) store.Store { return memory.New() }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/gate"
 	"duegate/internal/sandbox"
 	"duegate/internal/store"
 )
@@ -74,12 +75,7 @@ func (p *player) changeWorld(e event) {
 	if e.Delete != "" {
 		p.named(e.Delete).Delete()
 	}
-	if e.Pause != "" {
-		p.must(p.Handler.Gate.Pause(p.t.Context(), core.Pause{Repository: "ACME/shop", Reason: "a drill", Until: p.time(e.Pause)}))
-	}
-	if e.Forget != nil {
-		p.forget(*e.Forget)
-	}
+	p.operate(e)
 	switch name, damages := strings.CutPrefix(e.Store, "damages "); {
 	case damages:
 		p.damage(name)
@@ -102,12 +98,30 @@ func (p *player) documents() (docs []store.Document) {
 	return docs
 }
 
-func (p *player) forget(scope string) {
-	for _, doc := range p.documents() {
-		if doc.Key.Name == sandbox.DefaultFile {
-			_, err := p.Handler.Gate.Forget(p.t.Context(), doc.Key, func(_ core.Gate, other string) bool { return other == scope })
+// operate does what an operator can.
+func (p *player) operate(e event) {
+	service, ctx := p.Handler.Gate, p.t.Context()
+	steer := func(scope *string, control func(context.Context, store.Key, gate.ClockFilter) (int, error)) {
+		if scope != nil {
+			_, err := control(ctx, p.document(sandbox.DefaultFile).Key, func(_ core.Gate, other string) bool { return other == *scope })
 			p.must(err)
 		}
+	}
+	if e.Bounds != nil {
+		service.Bounds = *e.Bounds
+	}
+	if e.Pause != "" {
+		p.must(service.Pause(ctx, core.Pause{Repository: "ACME/shop", Reason: "a drill", Until: p.time(e.Pause)}))
+	}
+	steer(e.Forget, service.Forget)
+	steer(e.Due, service.Request)
+	if e.Override != nil {
+		override := &core.Override{Interval: p.duration(e.Override.Interval), Reason: "a freeze"}
+		if e.Override.Until != "" {
+			override.Until = p.time(e.Override.Until)
+		}
+		_, err := service.Override(ctx, p.document(sandbox.DefaultFile).Key, override)
+		p.must(err)
 	}
 }
 

@@ -33,3 +33,39 @@ history:
   - at: 2d
     select: {}
     expect: {warnings: [loops, "not: scope. The last two"], decisions: [{code: unproven, reason: Held until}, {code: unproven}]}
+---
+name: the reasons of a backoff, and of a listing that is behind
+request: {job: audit, step: Audit, failure_interval: 7d, failure_limit: 1}
+history:
+  - {at: 0d, ask: {}, finish: {audit: failure before Audit}}
+  - {at: 1d, ask: {}, expect: {reason: [Backing off until, the last run failed]}}
+  - {at: 9d, unlisted: true, ask: {}, expect: {reason: is behind}}
+---
+name: a holder whose refusal cannot be stored keeps its grant, and is told why
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: a, ask: {}}
+  - {store: full, run: a, ask: {}, expect: {code: first_run}}
+  - {mended: true, at: 1h, event: push, finish: {audit: success in Audit}}
+  - {store: full, run: a, ask: {}, expect: {code: due, reason: holds a grant}}
+  - {mended: true, at: 2h, pause: 3h}
+  - {store: full, run: a, ask: {interval: 30m}, expect: {code: due, reason: holds a grant}}
+---
+name: a holder keeps its place within the limit when nothing more can be stored
+request: {job: audit, step: Audit, limit: 1}
+history:
+  - {at: 0d, run: a, select: {candidates: [api]}}
+  - {at: 1h, event: push, finish: {"audit (scoped: api)": success in Audit}}
+  - {store: full, run: a, select: {candidates: [web, api]}, expect: {selected: [api], codes: [deferred, due]}}
+---
+name: a paused answer reads no history
+request: {job: audit, step: Audit}
+history:
+  - {pause: 1d, ask: {}, expect: {source: cache}, clocks: [{hint: "`duegate resume --repo=acme/shop`"}]}
+---
+name: an overdue clock names the run that holds it, or says that it was paused or crowded out
+request: {job: audit, step: Audit, interval: 30d}
+history:
+  - {at: 0d, run: stuck, ask: {}}
+  - {at: 4d, ask: {}, clocks: [{health: overdue, hint: ["@stuck", holds the gate]}]}
+  - {pause: 4d1h, ask: {}, clocks: [{underlying_health: overdue, hint: not paused}]}
