@@ -88,7 +88,7 @@ func (q *Inquiry) earlierCharge(e *entry) *grant {
 // settleOwnCharges keeps a re-run from being refused by its own charge. No look examines the asking run, so after a lost
 // webhook nothing else would give that back.
 func (q *Inquiry) settleOwnCharges() {
-	jobs := only(q.look.ownJobs, func(j Job) bool { return j.Attempt > 0 && j.Attempt < q.ask.RunAttempt })
+	jobs := only(q.look.ownJobs, func(j Job) bool { return j.Attempt > 0 })
 	if len(jobs) == 0 {
 		return
 	}

@@ -33,7 +33,7 @@ func (c *clock) cadence(p Policy, ch change, askingRun int64, now time.Time) cad
 	if p.Backoff != nil {
 		at.backOff(p, now)
 	}
-	if at.requested = c.requestOpen(p); at.requested && (at.hold != "" || at.dueAt.After(c.Requested.time())) {
+	if at.requested = c.requestOpen(p); at.requested && at.dueAt.After(c.Requested.time()) {
 		at.hold, at.idle, at.dueAt = "", false, c.Requested.time()
 	}
 	return at

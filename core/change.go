@@ -24,7 +24,7 @@ func (a Ask) changeOf(c Candidate, before change, now time.Time) change {
 	case c.Fingerprint != "":
 		sum := sha256.Sum256([]byte(c.Fingerprint))
 		next.Fingerprint = hex.EncodeToString(sum[:8])
-	case next.At == 0 && !a.Select && a.SHA != "":
+	case next.At == 0 && !a.Select:
 		next.Commit = a.SHA
 	default:
 		return change{At: next.At}

@@ -52,7 +52,7 @@ func (q *Inquiry) holds(e *entry) bool {
 // giveUpOnUnread marks the grants that are no longer live, and of which the look could show nothing.
 func (q *Inquiry) giveUpOnUnread(e *entry) {
 	for i, g := range e.clock.Grants {
-		if g.Run != q.ask.RunID && g.when() > e.cadence.last.At && !q.live(g) {
+		if g.Run != q.ask.RunID && !q.live(g) {
 			e.clock.Grants[i].giveUp()
 		}
 	}

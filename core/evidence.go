@@ -40,7 +40,7 @@ func (w work) tried() bool    { return w.spent || w.failed() }
 func (w work) unmarked() bool { return slices.Contains(w.scopes, "") }
 
 func (w work) ranAt(t time.Time) bool {
-	return !w.startedAt.IsZero() && !t.Before(w.startedAt) && !t.After(w.startedAt.Add(w.lasted))
+	return !t.Before(w.startedAt) && !t.After(w.startedAt.Add(w.lasted))
 }
 
 // workIn picks the gate's jobs out of a run's.
@@ -79,7 +79,7 @@ func listWork(run Run, jobs []Job) []work {
 		if w.attempt == 0 {
 			w.attempt = run.attempt()
 		}
-		w.running = w.pending && word(job.Status) == "in_progress"
+		w.running = word(job.Status) == "in_progress"
 		w.neverRan = w.failed() && len(job.Steps) == 0
 		if first, seen := firstAttempt[id(w)]; !seen || w.attempt < first {
 			firstAttempt[id(w)] = w.attempt

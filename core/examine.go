@@ -56,7 +56,7 @@ func (x examination) learn(c *clock, grant *grant, jobs []weighed) {
 }
 
 func (g *grant) credit(o *outcome, jobs []weighed) {
-	actedOnIt := every(jobs, func(w weighed) bool { return w.attempt != o.Attempt || w.carried || w.told == toldToRun })
+	actedOnIt := every(jobs, func(w weighed) bool { return w.attempt != o.Attempt || w.told == toldToRun })
 	if o.Attempt >= g.attempt() && actedOnIt {
 		o.Fingerprint = g.Fingerprint
 	}
@@ -86,7 +86,7 @@ func (x examination) neverCloses(grant grant, own []work) bool {
 	granted := only(own, func(w work) bool { return w.attempt >= grant.attempt() && !w.carried })
 	// A loop that succeeded counts only once its attempt is over. Freeing the gate before then would pay for it twice.
 	awaitsClose := x.loop && legsOf(granted) > 0 && !slices.ContainsFunc(granted, work.failed)
-	return !x.run.finished() && x.whole && x.note.Examined < x.run.attempt() && len(granted) > 0 && every(granted, work.ended) && !awaitsClose
+	return x.whole && x.note.Examined < x.run.attempt() && len(granted) > 0 && every(granted, work.ended) && !awaitsClose
 }
 
 // isFor tells whether the job ran in the latest granted attempt.
@@ -113,7 +113,7 @@ func (x examination) skippedCalls(c *clock) []work {
 		prefix := call.bare() + separator
 		return x.gate.namesCaller(call) || slices.ContainsFunc(c.Outcomes, func(o outcome) bool {
 			return slices.ContainsFunc(strings.Split(o.Callers, "\n"), func(callers string) bool {
-				return callers != "" && strings.HasPrefix(callers+separator, prefix)
+				return strings.HasPrefix(callers+separator, prefix)
 			})
 		})
 	})
@@ -128,7 +128,7 @@ func (x examination) judgeObedience(c *clock, jobs []weighed) {
 		return
 	}
 	// The job of a loop, or one that asks, is busy whatever this scope was told.
-	cannotTell := x.loop && x.note.Standing == grantedScopes || x.gate.stepless() && c.Asker == askerSame
+	cannotTell := x.loop && x.note.Standing == grantedScopes || c.Asker == askerSame
 	worked := func(w weighed) bool {
 		return w.attempt == asked && !w.carried && w.spent && !w.doubtful && w.lasted > longestSkip
 	}

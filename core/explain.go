@@ -74,7 +74,7 @@ func (q *Inquiry) explainRead(run Run, jobs []weighed) string {
 	}
 	var parts []string
 	for _, w := range jobs {
-		if part := fmt.Sprintf("%q %s", w.name, q.describe(w)); !w.carried && !slices.Contains(parts, part) {
+		if part := fmt.Sprintf("%q %s", w.name, q.describe(w)); !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
 	}

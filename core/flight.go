@@ -1,7 +1,5 @@
 package core
 
-import "slices"
-
 // flight is what other runs are doing about a clock's work. A zero field names no run.
 type flight struct {
 	// blocker holds the gate.
@@ -10,14 +8,14 @@ type flight struct {
 	abandoned int64
 }
 
-// goingRuns are the unfinished runs that the look read, in which a job of the gate has not ended.
+// goingRuns are the unfinished runs that the look read.
 func (q *Inquiry) goingRuns() []examination {
 	if q.look == nil {
 		return nil
 	}
 	var going []examination
 	for _, o := range q.look.read {
-		if jobs, _ := o.jobsOf(q.gate.Gate); !o.run.finished() && slices.ContainsFunc(jobs, func(w work) bool { return w.pending }) {
+		if jobs, _ := o.jobsOf(q.gate.Gate); !o.run.finished() {
 			going = append(going, q.workflow.examination(q.gate, o, jobs, q.now))
 		}
 	}

@@ -116,7 +116,7 @@ func unpack(record []byte) (fields []byte, err error) {
 	if fields = record[headerSize:]; record[0]&deflated != 0 {
 		fields, err = io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(fields)), largestFields))
 	}
-	if err == nil && crc32.ChecksumIEEE(fields) != binary.BigEndian.Uint32(record[1:]) {
+	if crc32.ChecksumIEEE(fields) != binary.BigEndian.Uint32(record[1:]) {
 		err = errors.New("its checksum is wrong")
 	}
 	return fields, err

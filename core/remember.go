@@ -58,6 +58,10 @@ func (q *Inquiry) rememberAsk(e *entry) {
 		c.Blocker = e.flight.blocker
 	case Idle:
 		c.LastIdle = max(c.LastIdle, now)
+	case NotDue:
+		if q.override != nil {
+			c.LastIdle = max(c.LastIdle, now) // The override's end must not find the clock overdue.
+		}
 	case Paused:
 		c.notePause(e.cadence.dueAt, q.now)
 	}

@@ -220,3 +220,10 @@ func (run *Run) State() core.Run {
 	defer run.Repo.github.mu.Unlock()
 	return run.state
 }
+
+// Spoil lets a test change what GitHub shows of the run and its jobs.
+func (run *Run) Spoil(change func(*core.Run, []core.Job)) {
+	run.Repo.github.mu.Lock()
+	defer run.Repo.github.mu.Unlock()
+	change(&run.state, run.jobs)
+}

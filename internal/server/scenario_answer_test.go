@@ -107,7 +107,7 @@ func (p *player) ask(run *sandbox.Run, e event) (answer rig.Fields) {
 		}
 		answer["codes"] = codes
 	case e.Check != nil:
-		answer = p.askWithNoStore(run, with(e.Check))
+		answer = p.explain(run, with(e.Check))
 	default:
 		answer = p.call(http.MethodPost, "/v1/verify", token, p.resolve("", e.Verify))
 	}
@@ -131,8 +131,8 @@ func (p *player) call(method, path, token string, fields any) (answer rig.Fields
 	return answer
 }
 
-// askWithNoStore decides as the command check does, and adds what it would explain of each named run.
-func (p *player) askWithNoStore(run *sandbox.Run, fields rig.Fields) rig.Fields {
+// explain decides as the command check does, and adds what it would say of each named run. Only a peek has the store.
+func (p *player) explain(run *sandbox.Run, fields rig.Fields) rig.Fields {
 	body, err := json.Marshal(fields)
 	p.must(err)
 	parsed, err := request.DecodeBody(body)
@@ -143,6 +143,9 @@ func (p *player) askWithNoStore(run *sandbox.Run, fields rig.Fields) rig.Fields 
 	ask.Branch = ask.Gate.Branch
 	// One read at a time makes the count of calls the same on every machine.
 	service := &gate.Service{Store: memory.New(), History: served.History, Now: served.Now, Sleep: served.Sleep, Serial: true}
+	if ask.Peek {
+		service.Store = p.store
+	}
 	repo := history.Repository{ID: run.Repo.ID, OwnerID: sandbox.OwnerID, Name: run.Repo.Name}
 	decided, err := service.Decide(p.t.Context(), gate.Target{Repository: repo, File: sandbox.DefaultFile}, ask)
 	p.must(err)

@@ -48,6 +48,7 @@ type event struct {
 	Fork, Tag, Unlisted         bool
 	Rerun, Rival                string
 	Show, Finish                map[string]string
+	Spoil                       []string
 	Lasted, Webhook             string
 
 	Ask, Select, Check, Verify, Claims, Expect rig.Fields

@@ -162,12 +162,42 @@ func (p *player) playRun(e event) {
 	if run.Repo.TakeCalls(); asks {
 		p.check("", p.ask(run, e), e.Expect)
 	}
-	if e.Finish != nil || e.Run == "" && e.Show == nil {
+	ends := e.Finish != nil || e.Run == "" && e.Show == nil
+	if ends {
 		p.finish(run, e)
-	} else if e.Webhook == "" {
-		return
 	}
-	p.deliver(run, e.Webhook)
+	for _, field := range e.Spoil {
+		run.Spoil(func(state *core.Run, jobs []core.Job) { p.spoil(field, state, jobs) })
+	}
+	if ends || e.Webhook != "" {
+		p.deliver(run, e.Webhook)
+	}
+}
+
+func (p *player) spoil(field string, run *core.Run, jobs []core.Job) {
+	times := map[string]*time.Time{"created_at": &run.CreatedAt, "run_started_at": &run.StartedAt, "updated_at": &run.UpdatedAt}
+	ofJobs := map[string]func(*core.Job){
+		"jobs.started_at":   func(job *core.Job) { job.StartedAt = time.Time{} },
+		"jobs.completed_at": func(job *core.Job) { job.CompletedAt = time.Time{} },
+		"jobs.run_attempt":  func(job *core.Job) { job.Attempt = 0 },
+		"jobs.status":       func(job *core.Job) { job.Status = "" },
+	}
+	switch {
+	case times[field] != nil:
+		*times[field] = time.Time{}
+	case ofJobs[field] != nil:
+		for i := range jobs {
+			ofJobs[field](&jobs[i])
+		}
+	case field == "jobs.order":
+		slices.Reverse(jobs)
+	case field == "status":
+		run.Status = ""
+	case field == "run_attempt":
+		run.Attempt = 0
+	default:
+		p.t.Errorf("%s: %q cannot be spoilt", p.where, field)
+	}
 }
 
 func (p *player) finish(run *sandbox.Run, e event) {

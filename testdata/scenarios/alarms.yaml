@@ -16,6 +16,7 @@ history:
   - {at: 35d, ask: {}, finish: {audit: skipped}}
   - {at: 37d, ask: {pool: gpu}, expect: {code: pool_spent}, clocks: [{health: ok}]}
   - {at: 39d, ask: {pool: gpu}, clocks: [{health: overdue}]}
+  - {at: 70d, ask: {pool: gpu}, clocks: [{health: overdue}]}
 ---
 name: three looks that GitHub refuses are miswired, until one succeeds
 request: {job: audit, step: Audit, interval: 1d}

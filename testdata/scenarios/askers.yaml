@@ -121,3 +121,54 @@ history:
   - {run: holder, ask: {}}
   - {run: manual, ask: {force: true}}
   - {run: holder, ask: {}, expect: {code: first_run}}
+---
+name: an asking run that GitHub does not know is not the work
+request: {job: audit}
+history:
+  - {at: 0d, finish: {audit: success}}
+  - {at: 1d, github: {path: /jobs, status: 404, times: 1}, check: {}, expect: {code: not_due, degraded: false}}
+---
+name: a job of the asking run that is only queued is not the asker
+request: {job: audit}
+history:
+  - {at: 0d, finish: {audit: success}}
+  - {at: 1d, run: a, show: {audit: queued}, ask: {}, expect: {code: not_due, warnings: []}}
+---
+name: losing a race shows nothing of which job asks
+request: {job: gate}
+history:
+  - {at: 0d, run: winner, unlisted: true, show: {}}
+  - {rival: winner, ask: {}, expect: {code: in_flight}}
+  - {run: winner, finish: {}}
+  - {at: 5d, finish: {}}
+  - {at: 7d, ask: {}, expect: {code: due}}
+---
+name: the asking run is read for its charge only in a later attempt, if it has one that matters
+pools: llm=9/1d
+request: {job: audit, step: Audit}
+history:
+  - {at: 0h, run: a, ask: {pool: llm}}
+  - {run: a, ask: {pool: llm}, expect: {calls: 1}, finish: {audit: skipped}}
+  - {at: 1h, run: a, rerun: all jobs, ask: {pool: llm}, expect: {calls: 1}, finish: {audit: skipped}, webhook: lost}
+  - {at: 2h, ask: {force: true}, finish: {audit: success in Audit}}
+  - {at: 3h, run: a, rerun: all jobs, select: {candidates: [{scope: ""}, web]}, expect: {codes: [not_due, first_run], calls: 1}}
+---
+name: a charge waits for its webhook if the re-run's jobs show nothing of the first attempt
+pools: llm=1/1d
+request: {job: audit, step: Audit, pool: llm}
+history:
+  - {at: 0h, run: a, ask: {}, finish: {audit: skipped}, webhook: held}
+  - {at: 1h, github: {path: /jobs, status: 404, times: 1}, run: a, rerun: all jobs, ask: {}, expect: {code: pool_spent}}
+  - github: {path: /jobs, status: 200, body: '{"jobs": [{"name": "audit", "conclusion": "skipped"}]}', times: 1}
+    run: a
+    ask: {}
+    expect: {code: pool_spent}
+  - {run: a, webhook: released}
+  - {run: a, ask: {}, expect: {code: first_run}}
+---
+name: a run whose work was skipped is not read again once the asker is known
+request: {job: audit}
+history:
+  - {at: 0d, run: a, ask: {scope: api}, finish: {"audit (scoped: api)": success}}
+  - {at: 1d, run: b, ask: {scope: web}, finish: {"audit (scoped: web)": success, "audit (scoped: api)": skipped}}
+  - {at: 7d, ask: {scope: api}, expect: {code: due, calls: 1}}

@@ -31,7 +31,7 @@ name: an unread grant from before the anchor does not keep a clock
 request: {job: audit, step: Audit, bypass_events: push, interval: 7d, retry_interval: 1h}
 history:
   - {at: 0d, event: push, ask: {scope: gone}, finish: {audit: skipped}, webhook: lost}
-  - {at: 1h, event: push, ask: {scope: gone}, finish: {audit: failure in Audit}}
+  - {at: 1h, event: push, ask: {scope: gone}, finish: {"audit (scoped: gone)": failure in Audit}}
   - {at: 1d, bounds: {tidybytes: 1}, github: {path: /jobs, status: 500}, run: tick, ask: {scope: z}, clocks: [{scope: z}]}
 ---
 name: a tick of another gate does not keep a clock
@@ -68,7 +68,7 @@ history:
   - {run: slow, ask: {scope: web}}
   - {at: 1h, times: 5, every: 1h, ask: {scope: api}}
   - {run: slow, finish: {"audit (scoped: web)": success in Audit}}
-  - {run: unasked, finish: {"audit (scoped: db)": success in Audit}}
+  - {run: unasked, finish: {"audit (scoped: db)": success in Audit}, webhook: lost}
   - {select: {candidates: [web, db]}, expect: {codes: [not_due, not_due]}}
 ---
 name: a live grant outlasts twenty later ones
@@ -128,3 +128,11 @@ history:
   - {run: late, ask: {scope: web}}
   - {run: between, finish: {"audit (scoped: web)": success in Audit}}
   - {run: after, finish: {"audit (scoped: web)": success in Audit}, lasted: 2m, clocks: [{}, {last_run_at: 2h}]}
+---
+name: a clock can be forgotten with an outcome of a run that has no note
+request: {job: audit, step: Audit}
+history:
+  - {run: asker, show: {}}
+  - {show: {audit: success in Audit}}
+  - {run: asker, ask: {}, expect: {code: not_due}}
+  - {forget: "", clocks: []}

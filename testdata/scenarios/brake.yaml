@@ -107,3 +107,37 @@ history:
   - {at: 2d, run: a, rerun: all jobs, ask: {}, webhook: lost, finish: {}}
   - {at: 3d, expired: true, ask: {}, finish: {}}
   - {at: 3d2h, ask: {peek: true}, expect: {code: due, warnings: []}, clocks: [{health: ok}]}
+---
+name: a skipped leg beside one that never had a runner does not trip the brake
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, times: 3, every: 1d, ask: {}, expect: {code: first_run}, finish: {audit (a): skipped, audit (b): failure queued}}
+---
+name: with no step too, work that has no believable time trips the brake
+request: {job: audit}
+history:
+  - {at: 30d, times: 2, run: ahead $n, show: {}}
+  - {at: 0d, times: 2, every: 1d, run: ahead $n, ask: {}, finish: {audit: success}}
+  - {at: 2d, ask: {}, expect: {code: unproven}}
+---
+name: grants are given up only by a look that was for their clock
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, times: 2, every: 1h, ask: {force: true}, finish: {audit: success in Audit}, webhook: lost}
+  - {at: 2d, expired: true, select: {candidates: [{scope: ""}, web]}, expect: {warnings: []}}
+  - {at: 7d, pause: 8d, ask: {}, expect: {code: paused, warnings: []}}
+---
+name: the brake does not hold a holder back
+request: {job: adit}
+history:
+  - {run: holder, ask: {}}
+  - {times: 2, ask: {force: true}, finish: {audit: success}}
+  - {run: holder, ask: {}, expect: {code: first_run}}
+---
+name: a re-run does not give up on its own earlier grant
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {lint: success}}
+  - {at: 1d, run: a, ask: {}, finish: {audit: failure before Audit}, webhook: lost}
+  - {at: 2d, run: a, rerun: all jobs, ask: {}, expect: {code: first_run, warnings: []}}

@@ -58,3 +58,40 @@ name: a bypass has nothing to explain
 history:
   - {run: a, finish: {}}
   - {check: {force: true}, expect: {why: {a: null}, calls: 0}}
+---
+name: runs that are passed over for a long one, or in doubt, or partial, say so
+request: {job: audit}
+history:
+  - {at: 0d, run: night, finish: {audit (a): success, audit (b): success, audit (c): success before Audit}, lasted: 59s}
+  - {at: 1d, run: push, event: push, finish: {audit (a): success}}
+  - {run: hollow, finish: {audit: success before Audit}}
+  - {at: 2d, check: {}, expect: {why: {night: ["counts: ", "not: (c)"], push: [partial, "@night"], hollow: skipped some steps}}}
+  - {github: {path: /jobs, status: 403}, check: {}, expect: {why: {night: cannot be told from a skip}}}
+  - {mended: true, finish: {audit: success}, lasted: 30m}
+  - {at: 3d, run: short, finish: {audit: skipped}}
+  - {check: {}, expect: {why: {short: a longer run proves}}}
+---
+name: with the store, refused and examined runs say so
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: failed, ask: {}, finish: {audit: failure before Audit}}
+  - {pause: 1h, run: refused, ask: {}, finish: {audit: skipped}}
+  - {at: 2h, run: rerun, ask: {}, finish: {audit: skipped}, webhook: lost}
+  - {pause: 3h, run: rerun, rerun: all jobs, ask: {}, finish: {audit: success in Audit}, webhook: lost}
+  - {at: 4h, run: loop, ask: {scope: api}, finish: {audit: success in Audit}, webhook: lost}
+  - check: {peek: true}
+    expect: {why: {failed: examined before, refused: was told to skip, rerun: had been told to skip, loop: names no scope}}
+---
+name: the re-run of a job that both asks and works says why it does not count
+request: {job: gate}
+history:
+  - {at: 0d, finish: {}}
+  - {at: 1d, run: a, ask: {}, finish: {gate: failure}, webhook: lost}
+  - {at: 2d, run: a, rerun: all jobs, finish: {}, webhook: lost}
+  - {check: {peek: true}, expect: {why: {a: may be the job that asks}}}
+---
+name: a job with no time at all says so
+request: {job: audit, step: Audit}
+history:
+  - {run: a, finish: {audit: success in Audit}, spoil: [created_at, run_started_at, jobs.started_at]}
+  - {check: {}, expect: {code: first_run, why: {a: no believable time}}}

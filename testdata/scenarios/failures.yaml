@@ -121,3 +121,10 @@ request: {job: audit, step: Audit, failure_interval: 100d, failure_limit: 1}
 history:
   - {ask: {}, finish: {audit: failure before Audit}}
   - {at: 95d, expired: true, ask: {}, expect: {code: backing_off}}
+---
+name: a push's failure sends a look for a scheduled run before it holds the nightly back
+request: {job: audit, step: Audit, interval: 1d, failure_interval: 7d, failure_limit: 1, gated_events: schedule}
+history:
+  - {at: 0d, finish: {audit (a): success in Audit, audit (b): success in Audit}}
+  - {at: 1d, event: push, ask: {}, finish: {audit (a): failure before Audit}}
+  - {at: 2d, ask: {}, expect: {code: due}}

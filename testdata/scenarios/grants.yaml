@@ -111,3 +111,10 @@ name: a push from outside the gate's branch is not warned about it
 request: {job: audit, step: Audit, branch: main}
 history:
   - {event: push, branch: topic, ask: {}, expect: {code: first_run, warnings: []}}
+---
+name: a grant that has run out is no longer its holder's
+request: {job: audit, step: Audit, interval: 1h}
+history:
+  - {at: 0h, run: first, ask: {}}
+  - {at: 7h, run: second, ask: {}, expect: {code: first_run}}
+  - {run: first, ask: {}, expect: {code: in_flight}}

@@ -51,7 +51,7 @@ name: a job that is always skipped is miswired
 request: {job: audit}
 history:
   - {at: 0d, ask: {}, finish: {audit: skipped}}
-  - {at: 1d, ask: {}, finish: {audit: skipped}, clocks: [{health: miswired, hint: "`if:`"}]}
+  - {at: 1d, ask: {}, finish: {audit: skipped}, clocks: [{health: miswired, hint: ["`if:`", was skipped]}]}
 ---
 name: a quiet repository whose granted job is skipped raises no alarm
 request: {job: audit, interval: 1d}

@@ -129,3 +129,60 @@ request: {job: audit, step: Audit, pool: llm}
 history:
   - {ask: {}, finish: {audit: failure queued}}
   - {ask: {scope: other}, expect: {code: pool_spent}}
+---
+name: the jobs that a re-run carries do not free its grant
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: a, ask: {}, finish: {audit: failure before Audit}}
+  - {at: 1h, run: a, rerun: failed jobs, ask: {}}
+  - {at: 2h, ask: {}, expect: {code: in_flight}}
+---
+name: a run that never closes frees the gate after its work too
+request: {job: audit, step: Audit, interval: 1h, tick: 1h}
+history:
+  - {at: 0d, run: stuck, ask: {}}
+  - {run: stuck, show: {gate: success, audit: success in Audit}}
+  - {at: 2h, ask: {}, expect: {code: due, warnings: []}}
+---
+name: a loop that never closes holds the gate only if it may yet count
+request: {job: audit, step: Audit, candidates: [api]}
+history:
+  - {at: 0h, run: failed, select: {}}
+  - {run: failed, show: {gate: success, audit (a): success in Audit, audit (b): failure in Audit}}
+  - {at: 1h, run: skipped, select: {}, expect: {codes: [first_run]}}
+  - {run: skipped, show: {gate: success, audit: skipped}}
+  - {at: 2h, run: green, select: {}, expect: {codes: [first_run]}}
+  - {run: green, show: {gate: success, audit: success in Audit}}
+  - {at: 3h, select: {}, expect: {codes: [in_flight]}}
+---
+name: a job that shows neither a status nor an end has not ended
+request: {job: audit, step: Audit}
+history:
+  - {at: 0h, run: a, ask: {}}
+  - {run: a, show: {gate: success, audit: running before Audit}, spoil: [jobs.status]}
+  - {at: 1h, ask: {}, expect: {code: in_flight}}
+---
+name: runs that were given up before the anchor are not named again
+request: {job: audit, step: Audit, interval: 1d}
+history:
+  - {at: 0d, run: stuck, ask: {}}
+  - {show: {audit: waiting}}
+  - {at: 2d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 4d, ask: {}, expect: {code: due, warnings: []}}
+---
+name: a job from the future, of an earlier attempt, or that was refused holds nothing
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, show: {"audit (scoped: a)": "running in Audit, from 9d"}}
+  - {run: again, finish: {}}
+  - {run: again, show: {"audit (scoped: b)": running in Audit}}
+  - {run: again, rerun: all jobs}
+  - {run: mixed, select: {candidates: [z, c], limit: 1}}
+  - {run: mixed, show: {"audit (scoped: c)": queued}}
+  - {at: 1h, select: {candidates: [a, b, c]}, expect: {codes: [first_run, first_run, first_run]}}
+---
+name: a skipped job that no pattern names as a caller trips the brake
+request: {job: weekly / audit, step: Audit}
+history:
+  - {at: 0d, times: 2, every: 1d, ask: {}, finish: {monthly: skipped}}
+  - {at: 2d, ask: {}, expect: {code: unproven}}

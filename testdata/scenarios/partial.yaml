@@ -251,3 +251,10 @@ history:
   - {at: 0d, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 5d, event: push, finish: {audit (a): success in Audit}, lasted: 30m}
   - {at: 8d, check: {}, expect: {code: due, last_run_at: 0d}}
+---
+name: no scheduled run is sought once the push is too old to prove a skip
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, finish: {audit: success in Audit}}
+  - {at: 1d, event: push, ask: {force: true}, finish: {audit: success in Audit}}
+  - {at: 9d, ask: {}, expect: {code: due, calls: 1}}

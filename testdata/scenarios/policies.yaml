@@ -63,3 +63,17 @@ history:
   - {at: 23h, ask: {}, expect: {code: due}, finish: {audit: success in Audit}}
   - {at: 25h, ask: {}, expect: {code: idle}}
   - {ask: {fingerprint: v2}, expect: {code: due}}
+---
+name: the commit stands in only when neither sign of change is given
+request: {job: audit, step: Audit, interval: 1d, idle_interval: 30d}
+history:
+  - {at: 1d, commit: a, ask: {fingerprint: v1}, finish: {audit: success in Audit}}
+  - {at: 3d, commit: b, ask: {changed_at: 0d}, expect: {code: idle}}
+  - {commit: a, ask: {}, expect: {code: idle}}
+---
+name: a new commit starts the ladder again
+request: {job: audit, step: Audit, interval: 1h, tick: 1h, idle_interval: 7d after 1d}
+history:
+  - {at: 0d, commit: a, ask: {}, finish: {audit: success in Audit}}
+  - {at: 2d, commit: b, ask: {}, finish: {audit: success in Audit}}
+  - {at: 2d2h, commit: b, ask: {}, expect: {code: due}}

@@ -69,3 +69,9 @@ history:
   - {at: 0d, run: stuck, ask: {}}
   - {at: 4d, ask: {}, clocks: [{health: overdue, hint: ["@stuck", holds the gate]}]}
   - {pause: 4d1h, ask: {}, clocks: [{underlying_health: overdue, hint: not paused}]}
+---
+name: a holder keeps what a smaller limit would defer, if that cannot be stored
+request: {job: audit, step: Audit, candidates: [api, web]}
+history:
+  - {run: a, select: {}}
+  - {store: full, run: a, select: {limit: 1}, expect: {decisions: [{code: first_run}, {code: due, reason: holds a grant}]}}

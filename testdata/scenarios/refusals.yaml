@@ -147,3 +147,39 @@ history:
   - {at: 2d, run: b, ask: {job: audit}, expect: {code: not_due}}
   - {run: b, ask: {job: scan, interval: 1d}, finish: {audit: skipped, scan: success in Audit}}
   - clocks: [{job: scan, last_run_at: 2d}, {job: audit, last_run_at: 0d}]
+---
+name: with no step, a long job ignores the gate unless it skipped a step
+request: {job: audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success}}
+  - {at: 1d, ask: {}, finish: {audit: success before Audit}, lasted: 30m, clocks: [{health: ok}]}
+  - {at: 2d, ask: {}, finish: {audit: success in Audit}, lasted: 30m, clocks: [{health: miswired}]}
+---
+name: a long job that both asks and works may have obeyed
+request: {job: audit}
+history:
+  - {at: 0d, finish: {audit: success}}
+  - {at: 1d, run: a, show: {audit: running}, ask: {}, finish: {audit: success}}
+  - {at: 2d, ask: {}, expect: {code: not_due}, finish: {audit: success}, lasted: 30m, clocks: [{health: ok}]}
+---
+name: a loop ignores the gate only if it was refused everything
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, select: {candidates: [{scope: ""}, api]}, expect: {selected: [api]}, finish: {audit: success in Audit}, lasted: 30m, clocks: [{health: ok}, {}]}
+  - {at: 2d, select: {candidates: [{scope: ""}, api]}, expect: {selected: []}, finish: {audit: success in Audit}, lasted: 30m, clocks: [{health: miswired}, {}]}
+---
+name: the work that a refused re-run carries is not its own
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: a, ask: {}, finish: {audit: success in Audit}, lasted: 30m}
+  - {at: 1d, pause: 1d1h, run: a, rerun: failed jobs, ask: {}, expect: {code: paused}, finish: {docs: success}, lasted: 30m}
+  - {at: 2d, clocks: [{health: ok}]}
+---
+name: a refused run that is still going has not obeyed yet
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {scope: api}, finish: {"audit (scoped: api)": success in Audit}}
+  - {at: 1d, ask: {scope: api}, finish: {"audit (scoped: api)": success in Audit}, lasted: 30m}
+  - {at: 2d, run: going, select: {candidates: [api, web]}}
+  - {run: other, ask: {scope: web}, expect: {code: in_flight}, clocks: [{health: miswired}, {}]}

@@ -167,3 +167,38 @@ history:
   - {file: release.yml, verify: {workflows: [audit.yml], commits: [a], events: merge_group}, expect: {verdict: refuse}}
   - {file: release.yml, verify: {workflows: [audit.yml], commits: [a], branch: release/v2}, expect: {verdict: refuse}}
   - {file: release.yml, verify: {workflows: [audit.yml], commits: [b]}, expect: {verdict: refuse}}
+---
+name: a finished run whose jobs lag is not measured, for an hour
+history:
+  - {at: 0d, commit: a, finish: {suite: success in Test}}
+  - {at: 1d, run: lagging, commit: b, finish: {suite: success in Test}}
+  - {run: lagging, show: {docs: running}}
+  - {file: release.yml, verify: {workflows: [{file: audit.yml, job: suite, step: Test}], commits: [b, a]}, expect: {verdict: not_measured}}
+  - {at: 1d2h, file: release.yml, verify: {workflows: [{file: audit.yml, job: suite, step: Test}], commits: [b, a]}, expect: {verdict: pass}}
+  - {run: lagging, rerun: all jobs, finish: {suite: success in Test}}
+  - {run: lagging, show: {suite (b): running in Test}, spoil: [jobs.status]}
+  - {file: release.yml, verify: {workflows: [{file: audit.yml, job: suite, step: Test}], commits: [b, a]}, expect: {verdict: not_measured}}
+---
+name: a re-run that skips the work does not turn an early failure green
+history:
+  - {at: 0d, commit: a, finish: {suite: success in Test}}
+  - {at: 1d, run: red, commit: b, finish: {suite: failure before Test}}
+  - {at: 2d, run: red, rerun: all jobs, finish: {suite: success before Test}}
+  - {file: release.yml, verify: {workflows: [{file: audit.yml, job: suite, step: Test}], commits: [b, a]}, expect: {verdict: refuse}}
+---
+name: in an unfinished run, only a later success of the same job mends a red
+history:
+  - {at: 0d, commit: a, finish: {suite: success in Test}}
+  - {at: 1d, run: flaky, commit: b, finish: {suite (a): success in Test}}
+  - {at: 2d, run: flaky, rerun: all jobs, finish: {suite (a): failure in Test}}
+  - {at: 3d, run: flaky, rerun: all jobs, show: {suite (b): success in Test}}
+  - {file: release.yml, verify: {workflows: [{file: audit.yml, job: suite, step: Test}], commits: [b, a]}, expect: {verdict: refuse}}
+  - {run: flaky, show: {suite (a): success in Test}}
+  - {file: release.yml, verify: {workflows: [{file: audit.yml, job: suite, step: Test}], commits: [b, a]}, expect: {verdict: pass}}
+---
+name: a run that is still going was not cancelled by a newer one
+history:
+  - {at: 0d, commit: a, finish: {suite: success in Test}}
+  - {at: 1d, commit: b, show: {suite: cancelled in Test}}
+  - {commit: c, event: push, finish: {}}
+  - {file: release.yml, verify: {workflows: [{file: audit.yml, job: suite, step: Test}], commits: [b, a]}, expect: {verdict: refuse}}

@@ -160,3 +160,54 @@ history:
   - {run: a, ask: {scope: api}, finish: {audit: success in Audit}}
   - {at: 1d, ask: {}, expect: {code: not_due}}
   - {ask: {scope: api}, expect: {code: first_run}}
+---
+name: a re-run whose answer was lost did not see the stored fingerprint
+request: {job: audit, step: Audit, interval: 1d, idle_interval: 30d}
+history:
+  - {at: 0d, run: a, ask: {fingerprint: v1}, finish: {audit: failure before Audit}}
+  - {at: 1h, store: full, run: a, rerun: all jobs, ask: {fingerprint: v2}}
+  - {mended: true, run: a, finish: {audit: success in Audit}}
+  - {at: 2d, ask: {fingerprint: v1}, expect: {code: due}}
+---
+name: a re-run that was granted saw its fingerprint, though the first attempt was refused
+request: {job: audit, step: Audit, interval: 1d, idle_interval: 30d, fingerprint: v1}
+history:
+  - {at: 0d, pause: 1h, run: a, ask: {}, finish: {audit: skipped}}
+  - {at: 1h, run: a, rerun: all jobs, ask: {}, finish: {audit: success in Audit}}
+  - {at: 2d, ask: {}, expect: {code: idle}}
+---
+name: a loop that is its run's only job asks again in every re-run
+request: {job: gate, step: Audit, limit: 1}
+history:
+  - {at: 0d, run: a, select: {candidates: [api]}, finish: {gate: failure in Audit}}
+  - {at: 1d, store: down, run: a, rerun: all jobs, select: {candidates: [web, api]}}
+  - {mended: true, run: a, finish: {gate: success in Audit}}
+  - {at: 2d, select: {candidates: [api]}, expect: {codes: [first_run]}}
+---
+name: so does one that was going when the grant was made
+request: {job: audit, step: Audit, limit: 1}
+history:
+  - {at: 0d, run: a, select: {candidates: [api]}, finish: {audit: "failure in Audit, from 0d"}}
+  - {at: 1d, run: a, rerun: failed jobs, finish: {audit: success in Audit}}
+  - {at: 2d, select: {candidates: [api]}, expect: {codes: [first_run]}}
+---
+name: a job that was skipped, or began after the loop, did not ask for its re-run
+request: {job: audit, step: Audit, candidates: [api]}
+history:
+  - {at: 0d, run: a, select: {}, finish: {audit: failure in Audit, notify: skipped, publish: skipped}}
+  - {at: 1d, run: a, rerun: failed jobs, finish: {audit: success in Audit, notify: skipped, publish: "success from 1d1m"}}
+  - {at: 2d, select: {}, expect: {codes: [not_due]}}
+---
+name: a leg of the loop that had ended before the grant did not ask
+request: {job: "audit*", step: Audit, candidates: [api]}
+history:
+  - {at: 0d, run: a, show: {audit setup: success}}
+  - {at: 5m, run: a, select: {}, finish: {audit: "failure in Audit, from 6m"}}
+  - {at: 1d, run: a, rerun: failed jobs, finish: {audit: success in Audit}}
+  - {at: 2d, select: {}, expect: {codes: [not_due]}}
+---
+name: a re-run within the same second is not a copy
+request: {job: audit, step: Audit}
+history:
+  - {run: a, ask: {}, finish: {audit: failure before Audit}}
+  - {run: a, rerun: all jobs, ask: {}, finish: {audit: failure before Audit}, clocks: [{failures: 2}]}

@@ -122,3 +122,24 @@ history:
   - {at: 0d, select: {candidates: [a, b]}, finish: {"audit (scoped: a)": success in Audit}, webhook: lost}
   - {at: 1d, ask: {scope: b, force: true}, finish: {"audit (scoped: b)": success in Audit}}
   - {at: 9d, select: {candidates: [a, b]}, expect: {decisions: [{last_run_at: 0d}, {last_run_at: 1d}]}}
+---
+name: once a loop has served scopes, an unmarked job that never asked is not the whole work
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, select: {candidates: [api]}, finish: {audit: failure in Audit}}
+  - {at: 1d, event: push, finish: {audit: success in Audit}}
+  - {at: 2d, ask: {}, expect: {code: not_due, last_run_at: 1d}}
+  - {at: 3d, select: {candidates: [api]}, finish: {audit: success in Audit}}
+  - {at: 4d, select: {candidates: [web]}, finish: {"audit (scoped: web)": success in Audit}}
+  - {at: 5d, event: push, finish: {audit: success in Audit}}
+  - {at: 8d, ask: {}, expect: {code: due, last_run_at: 1d}, finish: {audit: success in Audit}}
+  - {at: 9d, event: push, finish: {audit: success in Audit, "audit (scoped: web)": skipped}}
+  - {at: 10d, ask: {}, expect: {last_run_at: 9d}}
+  - {at: 11d, store: full, run: lost, ask: {}}
+  - {mended: true, run: lost, finish: {audit: success in Audit}, clocks: [{last_run_at: 9d}, {}, {}]}
+---
+name: a loop's run is not read again for the whole repository
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, select: {candidates: [api]}, finish: {audit: success in Audit}}
+  - {at: 1d, ask: {}, expect: {code: first_run, calls: 1}}

@@ -45,7 +45,7 @@ func main() {
 	flag.BoolVar(&p.again, "again", false, "try only the survivors of earlier runs, and new clauses")
 	flag.BoolVar(&p.quick, "quick", false, "leave out the slow tests, so that more clauses survive")
 	flag.IntVar(&p.jobs, "jobs", runtime.NumCPU(), "how many mutants to try at once")
-	flag.DurationVar(&p.patience, "patience", 30*time.Second, "how long to wait for a mutant that may be looping")
+	flag.DurationVar(&p.patience, "patience", 5*time.Second, "how much processor time to spare a mutant that may be looping")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := p.run(ctx, os.Stdout)

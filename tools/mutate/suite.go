@@ -98,8 +98,8 @@ func (s *suite) prepare(ctx context.Context, overlay string) error {
 }
 
 func (s *suite) command(ctx context.Context, mutant int, pattern string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, s.binary, "-test.failfast", "-test.parallel=1", "-test.run", pattern)
-	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), fmt.Sprint(probe.Variable, "=", mutant), "GOMAXPROCS=1")
+	cmd := exec.CommandContext(ctx, s.binary, "-test.failfast", "-test.parallel=1", "-test.timeout=10m", "-test.run", pattern)
+	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), fmt.Sprint(probe.Variable, "=", mutant), "GOMAXPROCS=1", "GOGC=400")
 	return cmd
 }
 
@@ -149,19 +149,19 @@ const (
 	survived fate = "survived"
 )
 
-// try runs the tests without a clause, until one fails. They may take patience, plus ten times as long as before.
+// try runs the tests without a clause, until one fails. They may take patience, plus three times as long as before.
+// That is processor time, since on a busy machine a slow survivor would pass for a mutant that loops.
 func (p plan) try(ctx context.Context, c clause) (fate, error) {
 	for _, b := range p.batchesFor(c) {
-		limited, cancel := context.WithTimeout(ctx, p.patience+10*b.took)
-		err := b.suite.command(limited, c.number, b.pattern()).Run()
-		late := limited.Err() != nil
-		cancel()
-		_, failed := errors.AsType[*exec.ExitError](err)
+		cmd := b.suite.command(ctx, c.number, b.pattern())
+		cmd.Env = append(cmd.Env, fmt.Sprint(probe.Budget, "=", p.patience+3*b.took))
+		err := cmd.Run()
+		exit, failed := errors.AsType[*exec.ExitError](err)
 		switch {
 		case err == nil:
 		case ctx.Err() != nil || !failed:
 			return "", fmt.Errorf("%s: %w", c, err)
-		case late:
+		case exit.ExitCode() == probe.Looping:
 			return hung, nil
 		default:
 			return caught, nil

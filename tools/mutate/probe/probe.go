@@ -15,6 +15,12 @@ import (
 // the clauses whose removal it could notice.
 const Variable = "DUEGATE_MUTANT"
 
+// Budget holds the processor time after which a mutant is taken to be looping, and exits with the code Looping.
+const (
+	Budget  = "DUEGATE_MUTANT_BUDGET"
+	Looping = 97
+)
+
 // The lines of that report.
 const (
 	Reached = "probe: reached %d in %q\n"
@@ -31,11 +37,15 @@ var (
 
 func init() { go stopRunaway() }
 
-// stopRunaway ends a mutant that allocates in a loop, which would fill the machine long before its timeout.
+// stopRunaway ends a mutant that loops. One that allocates as it does would fill the machine long before its budget is spent.
 func stopRunaway() {
 	const mostBytes = 1 << 30
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	budget, err := time.ParseDuration(os.Getenv(Budget))
 	for range time.Tick(100 * time.Millisecond) {
+		if err == nil && processorTime() > budget {
+			os.Exit(Looping)
+		}
 		if metrics.Read(heap); heap[0].Value.Uint64() > mostBytes {
 			panic("the mutant takes too much memory")
 		}
