@@ -79,7 +79,7 @@ history:
   - {at: 2h, run: rerun, ask: {}, finish: {audit: skipped}, webhook: lost}
   - {pause: 3h, run: rerun, rerun: all jobs, ask: {}, finish: {audit: success in Audit}, webhook: lost}
   - {at: 4h, run: loop, ask: {scope: api}, finish: {audit: success in Audit}, webhook: lost}
-  - check: {peek: true}
+  - check: {peek: true, branch: main}
     expect: {why: {failed: examined before, refused: was told to skip, rerun: had been told to skip, loop: names no scope}}
 ---
 name: the re-run of a job that both asks and works says why it does not count
@@ -88,7 +88,7 @@ history:
   - {at: 0d, finish: {}}
   - {at: 1d, run: a, ask: {}, finish: {gate: failure}, webhook: lost}
   - {at: 2d, run: a, rerun: all jobs, finish: {}, webhook: lost}
-  - {check: {peek: true}, expect: {why: {a: may be the job that asks}}}
+  - {check: {peek: true, branch: main}, expect: {why: {a: may be the job that asks}}}
 ---
 name: a job with no time at all says so
 request: {job: audit, step: Audit}
