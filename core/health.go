@@ -145,7 +145,7 @@ func (k checkup) unofferedSince() time.Time {
 func (k checkup) late(since time.Time, further time.Duration) bool {
 	c := k.clock
 	waited := k.now.Sub(since) - c.pausedSince(since)
-	return c.LastScheduled != 0 && !c.LastScheduled.time().Before(since) && waited > 2*c.Policy.Tick+Day+further
+	return !c.LastScheduled.time().Before(since) && waited > 2*c.Policy.Tick+Day+further
 }
 
 // dueSince is when the work began to wait. It was not waiting while it was idle.

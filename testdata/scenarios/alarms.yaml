@@ -96,3 +96,11 @@ history:
   - {ask: {scope: b}, expect: {code: in_flight}}
   - {pause: 1d, store: damages pauses, run: third, ask: {scope: c, pool: ""}, expect: {code: first_run, warnings: damaged}}
   - {ask: {scope: c, pool: ""}, expect: {code: in_flight}}
+---
+name: a grant that did not start its step neither declines nor excuses the wait
+request: {job: audit, step: Audit, interval: 1d}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 5d, ask: {}, finish: {audit: skipped}}
+  - {at: 6d, ask: {}, finish: {audit: success before Audit}, clocks: [{health: ok}]}
+  - {at: 8d1h, clocks: [{health: overdue}]}

@@ -78,9 +78,11 @@ history:
   - {pause: 1h, run: refused, ask: {}, finish: {audit: skipped}}
   - {at: 2h, run: rerun, ask: {}, finish: {audit: skipped}, webhook: lost}
   - {pause: 3h, run: rerun, rerun: all jobs, ask: {}, finish: {audit: success in Audit}, webhook: lost}
-  - {at: 4h, run: loop, ask: {scope: api}, finish: {audit: success in Audit}, webhook: lost}
-  - check: {peek: true, branch: main}
-    expect: {why: {failed: examined before, refused: was told to skip, rerun: had been told to skip, loop: names no scope}}
+  - at: 4h
+    check: {peek: true, branch: main}
+    expect: {why: {failed: examined before, refused: was told to skip, rerun: had been told to skip}}
+  - {run: loop, ask: {scope: api}, finish: {audit: success in Audit}, webhook: lost}
+  - {check: {peek: true, branch: main}, expect: {why: {loop: names no scope}}}
 ---
 name: the re-run of a job that both asks and works says why it does not count
 request: {job: gate}

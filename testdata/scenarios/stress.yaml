@@ -38,3 +38,19 @@ pools: llm=5/1d
 request: {job: audit, step: Audit, pool: llm}
 history:
   - {store: down, run: a, ask: {}, expect: {code: first_run, degraded: true}}
+---
+name: a conflict needs no look to have been made
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, run: winner, show: {}}
+  - {rival: winner, ask: {}, expect: {code: not_due, calls: 0, degraded: false}}
+---
+name: neither a bypass nor a cached skip reads the pauses or the pool
+pools: llm=5/1d
+request: {job: audit, step: Audit, pool: llm}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {pause: 1h, store: damages pauses}
+  - {store: damages pool/llm, ask: {}, expect: {code: not_due, degraded: false}}
+  - {ask: {scope: new, force: true}, expect: {code: bypassed, degraded: false}}
