@@ -140,11 +140,11 @@ func (tx *transaction) write(ctx context.Context, others ...store.Write) error {
 	}
 	write := store.Write{Document: tx.doc, Delete: !tx.workflow.Gated() && tx.workflow.Journal.IsZero()}
 	if write.Format = workflowKind.format; !write.Delete {
-		var err error
-		if write.Body, tx.evicted, err = tx.workflow.EncodeWithin(tx.service.Bounds, tx.now); err != nil {
+		body, evicted, err := tx.workflow.EncodeWithin(tx.service.Bounds, tx.now)
+		if err != nil {
 			return err
 		}
-		write.ExpiresAt = tx.workflow.ExpiresAt()
+		write.Body, write.ExpiresAt, tx.evicted = body, tx.workflow.ExpiresAt(), tx.evicted+evicted
 	}
 	writes := append([]store.Write{write}, others...)
 	for _, pool := range tx.pools {

@@ -17,6 +17,8 @@ const (
 	// A book keeps this many lines of entries, or more if they are the newest entry's, up to largestEntry.
 	bookLines    = 1000
 	largestEntry = 6000
+	// oldLines is all that it keeps once it is oldAfter months old, since every sweep reads it for 25 months.
+	oldLines, oldAfter = 20, 3
 	// mostClosed is over twice the runs of a five-minute cron. Each takes three to six bytes.
 	mostClosed = 20_000
 )
@@ -48,8 +50,16 @@ func (b *Book) isClosed(attempt Attempt) bool {
 	return found || attempt.Run <= b.pages.Floor && b.find(attempt) < 0
 }
 
-// balance closes what there is no room for, and adds up. Entries that may still learn something are closed last.
-func (b *Book) balance() {
+func (b *Book) lines() (lines int) {
+	for _, e := range b.pages.Entries {
+		lines += e.lines()
+	}
+	return lines
+}
+
+// balance closes what there is no room for, and adds up. Entries that may still learn something are closed last, and the
+// newest few are spared while the book is not overfull.
+func (b *Book) balance(room, spared int) {
 	p := &b.pages
 	slices.SortStableFunc(p.Entries, func(x, y Entry) int {
 		if x.Over != y.Over && x.Over {
@@ -59,12 +69,11 @@ func (b *Book) balance() {
 		}
 		return cmp.Or(cmp.Compare(x.Began, y.Began), x.Attempt.compare(y.Attempt))
 	})
-	lines := 0
+	lines := b.lines()
 	for _, e := range p.Entries {
-		lines += e.lines()
 		b.Unpriced = someLabels(b.Unpriced, e.Unpriced)
 	}
-	for lines > largestEntry || lines > bookLines && len(p.Entries) > 1 && p.Entries[0].Over {
+	for lines > largestEntry || lines > room && len(p.Entries) > spared && p.Entries[0].Over {
 		oldest := p.Entries[0]
 		lines, p.Carried, p.Entries = lines-oldest.lines(), p.Carried.Plus(oldest.sums()), p.Entries[1:]
 		at, _ := slices.BinarySearchFunc(p.Closed, oldest.Attempt, Attempt.compare)

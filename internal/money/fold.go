@@ -29,7 +29,7 @@ func (s *Shelf) Changed() map[Month]*Book {
 	books := map[Month]*Book{}
 	for month := range s.changed {
 		books[month] = s.books[month]
-		books[month].balance()
+		books[month].balance(bookLines, 1)
 	}
 	return books
 }
@@ -49,10 +49,21 @@ func (s *Shelf) Fold(j *Journal, tell Teller, thorough bool, now time.Time) {
 		if wanted := thorough || s.changed[month] || busy && month < MonthOf(now); !wanted || s.book(month) == nil {
 			return false
 		}
+		if s.books[month].Tally.Ticks == 0 {
+			s.shorten(month - oldAfter)
+		}
 		s.books[month].add(t)
 		s.changed[month] = true
 		return true
 	})
+}
+
+// shorten closes most of an old book. It is tried once, when a later month's first ticks are folded.
+func (s *Shelf) shorten(month Month) {
+	if book := s.book(month); book != nil && !s.changed[month] && book.lines() > oldLines {
+		book.balance(oldLines, 0)
+		s.changed[month] = true
+	}
 }
 
 // homes are the months in whose books the attempt may be. One that began at 23:59 on the 31st may have been entered on

@@ -11,6 +11,7 @@ import (
 	"duegate/core"
 	"duegate/internal/gate"
 	"duegate/internal/gate/history"
+	"duegate/internal/money"
 	"duegate/internal/request"
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
@@ -48,6 +49,7 @@ func BenchmarkRecordSize(b *testing.B) {
 				}
 				b.ReportMetric(float64(w.meter.bytes)/float64(w.meter.writes), "mean-bytes")
 				b.ReportMetric(float64(w.meter.largest), "max-bytes")
+				b.ReportMetric(float64(w.keptBooks()), "books-bytes")
 				b.ReportMetric(float64(w.meter.reads)/ticks, "reads/tick")
 				b.ReportMetric(float64(w.meter.writes)/ticks, "writes/tick")
 				b.ReportMetric(float64(w.meter.readUnits)/ticks, "read-units/tick")
@@ -79,6 +81,21 @@ func itemBytes(doc store.Document) int {
 	return overhead + len(doc.Key.Partition) + len(doc.Key.Name) + len(doc.Body)
 }
 
+func isBook(doc store.Document) bool { return strings.HasPrefix(doc.Key.Partition, "books/") }
+
+// keptBooks is the size of all the books once there are as many as are kept: the newest four, and the rest like the fifth.
+func (w *workflow) keptBooks() (bytes int) {
+	var sizes []int
+	for doc, err := range w.meter.List(w.t.Context(), fmt.Sprint("books/", target.Repository.ID)) {
+		w.must(err)
+		sizes = append(sizes, itemBytes(doc))
+	}
+	for age := range money.KeptMonths + 1 {
+		bytes += sizes[len(sizes)-1-min(age, 4)]
+	}
+	return bytes
+}
+
 func units(bytes, unit int) int { return (bytes + unit - 1) / unit }
 
 func (m *meter) Get(ctx context.Context, key store.Key) (store.Document, error) {
@@ -96,7 +113,9 @@ func (m *meter) Commit(ctx context.Context, writes ...store.Write) error {
 		// A write is billed by the larger of the old item and the new, and twice in a transaction.
 		size := itemBytes(write.Document)
 		m.writeUnits += units(max(size, itemBytes(old)), 1<<10) * min(len(writes), 2)
-		m.writes, m.bytes, m.largest = m.writes+1, m.bytes+size, max(m.largest, size)
+		if !isBook(write.Document) {
+			m.writes, m.bytes, m.largest = m.writes+1, m.bytes+size, max(m.largest, size)
+		}
 	}
 	return m.Store.Commit(ctx, writes...)
 }
@@ -171,7 +190,8 @@ func (w *workflow) finish(run core.Run, selected []string) {
 			name += " (scoped: " + scope + ")"
 		}
 		jobs = append(jobs, core.Job{
-			Name: name, Attempt: 1, Status: "completed", Conclusion: "success", StartedAt: w.now,
+			Name: name, Attempt: 1, Status: "completed", Conclusion: "success", StartedAt: w.now, CompletedAt: w.now.Add(19 * time.Minute),
+			HadRunner: true, Labels: []string{"ubuntu-latest"},
 			Steps: []core.Step{{Name: "Audit", Status: "completed", Conclusion: "success"}},
 		})
 	}

@@ -29,6 +29,7 @@ var parts = []struct {
 	{"select", (*bench).selectScaling},
 	{"fleet", (*bench).fleetScaling},
 	{"notices", (*bench).notices},
+	{"report", (*bench).report},
 	{"scan", (*bench).scanScaling},
 	{"load", (*bench).load},
 	{"abuse", (*bench).oversizedInput},

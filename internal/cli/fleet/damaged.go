@@ -27,7 +27,7 @@ func (c *forgetCommand) forgetDamaged(ctx context.Context, p *cli.Process) error
 		fmt.Fprintln(p.Stdout, "No record is damaged.")
 		return nil
 	}
-	question := fmt.Sprintf("\nClocks are learnt again from history, a pool starts its window afresh, notices are sent again, and pauses are lost.\nRemove %s from %s?",
+	question := fmt.Sprintf("\nClocks are learnt again from history, a pool starts its window afresh, notices are sent again, and pauses and a month's figures are lost.\nRemove %s from %s?",
 		cli.Count(len(damaged), "record", "records"), fleet.place)
 	if !c.Yes && !userAgrees(ctx, p, question) {
 		fmt.Fprintln(p.Stdout, "Nothing was removed. Answer y, or pass --yes.")

@@ -4,6 +4,7 @@ package serve
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +15,8 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/cli/dashboard"
+	"duegate/internal/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/testkit/act"
@@ -42,26 +45,85 @@ func serveInAProcess(t *testing.T, program string, env []string) rig.Client {
 	return rig.NewClient(listening.URL)
 }
 
-func TestIntegrationAPoolIsExactAcrossTwoProcesses(t *testing.T) {
+// twoProcesses share a table, and have these pools. cli runs a command beside them.
+func twoProcesses(t *testing.T, pools string) (hub *sandbox.GitHub, services []rig.Client, cli func(args ...string) string) {
 	program, moto := act.Duegate(t), emulator.StartMoto(t)
 	hub, err := sandbox.Start(time.Now)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer hub.Close()
-	env := append(moto.Env(), "DUEGATE_TABLE=fleet", "DUEGATE_POOLS=llm=30/3650d")
+	t.Cleanup(hub.Close)
+	env := append(moto.Env(), "DUEGATE_TABLE=fleet", "DUEGATE_POOLS="+pools)
 	for name, value := range hub.Settings() {
 		env = append(env, name+"="+value)
 	}
-	for _, want := range []string{"Created", "already exists"} {
-		command := exec.Command(program, "init-table")
+	cli = func(args ...string) string {
+		command := exec.Command(program, args...)
 		command.Env = env
-		if out, err := command.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
-			t.Fatalf("init-table: %v: %s", err, out)
+		out, err := command.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %v: %s", args, err, out)
+		}
+		return string(out)
+	}
+	for _, want := range []string{"Created", "already exists"} {
+		if out := cli("init-table"); !strings.Contains(out, want) {
+			t.Fatalf("init-table said %s", out)
 		}
 	}
-	services := []rig.Client{serveInAProcess(t, program, env), serveInAProcess(t, program, env)}
+	return hub, []rig.Client{serveInAProcess(t, program, env), serveInAProcess(t, program, env)}, cli
+}
 
+func TestIntegrationABudgetIsExactAcrossTwoProcesses(t *testing.T) {
+	hub, services, cli := twoProcesses(t, "llm=$300/month")
+	month := money.MonthOf(time.Now())
+	var group sync.WaitGroup
+	runs, codes := make([]*sandbox.Run, 200), make([]core.Code, 200)
+	for i := range runs {
+		runs[i], codes[i] = hub.AddRepo(fmt.Sprint("acme/repo-", i)).Start(sandbox.Spec{}), core.Contended
+		group.Go(func() {
+			for asks := 0; codes[i] == core.Contended && asks < 20; asks++ {
+				d, err := services[i%2].Decide(runs[i], rig.Fields{"job": "audit", "pool": "llm", "cost": 10})
+				if codes[i] = d.Code; err != nil || d.Degraded && d.Code != core.Contended {
+					t.Errorf("got %v, %v", d.Warnings, err)
+				}
+			}
+		})
+	}
+	group.Wait()
+	// Each granted run costs $4 and a minute, and tells the process that did not grant it.
+	counts := map[core.Code]int{}
+	for i, code := range codes {
+		if counts[code]++; code == core.FirstRun {
+			group.Go(func() {
+				_, err := services[1-i%2].Spend(runs[i], rig.Fields{"dollars": 4})
+				if err := errors.Join(err, services[1-i%2].Deliver(runs[i].Finish(sandbox.Job("audit", "success")).Lasted(30*time.Second))); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+	}
+	group.Wait()
+	out := cli("report", "--json")
+	if money.MonthOf(time.Now()) != month {
+		TestIntegrationABudgetIsExactAcrossTwoProcesses(t) // The budget refilled in mid-race.
+		return
+	}
+	var report struct {
+		Totals money.Figures
+		Pools  []dashboard.PoolJSON
+	}
+	if err := json.Unmarshal([]byte(out), &report); err != nil || counts[core.FirstRun] != 30 || counts[core.PoolSpent] != 170 {
+		t.Fatalf("the answers were %v, and the report gave %v", counts, err)
+	}
+	const spent = 30 * (4*money.Dollar + 6000)
+	if all, pool := report.Totals, report.Pools[0]; all.Dollars != spent || all.Ticks != 200 || *pool.UsedDollars != spent || *pool.ReservedDollars != 0 {
+		t.Errorf("the report has %+v, and the pool %s used with %s reserved; want %s", all, pool.UsedDollars, pool.ReservedDollars, spent)
+	}
+}
+
+func TestIntegrationAPoolIsExactAcrossTwoProcesses(t *testing.T) {
+	hub, services, _ := twoProcesses(t, "llm=30/3650d")
 	var mu sync.Mutex
 	var group sync.WaitGroup
 	codes := map[core.Code]int{}

@@ -90,6 +90,14 @@ func (c Client) Select(run *sandbox.Run, fields Fields) (core.Selection, error) 
 	return call[core.Selection](c, http.MethodPost, "/v1/select", run, fields)
 }
 
+// Spend reports an outside cost, and returns the attempt's outside cost so far, in dollars.
+func (c Client) Spend(run *sandbox.Run, fields Fields) (float64, error) {
+	reply, err := call[struct {
+		Outside float64 `json:"outside_dollars"`
+	}](c, http.MethodPost, "/v1/spend", run, fields)
+	return reply.Outside, err
+}
+
 // Verify asks the release gate.
 func (c Client) Verify(run *sandbox.Run, fields Fields) (core.Verification, error) {
 	return call[core.Verification](c, http.MethodPost, "/v1/verify", run, fields)
