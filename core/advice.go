@@ -38,6 +38,8 @@ func (k checkup) orForget(text string) Advice {
 func (c *clock) overdueRemedy() Advice {
 	var text string
 	switch {
+	case c.Starved > c.LastAsked:
+		text = fmt.Sprintf("The pool %q is spent before this job's start comes: raise the pool, or move `start_cron` earlier in the window.", c.Pool)
 	case c.LastCode == InFlight && c.Blocker != 0:
 		return about(c.Blocker, "Run %d holds the gate: see whether it is stuck or awaits approval.")
 	case c.LastCode == InFlight: // Format 1 kept neither the run nor the pool.

@@ -10,7 +10,9 @@ const shortestLife = 90 * Day
 
 func (c *clock) reach() time.Duration { return max(c.Reach, c.Policy.longestInterval()) }
 
-func (c *clock) expiry() time.Time { return c.LastAsked.time().Add(max(shortestLife, 2*c.reach())) }
+func (c *clock) expiry() time.Time {
+	return latest(c.LastAsked.time().Add(max(shortestLife, 2*c.reach())), c.KeptUntil.time())
+}
 
 func (g *gateState) expiry() time.Time {
 	expiry := g.LastAsked.time().Add(shortestLife)
@@ -43,6 +45,9 @@ func (w *Workflow) expire(now time.Time) {
 
 // drop removes a clock whose history a successor would not need.
 func (w *Workflow) drop(g *gateState, scope string) {
+	if w.started(g, g.Clocks[scope]) {
+		w.Starts.Blind = true
+	}
 	firstAsked := g.Clocks[scope].FirstAsked
 	w.DroppedSince = min(cmp.Or(w.DroppedSince, firstAsked), firstAsked)
 	delete(g.Clocks, scope)

@@ -46,7 +46,7 @@ func (k checkup) health() (Health, Advice) {
 		health Health
 		advice func() Advice
 	}{
-		{HealthRetired, k.retired}, {HealthSilent, k.silent}, {HealthMiswired, k.miswired},
+		{HealthRetired, k.retired}, {HealthMiswired, k.startsFail}, {HealthSilent, k.silent}, {HealthMiswired, k.miswired},
 		{HealthFailing, k.failing}, {HealthDeclined, k.declined}, {HealthOverdue, k.overdue},
 	} {
 		if advice := rule.advice(); advice.Text != "" {
@@ -57,6 +57,9 @@ func (k checkup) health() (Health, Advice) {
 }
 
 func (k checkup) silent() Advice {
+	if k.started() {
+		return k.silentSinceStart()
+	}
 	lastAsk := k.clock.LastScheduled.time()
 	if lastAsk.IsZero() || !k.now.After(k.clock.Policy.silentAfter(lastAsk)) {
 		return Advice{}
@@ -67,11 +70,11 @@ func (k checkup) silent() Advice {
 
 func (k checkup) retired() Advice {
 	const fate = " This clock expires by itself. To remove it now, run:"
-	w, c := k.workflow, k.clock
+	c := k.clock
 	if k.silent().Text == "" {
 		return Advice{}
 	}
-	if !k.now.After(w.SilentAt.time()) && w.LastScheduled.time().After(c.LastScheduled.time().Add(c.Policy.Tick/2)) {
+	if k.stillAsksAboutOthers() {
 		return k.orForget("Its workflow now asks about other jobs or scopes." + fate)
 	}
 	for _, sibling := range k.siblings {
@@ -145,7 +148,7 @@ func (k checkup) unofferedSince() time.Time {
 func (k checkup) late(since time.Time, further time.Duration) bool {
 	c := k.clock
 	waited := k.now.Sub(since) - c.pausedSince(since)
-	return !c.LastScheduled.time().Before(since) && waited > 2*c.Policy.Tick+Day+further
+	return !max(c.LastScheduled, c.Starved).time().Before(since) && waited > 2*c.Policy.Tick+Day+further
 }
 
 // dueSince is when the work began to wait. It was not waiting while it was idle.

@@ -54,6 +54,7 @@ type entry struct {
 // Ask begins an inquiry, and registers its gate and clocks.
 func (w *Workflow) Ask(ask Ask, now time.Time) *Inquiry {
 	ask.RunAttempt = min(max(ask.RunAttempt, 1), mostAttempts)
+	ask, w.anyBotStarts = ask.withStartCron(), ask.StartCron != "" && !ask.Attested
 	q := &Inquiry{workflow: w, gate: w.register(ask.Gate), ask: ask, now: now, evidence: map[int64][]weighed{}}
 	q.askedPolicy, q.override = ask.Policy, w.overrideAt(now)
 	q.ask.Policy = q.override.applyTo(ask.Policy)

@@ -136,7 +136,7 @@ func (m *Measure) judge(run Run) (result CheckResult, decides bool, err error) {
 }
 
 func (m *Measure) scheduled(run Run) bool {
-	return run.Event == schedule || slices.ContainsFunc(m.stored.Gates, func(g *gateState) bool { return g.note(run.ID).Scheduled })
+	return m.stored.scheduled(run, runNote{}) || slices.ContainsFunc(m.stored.Gates, func(g *gateState) bool { return g.note(run.ID).Scheduled })
 }
 
 // yardstickLegs counts the legs of the newest scheduled real run before this one. A leg that failed in it, or in a scheduled

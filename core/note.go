@@ -45,8 +45,6 @@ func (n runNote) refusedEverything(run Run) bool {
 	return n.asked() && n.Standing < grantedScopes && run.attempt() <= n.AskedIn
 }
 
-func (n runNote) scheduled(run Run) bool { return run.Event == schedule || n.Scheduled }
-
 // scopeKinds tells the scope "" from all the others.
 type scopeKinds struct {
 	Whole  bool `cbor:"1,keyasint,omitzero"`

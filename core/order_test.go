@@ -130,7 +130,7 @@ func (p *past) jobs(run core.Run) (jobs []core.Job) {
 		job := core.Job{
 			Name: name, Attempt: run.Attempt, Status: "completed", StartedAt: began, CompletedAt: began.Add(oneOf(p.Rand, time.Second, 10*time.Minute)),
 			Conclusion: oneOf(p.Rand, "success", "success", "success", "failure", "cancelled", "skipped"),
-			HadRunner: true, Labels: []string{"ubuntu-latest"},
+			HadRunner:  true, Labels: []string{"ubuntu-latest"},
 		}
 		if job.Conclusion != "skipped" && p.IntN(10) > 0 {
 			step := oneOf(p.Rand, job.Conclusion, job.Conclusion, "skipped")

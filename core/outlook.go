@@ -33,6 +33,11 @@ func (k checkup) outlook(health Health, pause *Pause) Outlook {
 	if pause != nil {
 		since = latest(since, pause.Until)
 	}
+	if s := k.workflow.Starts; k.started() && s.Stopped() {
+		return Outlook{}
+	} else if k.started() {
+		return Outlook{ExpectedAt: s.TimeFrom(latest(since, s.Next))}
+	}
 	c := k.clock
 	if c.LastScheduled == 0 || c.Policy.Tick <= 0 {
 		return Outlook{ExpectedAt: since}

@@ -7,6 +7,7 @@ const keptTicks = 3
 
 // remember notes the ask and its grants.
 func (q *Inquiry) remember(answer Selection) {
+	q.rememberStarts()
 	w, ask, now := q.workflow, q.ask, stampOf(q.now)
 	w.Repository, w.LastRun, q.gate.LastAsked = ask.Repository, ask.RunID, max(q.gate.LastAsked, now)
 	if ask.scheduled() {

@@ -64,13 +64,18 @@ func (w *Workflow) Statuses(pauses Pauses, now time.Time) []Status {
 // StatusesAmong is Statuses with the repository's other workflows in view, one of which may be this one renamed.
 func (w *Workflow) StatusesAmong(siblings []*Workflow, pauses Pauses, now time.Time) []Status {
 	var statuses []Status
+	nextStart := orNull(w.nextStart(w.pauseOver(w.Repository, pauses, now)))
 	for _, g := range w.Gates {
 		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
 			c := g.Clocks[scope]
 			check := checkup{workflow: w, siblings: siblings, gate: g, scope: scope, clock: c, now: now}
 			at, brake := w.standingOf(c, now)
 			check.cadence, check.dueAt = at, latest(at.dueAt, brake.until)
-			statuses = append(statuses, check.status(pauses))
+			status := check.status(pauses)
+			if status.Started = check.started(); status.Started || nextStart != nil && g.covers(w.Starts.Branch) {
+				status.NextStartAt = nextStart
+			}
+			statuses = append(statuses, status)
 		}
 	}
 	return statuses

@@ -16,6 +16,7 @@ func (q *Inquiry) askWarnings() []string {
 		warnings = append(warnings, fmt.Sprintf("This %s run was told to skip, and a skipped check reads as passed. "+
 			"To gate only the cron, give `gated_events` (the action's `gated-events`) the value schedule.", ask.Event))
 	}
+	warnings = append(warnings, q.startWarnings()...)
 	if q.look != nil {
 		warnings = append(warnings, q.look.names.warnings(ask.Gate)...)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"duegate/internal/gate/start"
 	"duegate/internal/money"
 )
 
@@ -24,6 +25,8 @@ type Workflow struct {
 	DroppedSince stamp `cbor:"8,keyasint,omitzero"`
 	// Override may have ended.
 	Override *Override `cbor:"9,keyasint,omitzero"`
+	// Starts is nil until an ask has given a start_cron.
+	Starts *start.State `cbor:"60,keyasint,omitzero"`
 
 	// RepositoryID is part of the record's key, so whoever opens the record sets it.
 	RepositoryID int64 `cbor:"-"`
@@ -31,7 +34,9 @@ type Workflow struct {
 	Journal money.Journal `cbor:"40,keyasint,omitzero"`
 
 	refunds []Charge
-	tariff  money.Tariff
+	// anyBotStarts is for check, which has no App to tell the service's bot by.
+	anyBotStarts bool
+	tariff       money.Tariff
 }
 
 type gateState struct {
@@ -45,6 +50,8 @@ type gateState struct {
 	Forgotten runSpan `cbor:"6,keyasint,omitzero"`
 	// Loops is true once one job has served several scopes, so that a job with no marker may not be the whole work.
 	Loops bool `cbor:"7,keyasint,omitzero"`
+	// SelectedBy is the newest scheduled run whose ask was a select.
+	SelectedBy int64 `cbor:"60,keyasint,omitzero"`
 }
 
 // clock is the state of one gate and scope.
@@ -90,6 +97,9 @@ type clock struct {
 	// Pool is the one that came with Policy, and Blocker the run that held the gate if LastCode is InFlight.
 	Pool    string `cbor:"30,keyasint,omitzero"`
 	Blocker int64  `cbor:"31,keyasint,omitzero"`
+	// Starved is when a start was last left out for its spent pool, and KeptUntil how long a rare cron needs it to live.
+	Starved   stamp `cbor:"60,keyasint,omitzero"`
+	KeptUntil stamp `cbor:"61,keyasint,omitzero"`
 	// LastRunner is what a grant reserves for its runners.
 	LastRunner runnerCost `cbor:"40,keyasint,omitzero"`
 }

@@ -158,7 +158,7 @@ func (q *Inquiry) useOf(in *interest, run Run, note runNote, granted bool) reaso
 		return chargeMayReturn
 	case in.halfRead(run, granted):
 		return mayHideFailure
-	case in.seeking && note.scheduled(run) && q.mayBeYardstick(in, run, granted):
+	case in.seeking && q.workflow.scheduled(run, note) && q.mayBeYardstick(in, run, granted):
 		return mayShowPartial
 	case newer && moot:
 		return shortAfterProof

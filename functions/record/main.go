@@ -1,4 +1,4 @@
-// The record function takes GitHub's webhooks, and runs the hourly sweep.
+// The record function takes GitHub's webhooks, and runs the hourly sweep and the timer.
 package main
 
 import (

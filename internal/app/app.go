@@ -16,6 +16,7 @@ import (
 	"duegate/internal/config"
 	"duegate/internal/config/secrets"
 	"duegate/internal/gate"
+	"duegate/internal/gate/history"
 	"duegate/internal/github"
 	"duegate/internal/notify"
 	"duegate/internal/oidc"
@@ -68,9 +69,16 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	var dispatcher history.Dispatcher
+	if settings.Starts {
+		dispatcher = client.Dispatcher()
+	}
 	return &server.Handler{
-		Role:     p.Role,
-		Gate:     &gate.Service{Store: db, History: client, Pools: settings.Pools, Prices: settings.Prices, Destinations: destinations, Now: p.Now, Sleep: p.Sleep},
+		Role: p.Role,
+		Gate: &gate.Service{
+			Store: db, History: client, Dispatcher: dispatcher,
+			Pools: settings.Pools, Prices: settings.Prices, Destinations: destinations, Now: p.Now, Sleep: p.Sleep,
+		},
 		Verifier: oidc.New(settings.Issuer, settings.Audience, &http.Client{}, p.Now),
 		OwnerIDs: settings.OwnerIDs,
 		Secrets:  source.Secrets,

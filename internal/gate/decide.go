@@ -37,11 +37,12 @@ func (s *Service) Decide(ctx context.Context, target Target, ask core.Ask) (Answ
 			ask.Pool, strings.Join(slices.Sorted(maps.Keys(s.Pools)), ", ")))
 	}
 	ask.PoolRules = s.Pools[ask.Pool]
-	d := &decision{service: s, target: target, ask: ask, reader: &reader{service: s, repo: target.Repository}}
+	d := &decision{service: s, target: target, ask: s.admitStartCron(ctx, ask), reader: &reader{service: s, repo: target.Repository}}
 	unstored := s.untilStored(ctx, func() error { return d.try(ctx) })
 	if unstored != nil {
 		d.selection = d.inquiry.Unstored(d.contended(ctx, unstored))
 	}
+	d.warnOfPermission(ctx)
 	answer := Answer{
 		Selection: d.selection, Calls: int(d.reader.calls.Load()), StoreFault: errors.Join(unstored, d.missed), Explain: d.inquiry.Explain,
 	}
@@ -109,6 +110,7 @@ func (d *decision) try(ctx context.Context) error {
 	case fault != nil:
 		tx = &transaction{service: s, now: s.Now(), workflow: newWorkflow(d.target.key())}
 	}
+	d.prepareStarts(ctx, tx.workflow)
 	d.inquiry, d.charges = tx.workflow.Ask(d.ask, tx.now), false
 	if earlier != nil && fault == nil {
 		d.inquiry.Resume(earlier)
@@ -183,6 +185,7 @@ func (d *decision) readPool(ctx context.Context, tx *transaction, hasTurn bool) 
 }
 
 func (d *decision) commit(ctx context.Context, tx *transaction) error {
+	tx.frugal = d.cachedSkip()
 	err := d.pace.time(func() error { return tx.commit(ctx) })
 	if d.unbooked = tx.missed; err == nil && tx.evicted > 0 {
 		d.selection.Warn(fmt.Sprintf("This workflow has more clocks than its record holds, so %d were dropped. Each is learnt again "+

@@ -116,6 +116,8 @@ func faultOf(doc store.Document, now time.Time) error {
 	case holdsBook(doc.Key):
 		_, err := openSummary(doc)
 		return err
+	case holdsStarts(doc.Key):
+		return startsFault(doc)
 	case doc.Key == pausesKey:
 		return pausesKind.open(doc, new(core.Pauses))
 	}

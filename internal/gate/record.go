@@ -26,7 +26,7 @@ func (s *Service) Record(ctx context.Context, target Target, run core.Run) (Rece
 		if err != nil {
 			return err
 		}
-		observation := core.Listed(run)
+		observation, mute := core.Listed(run), s.noteStartEnded(ctx, tx.workflow, run)
 		switch {
 		case tx.workflow.WantsJobs(run):
 			if !read {
@@ -38,7 +38,7 @@ func (s *Service) Record(ctx context.Context, target Target, run core.Run) (Rece
 				read = true
 			}
 			observation = tx.workflow.Observe(run, jobs)
-		case !tx.workflow.Awaits(run):
+		case !mute && !tx.workflow.Awaits(run):
 			return nil
 		}
 		tx.workflow.Apply(observation, tx.now)

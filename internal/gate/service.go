@@ -20,6 +20,8 @@ type Service struct {
 	History history.Reader
 	Pools   map[string]core.Pool
 	Prices  money.Prices
+	// Dispatcher is nil unless starts are on.
+	Dispatcher history.Dispatcher
 	// Destinations, if it is set, says whom the sweep tells.
 	Destinations func(context.Context) ([]notice.Destination, error)
 	// Bounds limit each workflow's record. The zero value is the product's.

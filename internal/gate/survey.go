@@ -15,6 +15,8 @@ type Report struct {
 	Clocks []core.Status
 	// Fault is why the record could not be opened. One bad record must not hide the others.
 	Fault error
+	// entry names the workflow's document in the index of starts, if it should have one.
+	entry string
 
 	booksBehind bool
 }
@@ -97,7 +99,7 @@ func (s *Service) reportOn(docs []store.Document, pauses core.Pauses) (reports [
 		if name != "" {
 			workflow.Repository = name
 		}
-		reports = append(reports, Report{Key: keys[i], Clocks: workflow.StatusesAmong(workflows, pauses, now), booksBehind: booksAreBehind(workflow, now)})
+		reports = append(reports, Report{Key: keys[i], entry: workflow.Starts.Indexed(), Clocks: workflow.StatusesAmong(workflows, pauses, now), booksBehind: booksAreBehind(workflow, now)})
 	}
 	return reports
 }

@@ -22,6 +22,8 @@ type Census struct {
 	Unreadable int
 	// Deliveries has one entry a destination, or a single fault if the destinations could not be read.
 	Deliveries []Delivery
+	// indexed has the workflows that should be in the index of starts, by their entries' names.
+	indexed map[string]store.Key
 
 	// booksBehind has the workflows whose journals hold something overdue.
 	booksBehind []store.Key
@@ -74,6 +76,9 @@ func (s *Service) Sweep(ctx context.Context, log *slog.Logger) (Census, error) {
 		return Census{}, err
 	}
 	s.catchUp(ctx, census.booksBehind, log)
+	if err := s.mendIndex(ctx, census.indexed, log); err != nil {
+		log.ErrorContext(ctx, "the index of starts could not be checked", "error", err.Error())
+	}
 	sendCtx, cancel := sendingContext(ctx)
 	defer cancel()
 	census.Deliveries = s.toEach(sendCtx, func(to notice.Destination) Delivery { return s.deliver(sendCtx, to, found) })
@@ -138,7 +143,7 @@ func (s *Service) FirstRepository(ctx context.Context, filters notice.Filters) (
 }
 
 func (s *Service) takeCensus(ctx context.Context, log *slog.Logger) (Census, faults, error) {
-	census, found := Census{Clocks: map[core.Health]int{}}, faults{}
+	census, found := Census{indexed: map[string]store.Key{}, Clocks: map[core.Health]int{}}, faults{}
 	for report, err := range s.Survey(ctx) {
 		if err != nil {
 			return Census{}, nil, err
@@ -152,6 +157,9 @@ func (s *Service) takeCensus(ctx context.Context, log *slog.Logger) (Census, fau
 				log.WarnContext(ctx, "unhealthy clock", "health", c.Health, "repository", c.Repository, "workflow", c.Workflow,
 					"job", c.Job, "branch", c.Branch, "scope", c.Scope, "hint", c.Hint)
 			}
+		}
+		if report.entry != "" {
+			census.indexed[report.entry] = report.Key
 		}
 		if found.add(report); report.booksBehind {
 			census.booksBehind = append(census.booksBehind, report.Key)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"duegate/core"
@@ -67,6 +68,7 @@ type transaction struct {
 	pools    []*openPool
 	// evicted counts the clocks for which the commit found no room.
 	evicted int
+	indexing
 	bookkeeping
 }
 
@@ -130,6 +132,7 @@ func (tx *transaction) commit(ctx context.Context) error {
 	if err := tx.refund(ctx); err != nil {
 		return err
 	}
+	tx.indexWrites = tx.reindex(ctx)
 	return tx.commitWithBooks(ctx)
 }
 
@@ -146,7 +149,7 @@ func (tx *transaction) write(ctx context.Context, others ...store.Write) error {
 		}
 		write.Body, write.ExpiresAt, tx.evicted = body, tx.workflow.ExpiresAt(), tx.evicted+evicted
 	}
-	writes := append([]store.Write{write}, others...)
+	writes := slices.Concat([]store.Write{write}, tx.indexWrites, others)
 	for _, pool := range tx.pools {
 		if pool.as == pool.read {
 			continue

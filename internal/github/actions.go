@@ -37,6 +37,7 @@ type (
 		UpdatedAt      string         `json:"updated_at"`
 		Repository     wireRepository `json:"repository"`
 		HeadRepository wireRepository `json:"head_repository"`
+		Actor          Owner          `json:"actor"`
 	}
 	wireJob struct {
 		Name        string     `json:"name"`
@@ -128,7 +129,8 @@ func (c *Client) DefaultBranch(ctx context.Context, repo history.Repository) (st
 func (r wireRun) in(repo history.Repository) core.Run {
 	return core.Run{
 		ID: r.ID, Attempt: max(r.Attempt, 0), Event: r.Event, Status: r.Status, Conclusion: r.Conclusion, Branch: r.Branch, SHA: r.SHA,
-		Fork: r.fork(repo), CreatedAt: parseTime(r.CreatedAt), StartedAt: parseTime(r.StartedAt), UpdatedAt: parseTime(r.UpdatedAt),
+		Actor: r.Actor.Login,
+		Fork:  r.fork(repo), CreatedAt: parseTime(r.CreatedAt), StartedAt: parseTime(r.StartedAt), UpdatedAt: parseTime(r.UpdatedAt),
 	}
 }
 

@@ -1,9 +1,10 @@
 // Package github reads run history from the Actions API and from webhook deliveries, on go-github.
 //
-// It keeps three things in memory:
+// It keeps four things in memory:
 //
 //	an owner's installation id   until GitHub no longer knows it
 //	a repository's token         until five minutes before it expires, or until GitHub refuses it
+//	the App's bot                for ten minutes
 //	an installation's rest       until the time that GitHub named, or for a minute after a rate limit that named none
 package github
 

@@ -51,12 +51,7 @@ func (c *Client) get(ctx context.Context, repo history.Repository, path string, 
 		request.bearer, err = c.installationToken(ctx, credentials, repo)
 	}
 	if err != nil {
-		failure := &history.Error{Message: err.Error()}
-		errors.As(err, &failure)
-		// The reads that waited for one token share its error, so each takes a copy.
-		unsent := *failure
-		unsent.Message, unsent.Unsent = "no token for this repository: "+failure.Message, true
-		return false, &unsent
+		return false, withoutToken("no token for this repository", err)
 	}
 	more, err = c.send(ctx, request, reply)
 	if statusOf(err) == http.StatusUnauthorized {
@@ -65,6 +60,15 @@ func (c *Client) get(ctx context.Context, repo history.Repository, path string, 
 		c.mu.Unlock()
 	}
 	return more, err
+}
+
+// withoutToken makes a copy, since the reads that waited for one token share its error.
+func withoutToken(what string, err error) error {
+	failure := &history.Error{Message: err.Error()}
+	errors.As(err, &failure)
+	unsent := *failure
+	unsent.Message, unsent.Unsent = what+": "+failure.Message, true
+	return &unsent
 }
 
 func statusOf(err error) int {
@@ -85,7 +89,7 @@ func (c *Client) installationToken(ctx context.Context, credentials Credentials,
 		// Other reads may be waiting for this token, so it outlives the one that asked.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), mintTimeout)
 		defer cancel()
-		t, err := c.mint(ctx, credentials, repo)
+		t, err := c.mint(ctx, credentials, repo, "read")
 		if err == nil {
 			c.keep(key, t)
 		}
@@ -111,8 +115,8 @@ func (c *Client) keep(key tokenKey, t token) {
 	}
 }
 
-// mint makes a token that can read one repository's Actions and nothing else.
-func (c *Client) mint(ctx context.Context, credentials Credentials, repo history.Repository) (token, error) {
+// mint makes a token that can read, or write, one repository's Actions and nothing else.
+func (c *Client) mint(ctx context.Context, credentials Credentials, repo history.Repository, level string) (token, error) {
 	bearer, err := AppJWT(credentials.AppID, credentials.AppKey, c.now())
 	if err != nil {
 		return token{}, err
@@ -138,7 +142,7 @@ func (c *Client) mint(ctx context.Context, credentials Credentials, repo history
 	}
 	_, err = c.send(ctx, call{
 		method: http.MethodPost, path: fmt.Sprintf("app/installations/%d/access_tokens", installation), bearer: bearer, account: owner,
-		body: map[string]any{"repository_ids": []int64{repo.ID}, "permissions": map[string]string{"actions": "read"}},
+		body: map[string]any{"repository_ids": []int64{repo.ID}, "permissions": map[string]string{"actions": level}},
 	}, &minted)
 	reinstalled := statusOf(err) == http.StatusNotFound
 	c.mu.Lock()
@@ -148,7 +152,7 @@ func (c *Client) mint(ctx context.Context, credentials Credentials, repo history
 	c.mu.Unlock()
 	switch {
 	case reinstalled && cached:
-		return c.mint(ctx, credentials, repo)
+		return c.mint(ctx, credentials, repo, level)
 	case err == nil && minted.Token == "":
 		err = errors.New("GitHub's reply held none")
 	}

@@ -21,6 +21,8 @@ type Claims struct {
 	Event, SHA, Ref, HeadRef     string
 	// Workflow is the file name of the run's own workflow, not of a reusable one that it calls.
 	Workflow string
+	// Actor is the login behind the run's first attempt, or empty.
+	Actor string
 	// Public is false unless the token says so, so that unknown is not free.
 	Public bool
 }
@@ -37,6 +39,7 @@ type rawClaims struct {
 	Ref          string `json:"ref"`
 	HeadRef      string `json:"head_ref"`
 	WorkflowRef  string `json:"workflow_ref"`
+	Actor        string `json:"actor"`
 	Visibility   string `json:"repository_visibility"`
 }
 
@@ -59,7 +62,7 @@ var (
 func (raw rawClaims) identity() (Claims, error) {
 	claims := Claims{Repository: raw.Repository, Event: raw.Event, SHA: raw.SHA, Ref: raw.Ref, HeadRef: raw.HeadRef}
 	claims.Public = raw.Visibility == "public"
-	claims.Workflow = workflowFile(raw.WorkflowRef, raw.Repository)
+	claims.Workflow, claims.Actor = workflowFile(raw.WorkflowRef, raw.Repository), raw.Actor
 	err := cmp.Or(
 		require("repository", repositoryPattern.MatchString(raw.Repository), "owner/name"),
 		parseID("repository_id", raw.RepositoryID, &claims.RepositoryID),

@@ -28,6 +28,8 @@ type Fault struct {
 	Header map[string]string
 	Body   string
 	Reset  bool
+	// Starts makes a dispatch start its run all the same.
+	Starts bool
 }
 
 // Fail adds a fault.
@@ -223,7 +225,7 @@ func (run *Run) json() object {
 	}
 	rendered := object{
 		"id": s.ID, "run_attempt": s.Attempt, "path": run.path(), "event": s.Event, "status": s.Status, "conclusion": orNull(s.Conclusion),
-		"head_branch": s.Branch, "head_sha": s.SHA, "repository": run.Repo.json(), "head_repository": head,
+		"head_branch": s.Branch, "head_sha": s.SHA, "repository": run.Repo.json(), "head_repository": head, "actor": object{"login": s.Actor},
 		"created_at": timestamp(s.CreatedAt), "run_started_at": timestamp(s.StartedAt), "updated_at": timestamp(s.UpdatedAt),
 	}
 	// Most of a real run is links, of about 100 bytes each.

@@ -80,7 +80,6 @@ func (g *GitHub) ServeApp(serviceURL string) *App {
 		QuotaLimit:    5000, QuotaLeft: 5000, Failing: map[string]int{},
 	}}
 	for pattern, handler := range map[string]http.HandlerFunc{
-		"GET /app":                 func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, a.json()) },
 		"GET /app/hook/config":     a.getHook,
 		"PATCH /app/hook/config":   a.patchHook,
 		"GET /app/hook/deliveries": a.listAttempts,
@@ -92,6 +91,7 @@ func (g *GitHub) ServeApp(serviceURL string) *App {
 	g.Mux.HandleFunc("GET /installation/repositories", a.locked(a.listRepositories))
 	g.Mux.HandleFunc("GET /users/{login}", a.locked(getOwner))
 	a.routeManifest()
+	a.Edit(func(*AppSettings) { g.app = a })
 	return a
 }
 

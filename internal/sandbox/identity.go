@@ -76,6 +76,10 @@ func (g *GitHub) AsApp(next http.HandlerFunc) http.HandlerFunc {
 func (g *GitHub) mint(w http.ResponseWriter, r *http.Request) {
 	minted := Minted{expiresAt: g.now().Add(time.Hour)}
 	_ = json.NewDecoder(r.Body).Decode(&minted) // No body asks for the installation's whole reach.
+	if minted.Permissions["actions"] == "write" && !g.mayStart() {
+		reply(w, http.StatusUnprocessableEntity, object{"message": "The permissions requested are not granted to this installation."})
+		return
+	}
 	token := "ghs_" + rand.Text()
 	g.mu.Lock()
 	g.minted[token] = minted
@@ -126,7 +130,7 @@ func (run *Run) TokenWith(changes map[string]any) string {
 		"sub": "repo:" + run.Repo.Name + ":ref:" + run.ref(), "repository": run.Repo.Name,
 		"repository_id": fmt.Sprint(run.Repo.ID), "repository_owner_id": fmt.Sprint(OwnerID),
 		"run_id": fmt.Sprint(run.ID), "run_attempt": fmt.Sprint(run.state.Attempt), "event_name": run.state.Event,
-		"sha": run.state.SHA, "ref": run.ref(), "workflow_ref": run.workflowRef(),
+		"actor": run.state.Actor, "sha": run.state.SHA, "ref": run.ref(), "workflow_ref": run.workflowRef(),
 	}
 	if claims["repository_visibility"] = "private"; g.profiles[run.Repo].Public {
 		claims["repository_visibility"] = "public"
@@ -156,6 +160,6 @@ func (run *Run) Env() map[string]string {
 		"ACTIONS_ID_TOKEN_REQUEST_URL": fmt.Sprintf("%s/id-token?run=%d", g.URL, run.ID), "ACTIONS_ID_TOKEN_REQUEST_TOKEN": requestToken,
 		"GITHUB_ACTIONS": "true", "GITHUB_API_URL": g.URL, "GITHUB_TOKEN": PlainToken, "GITHUB_REPOSITORY": run.Repo.Name,
 		"GITHUB_RUN_ID": fmt.Sprint(run.ID), "GITHUB_RUN_ATTEMPT": fmt.Sprint(run.state.Attempt), "GITHUB_EVENT_NAME": run.state.Event,
-		"GITHUB_SHA": run.state.SHA, "GITHUB_REF": run.ref(), "GITHUB_WORKFLOW_REF": run.workflowRef(),
+		"GITHUB_ACTOR": run.state.Actor, "GITHUB_SHA": run.state.SHA, "GITHUB_REF": run.ref(), "GITHUB_WORKFLOW_REF": run.workflowRef(),
 	}
 }

@@ -29,6 +29,7 @@ type Repo struct {
 	runs, unlisted []*Run
 	calls          []string
 	faults         []*Fault
+	dispatches     []Dispatch
 }
 
 // AddRepo makes a repository named owner/name.
@@ -53,6 +54,8 @@ type Spec struct {
 	File, Event, Branch, SHA string
 	At                       time.Time
 	Fork                     bool
+	// Actor is by default the person who is signed in.
+	Actor string
 	// Tag makes Branch the name of a tag.
 	Tag bool
 	// Unlisted keeps the run out of the listing until [Repo.CatchUp]. It can still be read by its id.
@@ -78,7 +81,7 @@ func (r *Repo) Start(spec Spec) *Run {
 	run := &Run{ID: g.nextID(), Repo: r, spec: spec}
 	run.state = core.Run{
 		ID: run.ID, Event: cmp.Or(spec.Event, "schedule"), Branch: cmp.Or(spec.Branch, "main"), SHA: cmp.Or(spec.SHA, DefaultSHA),
-		Fork: spec.Fork, CreatedAt: spec.At,
+		Actor: cmp.Or(spec.Actor, UserLogin), Fork: spec.Fork, CreatedAt: spec.At,
 	}
 	run.beginAttempt(spec.At)
 	run.add(Job(GateJob, ""))

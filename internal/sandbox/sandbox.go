@@ -60,6 +60,7 @@ type GitHub struct {
 	minted   map[string]Minted
 	latency  time.Duration
 	padding  int
+	app      *App
 }
 
 // Start serves a GitHub whose time is now's.
@@ -74,6 +75,7 @@ func Start(now func() time.Time) (*GitHub, error) {
 	}
 	g.routeIdentity()
 	g.routeActions()
+	g.routeDispatch()
 	g.routeOwners()
 	g.server = &http.Server{Handler: g.Mux, ReadHeaderTimeout: time.Minute}
 	go g.server.Serve(listener) //nolint:errcheck // It returns only when closed.

@@ -63,7 +63,7 @@ func (h *Handler) ask(ctx context.Context, x *exchange, parse func(request.Field
 		return core.Selection{}, err
 	}
 	ask, err := parse(fields, core.Caller{
-		Repository: claims.Repository, RunID: claims.RunID, RunAttempt: claims.RunAttempt,
+		Repository: claims.Repository, RunID: claims.RunID, RunAttempt: claims.RunAttempt, Actor: claims.Actor,
 		Event: claims.Event, Branch: request.BranchOf(claims.HeadRef, claims.Ref), SHA: claims.SHA, Ref: claims.Ref, Attested: true,
 	})
 	if err != nil {

@@ -50,5 +50,6 @@ type Store interface {
 	// ErrNewerFormat if a stored Format is higher than its write's.
 	Commit(ctx context.Context, writes ...Write) error
 	// List yields a partition's documents, or every document if partition is empty, holding one page at a time.
+	// One partition comes in order of name.
 	List(ctx context.Context, partition string) iter.Seq2[Document, error]
 }

@@ -133,12 +133,31 @@ func next(clock core.Status, now time.Time) string {
 	switch {
 	case clock.UnderlyingHealth == core.HealthRetired:
 		return "nothing asks about it any more."
+	case clock.Started && clock.NextStartAt == nil:
+		return "duegate starts no run until the workflow asks again."
+	case clock.Started:
+		return nextStart(*clock.NextStartAt, due, clock.Pause, now)
 	case clock.Pause != nil && clock.Pause.Until.After(due):
 		return fmt.Sprintf("the first tick after the pause ends, at %s, is told to run.", moment(clock.Pause.Until))
 	case due.After(now):
 		return fmt.Sprintf("the first tick after %s, in %s, is told to run.", moment(due), core.Span(due.Sub(now)))
 	}
 	return "it is due, so the next tick is told to run, unless another run is doing the work or its pool is spent."
+}
+
+// nextStart allows for a start that is another clock's, or only shows that the workflow still asks.
+func nextStart(at, due time.Time, pause *core.Pause, now time.Time) string {
+	text := fmt.Sprintf("duegate starts a run at %s, in %s", moment(at), core.Span(at.Sub(now)))
+	if !at.After(now) {
+		text, at = fmt.Sprintf("duegate owes it the start of %s", moment(at)), now
+	}
+	switch {
+	case pause != nil && pause.Until.After(at):
+		return fmt.Sprintf("%s, though the pause lasts until %s.", text, moment(pause.Until))
+	case due.After(at):
+		return fmt.Sprintf("%s, though this clock is not due until %s.", text, moment(due))
+	}
+	return text + "."
 }
 
 func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }

@@ -1,4 +1,4 @@
-// Package serve runs both handlers and the sweep in one process.
+// Package serve runs both handlers, the sweep and the timer in one process.
 package serve
 
 import (
@@ -72,7 +72,24 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 		log.Info("stopping once the requests in hand are answered")
 		return server.Shutdown(grace)
 	})
+	if handler.Gate.Dispatcher != nil {
+		group.Go(func() error {
+			startEachMinute(ctx, p, handler)
+			return nil
+		})
+	}
 	return group.Wait()
+}
+
+// startEachMinute returns when ctx ends. It runs the timer at once, for what was missed, and then just after each whole minute.
+func startEachMinute(ctx context.Context, p *cli.Process, handler *server.Handler) {
+	for {
+		next := p.Now().Truncate(time.Minute).Add(time.Minute + time.Second)
+		_ = handler.Timer(ctx) // It logs its own failure, and the next minute tries again.
+		if p.Sleep(ctx, next.Sub(p.Now())) != nil || ctx.Err() != nil {
+			return
+		}
+	}
 }
 
 // sweepHourly returns when ctx ends. It also does for the embedded store what TTL does for a table.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	"duegate/core"
 )
@@ -40,6 +41,8 @@ type Error struct {
 	Unsent bool
 	// RateLimited is true if GitHub refused for a rate limit, as a 403 or a 429, or if the read was held back after one.
 	RateLimited bool
+	// RetryAt is when a dispatch that was rate limited may be tried again, if that is known.
+	RetryAt time.Time
 }
 
 func (e *Error) Error() string {

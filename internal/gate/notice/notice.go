@@ -48,13 +48,15 @@ type Clock struct {
 	Health core.Health `json:"health"`
 	Paused bool        `json:"paused"`
 	Hint   string      `json:"hint"`
+	// Started is true if duegate keeps its cron.
+	Started bool `json:"-"`
 }
 
 // ClockOf takes from a status what notices need.
 func ClockOf(subject Subject, s core.Status) Clock {
 	c := Clock{
 		Subject: subject, Repository: s.Repository, Job: s.Job, Branch: s.Branch, Scope: s.Scope,
-		Health: s.UnderlyingHealth, Paused: s.Health == core.HealthPaused,
+		Health: s.UnderlyingHealth, Paused: s.Health == core.HealthPaused, Started: s.Started,
 	}
 	if s.Step != nil {
 		c.Step = *s.Step

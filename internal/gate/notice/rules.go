@@ -35,9 +35,11 @@ func (filters Filters) want(c Clock) bool {
 	})
 }
 
-// wantedByDefault are the faults of which GitHub tells nobody. It does mail somebody about a run that failed.
+// wantedByDefault are the faults of which GitHub tells nobody. It does mail somebody about a run that failed, unless
+// a bot started that.
 func wantedByDefault(c Clock) bool {
-	return c.Health == core.HealthSilent || c.Health == core.HealthMiswired || c.Health == core.HealthOverdue
+	return c.Health == core.HealthSilent || c.Health == core.HealthMiswired || c.Health == core.HealthOverdue ||
+		c.Health == core.HealthFailing && c.Started
 }
 
 // Mark is a fault that a destination has heard of, and when it last did.

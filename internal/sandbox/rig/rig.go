@@ -97,6 +97,9 @@ func (r *Rig) serve(options Options) (err error) {
 	return nil
 }
 
+// Timer runs the timer once, at the clock's time. It starts nothing unless the settings have DUEGATE_STARTS.
+func (r *Rig) Timer() error { return r.Handler.Timer(context.Background()) }
+
 // Close stops the service and its GitHub.
 func (r *Rig) Close() {
 	_ = r.server.Close()

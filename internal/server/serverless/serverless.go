@@ -37,16 +37,21 @@ func Main(role config.Role) {
 	})
 }
 
-// event is an HTTP request, or EventBridge's call for a sweep. A caller over HTTP cannot set Source.
+// event is an HTTP request, or EventBridge's call for a sweep or for the timer. A caller over HTTP cannot set Source.
 type event struct {
 	events.APIGatewayV2HTTPRequest
 	Source string `json:"source"`
 }
 
+// timerSource is in the constant input that the timer's rule gives in place of the scheduled event.
+const timerSource = "duegate.timer"
+
 func invoke(ctx context.Context, handler *server.Handler, e event) (events.APIGatewayV2HTTPResponse, error) {
 	switch {
 	case e.RequestContext.HTTP.Method != "":
 		return serve(ctx, handler, e.APIGatewayV2HTTPRequest), nil
+	case handler.Role == config.Record && e.Source == timerSource:
+		return events.APIGatewayV2HTTPResponse{StatusCode: http.StatusOK}, handler.Timer(ctx)
 	case handler.Role == config.Record && (e.Source == "aws.events" || e.Source == "aws.scheduler"):
 		return events.APIGatewayV2HTTPResponse{StatusCode: http.StatusOK}, handler.Sweep(ctx)
 	}

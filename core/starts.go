@@ -1,0 +1,199 @@
+package core
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"duegate/internal/gate/start"
+	"duegate/internal/request/cron"
+)
+
+// withStartCron makes the start_cron the tick.
+func (a Ask) withStartCron() Ask {
+	if a.StartCron == "" {
+		return a
+	}
+	if schedule, err := cron.Parse(a.StartCron); err == nil {
+		gaps := schedule.Gaps()
+		if a.Policy.Tick, a.Policy.LongestGap = gaps.Shortest, 0; gaps.Longest != gaps.Shortest {
+			a.Policy.LongestGap = gaps.Longest
+		}
+	}
+	return a
+}
+
+// OwnBranch is the branch whose own code the run has. It is empty for a pull request, a tag and a merge queue.
+func (c Caller) OwnBranch() string {
+	if c.fromPullRequest() || c.OnPassingRef() || c.Ref != "" && c.Ref != "refs/heads/"+c.Branch {
+		return ""
+	}
+	return c.Branch
+}
+
+// scheduled tells whether a run of the history was a tick, even if no answer to it was stored.
+func (w *Workflow) scheduled(run Run, note runNote) bool {
+	started := w.Starts.Owns(run.ID, run.Event, run.Actor) || w.anyBotStarts && start.ByBot(run.Event, run.Actor)
+	return run.Event == schedule || note.Scheduled || started
+}
+
+// rememberStarts comes before the ask is noted anywhere else.
+func (q *Inquiry) rememberStarts() {
+	w, s, ask := q.workflow, q.workflow.Starts, q.ask
+	if ask.Select && ask.scheduled() {
+		q.gate.SelectedBy = max(q.gate.SelectedBy, ask.RunID)
+	}
+	if s == nil {
+		return
+	}
+	if s.Tick == 0 && len(w.Ticks) > 0 {
+		s.Tick, s.TickAt = slices.Max(w.Ticks), w.LastScheduled.time()
+	}
+	heard := start.Ask{Run: ask.RunID, Cron: ask.StartCron, Branch: ask.OwnBranch(), Scheduled: ask.scheduled(), Started: ask.Started}
+	if ask.StartCron != "" {
+		heard.LongestGap = max(ask.Policy.Tick, ask.Policy.LongestGap)
+	}
+	if ask.Event == schedule && heard.Branch != "" && ask.RunID >= s.Tick {
+		s.Branch = heard.Branch // GitHub fires crons on the default branch alone.
+	}
+	s.Hear(heard, q.now)
+}
+
+// started tells whether the next start is expected to ask about the clock.
+func (w *Workflow) started(g *gateState, c *clock) bool {
+	s := w.Starts
+	return s.Kept() && (s.Tick == 0 && g.covers(s.Branch) || s.Tick != 0 && g.askedAbout(c, s.Tick))
+}
+
+func (w *Workflow) startedClocks() iter.Seq[*clock] {
+	return func(yield func(*clock) bool) {
+		for _, g := range w.Gates {
+			for _, c := range g.Clocks {
+				if w.started(g, c) && !yield(c) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// foreseeable tells whether the next tick's questions are known: they are those of the last, unless that was a select.
+func (w *Workflow) foreseeable() bool {
+	s := w.Starts
+	return s.Tick != 0 && !s.Blind && !slices.ContainsFunc(w.Gates, func(g *gateState) bool { return g.SelectedBy >= s.Tick })
+}
+
+// PlanStart works out the next start. Whoever changes a workflow calls it before storing that.
+func (w *Workflow) PlanStart(now time.Time) {
+	s := w.Starts
+	if s == nil {
+		return
+	}
+	if !w.Gated() {
+		s.Cron = ""
+	}
+	s.Plan(w.firstWanted, now)
+	// A quarterly cron's clock must live to be started, and to be seen silent.
+	for c := range w.startedClocks() {
+		if until := s.SilentAt().Add(7 * Day); until.After(c.expiry()) && !s.Stopped() {
+			c.KeptUntil = stampOf(until)
+		}
+	}
+}
+
+// firstWanted is a [start.Wanted]. An override counts only for the times before it ends.
+func (w *Workflow) firstWanted(from time.Time) time.Time {
+	override := w.overrideAt(from)
+	first := w.Starts.TimeFrom(latest(from, w.refusedUntil(override)))
+	if override != nil && !override.Until.IsZero() && !first.Before(override.Until) {
+		return w.firstWanted(override.Until)
+	}
+	return first
+}
+
+// refusedUntil is how long what is stored proves that every clock would refuse a tick.
+func (w *Workflow) refusedUntil(override *Override) time.Time {
+	if !w.foreseeable() {
+		return time.Time{}
+	}
+	var ends []time.Time
+	for c := range w.startedClocks() {
+		ends = append(ends, c.refusesUntil(override.applyTo(c.Policy)))
+	}
+	if len(ends) == 0 {
+		return time.Time{}
+	}
+	return slices.MinFunc(ends, time.Time.Compare)
+}
+
+// refusesUntil errs on the early side, since a start too many costs a minute and one too few is a silent skip. So it
+// knows nothing of idleness, and takes a run that has not reported to end in whatever way would bring the next soonest.
+func (c *clock) refusesUntil(p Policy) time.Time {
+	if p.throttleDisabled() {
+		return time.Time{}
+	}
+	p.Idle = nil
+	at := c.cadence(p, change{}, 0, time.Time{})
+	due, shortest := at.dueAt, p.Interval
+	if p.Retry != nil {
+		shortest = min(shortest, p.Retry.Interval)
+	}
+	proof, unscheduled := at.unscheduledProof()
+	if at.requested || unscheduled && !at.yardstick(proof).Spent && c.Sought != proof.Run {
+		due = time.Time{}
+	}
+	held := c.brake(p, at.last.At).until
+	for _, g := range c.Grants {
+		if soonest := p.dueAfter(at.last.At.time(), shortest); g.awaited() && g.when() >= at.last.At && soonest.Before(due) {
+			due = soonest
+		}
+		// Its webhook may be lost, so a grant holds no longer than its work would.
+		if !g.over() {
+			held = latest(held, slices.MinFunc([]time.Time{g.At.time().Add(longestJob), p.dueAfter(g.when().time(), shortest)}, time.Time.Compare))
+		}
+	}
+	return latest(due, held)
+}
+
+// awaited tells whether the grant's run has more to show.
+func (g grant) awaited() bool { return g.State == held || g.State == ended }
+
+// PassOverStart leaves out the start that is due, if a pause or spent pools would refuse its tick, and tells whether it
+// did. These lie outside the workflow's record, so they are weighed when the time comes, and ending one needs no new plan.
+func (w *Workflow) PassOverStart(pauses Pauses, spent func(pool string) bool, now time.Time) bool {
+	if w.Starts.Quiet(now) {
+		return false
+	}
+	override, paused := w.overrideAt(now), w.pauseOver(w.Repository, pauses, now) != nil
+	due := only(slices.Collect(w.startedClocks()), func(c *clock) bool { return !c.refusesUntil(override.applyTo(c.Policy)).After(now) })
+	// A look at a run that has not reported may give its charge back.
+	starved := func(c *clock) bool {
+		return c.Pool != "" && !slices.ContainsFunc(newest(c.Grants, 1), grant.awaited) && spent(c.Pool)
+	}
+	if !paused && (len(due) == 0 || !w.foreseeable() || !every(due, starved)) {
+		return false
+	}
+	for _, c := range due {
+		if at, _ := w.standingOf(c, now); paused {
+			c.notePause(at.dueAt, now)
+		} else {
+			c.Starved = stampOf(now)
+		}
+	}
+	w.Starts.PassOver(now)
+	return true
+}
+
+// nextStart is what the status shows. It is in the past while a start is owed.
+func (w *Workflow) nextStart(pause *Pause) time.Time {
+	switch s := w.Starts; {
+	case !s.Kept():
+		return time.Time{}
+	case pause != nil:
+		return s.First(w.firstWanted, pause.Until)
+	case s.Pending != nil && s.Pending.Sends == 0:
+		return s.Wake()
+	default:
+		return s.Next
+	}
+}

@@ -1,0 +1,111 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"duegate/internal/gate/history"
+)
+
+// appLife is how long the App's name and permissions are remembered.
+const appLife = 10 * time.Minute
+
+// Dispatcher is a [history.Dispatcher]. It is safe for concurrent use.
+type Dispatcher struct {
+	client *Client
+	known  atomic.Pointer[knownApp]
+	// noRunDetails is true once an Enterprise Server has shown that it cannot name the run.
+	noRunDetails atomic.Bool
+}
+
+type knownApp struct {
+	history.App
+	id     int64
+	readAt time.Time
+}
+
+// Dispatcher shares the client's installations and rests, but none of its tokens.
+func (c *Client) Dispatcher() *Dispatcher { return &Dispatcher{client: c} }
+
+// HasApp implements history.Dispatcher. Credentials that cannot be read now must not end every cron, so they count as an App's.
+func (d *Dispatcher) HasApp(ctx context.Context) bool {
+	credentials, err := d.client.credentials(ctx)
+	return err != nil || credentials.Token == "" && credentials.AppKey != nil
+}
+
+// App implements history.Dispatcher. While GitHub fails, it gives what it last knew.
+func (d *Dispatcher) App(ctx context.Context) (history.App, error) {
+	credentials, err := d.client.credentials(ctx)
+	if err != nil {
+		return history.App{}, err
+	}
+	known := d.known.Load()
+	remembered := known != nil && known.id == credentials.AppID
+	if remembered && d.client.now().Sub(known.readAt) < appLife {
+		return known.App, nil
+	}
+	switch app, err := d.client.App(ctx); {
+	case err == nil:
+		known = &knownApp{history.App{Bot: app.Slug + "[bot]", MayStart: app.Permissions["actions"] == "write"}, credentials.AppID, d.client.now()}
+		d.known.Store(known)
+	case !remembered:
+		return history.App{}, err
+	}
+	return known.App, nil
+}
+
+// Dispatch implements history.Dispatcher. Its token is kept nowhere, so no read can use it.
+func (d *Dispatcher) Dispatch(ctx context.Context, repo history.Repository, file, branch string) (int64, error) {
+	c := d.client
+	credentials, err := c.credentials(ctx)
+	if err == nil && credentials.AppKey == nil {
+		err = errors.New("there is no App's key")
+	}
+	request := call{
+		method: http.MethodPost, path: "repos/" + repo.Name + "/actions/workflows/" + url.PathEscape(file) + "/dispatches",
+		account: account{credentials.AppID, repo.OwnerID},
+	}
+	var minted token
+	if err == nil {
+		minted, err = c.mint(ctx, credentials, repo, "write")
+	}
+	var run int64
+	if request.bearer = minted.value; err == nil {
+		run, err = d.post(ctx, request, branch)
+	} else {
+		err = withoutToken("no token with Actions: write", err)
+	}
+	if failure, ok := errors.AsType[*history.Error](err); ok && failure.RateLimited {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		failure.RetryAt = c.rests[request.account]
+	}
+	return run, err
+}
+
+func (d *Dispatcher) post(ctx context.Context, request call, branch string) (int64, error) {
+	const details = "return_run_details"
+	body := map[string]any{"ref": branch}
+	if !d.noRunDetails.Load() {
+		body[details] = true
+	}
+	var reply struct {
+		Run int64 `json:"workflow_run_id"`
+	}
+	request.body = body
+	_, err := d.client.send(ctx, request, &reply)
+	switch class := statusOf(err) / 100; {
+	case class == 2: // A 204 has no body, which a read would take for a fault.
+		return 0, nil
+	case class == 4 && body[details] != nil && strings.Contains(err.Error(), details):
+		// The request was turned away before it could start anything.
+		d.noRunDetails.Store(true)
+		return d.post(ctx, request, branch)
+	}
+	return reply.Run, err
+}
