@@ -113,8 +113,10 @@ func (c *comparison) compareValue(at workflowfile.Entry, node *expr.Node) {
 	}
 }
 
-// isBlank takes false for blank, as nearly every script does that a cron gives no value.
-func isBlank(text string) bool { return text == "" || strings.EqualFold(text, "false") }
+// isBlank takes a switch that is off for blank, as nearly every script does that a cron gives no value.
+func isBlank(text string) bool {
+	return slices.Contains([]string{"", "false", "no", "off"}, strings.ToLower(text))
+}
 
 func isBlankValue(value expr.Value) bool { return value.Known() && isBlank(value.Text()) }
 

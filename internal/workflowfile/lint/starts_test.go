@@ -65,6 +65,7 @@ func TestAStartMustGiveTheCronsValues(t *testing.T) {
 		"a default":         {startedWith("hours: {default: 1}", "./fuzz ${{ inputs.hours || 6 }}"), "21 start-unsafe fault", `"1" on a start, and "6" on the cron`},
 		"the same fallback": {edits: startedWith("hours: {default: 6}", "./fuzz ${{ github.event.inputs.Hours || '6' }}")},
 		"false for blank":   {edits: startedWith("dry: {type: boolean}", "./fuzz ${{ inputs.dry }}")},
+		"no for blank":      {edits: startedWith("halt: {type: choice, default: 'no'}", "./fuzz ${{ inputs.halt }}")},
 		"logged":            {edits: startedWith("", "echo ${{ github.event_name }} by ${{ github.actor }}")},
 		"a script's test":   {startedWith("", `[ "${{ github.event_name }}" = schedule ] && ./fuzz`), "21 start-unsafe warning", "tests the event"},
 		"a test of both":    {edits: startedWith("", `[ $EVENT = schedule -o $EVENT = workflow_dispatch ] && ./fuzz`)},
