@@ -123,7 +123,7 @@ run "roles" {
         for statement in jsondecode(role.policy).Statement : one(statement.Resource) => statement.Action
       }
       } == {
-      for name, actions in { decide                        = ["GetItem", "PutItem", "Query"], record = ["DeleteItem", "GetItem", "PutItem", "Query", "Scan"] } : name => {
+      for name, actions in { decide                        = ["DeleteItem", "GetItem", "PutItem", "Query"], record = ["DeleteItem", "GetItem", "PutItem", "Query", "Scan"] } : name => {
         (aws_dynamodb_table.state.arn)                     = [for action in actions : "dynamodb:${action}"]
         (aws_secretsmanager_secret.app.arn)                = ["secretsmanager:GetSecretValue"]
         "${aws_cloudwatch_log_group.function[name].arn}:*" = ["logs:CreateLogStream", "logs:PutLogEvents"]

@@ -38,7 +38,7 @@ run "off_unless_asked_for" {
   variables { owner_ids = ["42"] }
 
   assert {
-    condition     = length(aws_cloudwatch_event_rule.timer) + length(aws_lambda_permission.timer) + length(aws_cloudwatch_metric_alarm.timer_stopped) == 0
+    condition     = length(aws_cloudwatch_event_rule.timer) + length(aws_lambda_permission.timer) + length(aws_cloudwatch_metric_alarm.timer_stopped) + length(aws_cloudwatch_metric_alarm.start_faults) == 0
     error_message = "With starts off there must be no timer, and no alarm for it."
   }
 
@@ -102,6 +102,11 @@ run "on" {
   assert {
     condition     = aws_cloudwatch_metric_alarm.timer_stopped[0].treat_missing_data == "breaching" && one(aws_cloudwatch_metric_alarm.timer_stopped[0].alarm_actions) == var.alarm_topic_arn
     error_message = "A timer that has stopped publishes nothing, so silence must tell the topic."
+  }
+
+  assert {
+    condition     = aws_cloudwatch_metric_alarm.start_faults[0].metric_name == "StartFaults" && strcontains(aws_cloudwatch_dashboard.service[0].dashboard_body, "StartFaults")
+    error_message = "Starts that fail must raise an alarm, and show on the dashboard."
   }
 }
 

@@ -6,6 +6,13 @@ locals {
     [local.namespace, "Clocks${health}", "FunctionName", local.function_names.record, { label = lower(health) }]
   ]
 
+  start_graphs = [
+    for graph in [{
+      title   = "The timer's minutes, starts and faults", stat = "Sum", period = 300
+      metrics = [for metric in ["TimerRuns", "Starts", "StartFaults"] : [local.namespace, metric, "FunctionName", local.function_names.record]]
+    }] : graph if var.starts
+  ]
+
   graphs = [
     { title = "Clocks by health", stat = "Maximum", period = 3600, metrics = local.clock_metrics },
     {
@@ -54,7 +61,7 @@ resource "aws_cloudwatch_dashboard" "service" {
   dashboard_body = jsonencode({
     start = "-P3D"
     widgets = concat([local.clocks_now], [
-      for graph in local.graphs :
+      for graph in concat(local.graphs, local.start_graphs) :
       { type = "metric", width = 12, height = 6, properties = merge(graph, { view = "timeSeries", region = local.region }) }
     ])
   })

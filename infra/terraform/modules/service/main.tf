@@ -6,11 +6,12 @@ locals {
       description = "Answers whether a gated job is due"
       # It answers within 25 s, and API Gateway gives up at 30.
       timeout = 29
-      # IAM has no action for a transaction: one made of puts needs PutItem.
-      table_actions = ["dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Query"]
+      # IAM has no action for a transaction: one made of puts needs PutItem. Moving a start deletes its entry in
+      # the index, which goes on for a while after `starts` is turned off.
+      table_actions = ["dynamodb:DeleteItem", "dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Query"]
     }
     record = {
-      description = "Records finished runs, and sweeps the fleet's health"
+      description = "Records finished runs, sweeps the fleet's health, and sends the starts"
       # A webhook has its own 10 s deadline; the sweep of a large fleet takes minutes.
       timeout = 900
       # The sweep lists what each destination was told, and deletes that on a recovery.

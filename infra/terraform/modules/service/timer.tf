@@ -1,4 +1,4 @@
-# The timer that starts workflows, and the alarm for when it stops. With `starts` off, there is neither.
+# The timer that starts workflows, and its alarms. With `starts` off, there are none.
 
 resource "aws_cloudwatch_event_rule" "timer" {
   count = var.starts ? 1 : 0
@@ -16,7 +16,7 @@ resource "aws_cloudwatch_event_target" "timer" {
   target_id = "record"
   arn       = aws_lambda_function.function["record"].arn
   # A bare scheduled event would be a sweep.
-  input = jsonencode({ source = "duegate", detail-type = "Timer" })
+  input = jsonencode({ source = "duegate.timer" })
 }
 
 resource "aws_lambda_permission" "timer" {
@@ -71,4 +71,25 @@ resource "aws_cloudwatch_metric_alarm" "timer_stopped" {
     expression  = "runs + IF(YEAR(runs) * 1000000 + MONTH(runs) * 10000 + DATE(runs) * 100 + HOUR(runs) <= ${terraform_data.timers_first_hour[0].input}, 1, 0)"
     return_data = true
   }
+}
+
+# One fault is mended by the next minutes, so only those that go on are worth an alarm.
+resource "aws_cloudwatch_metric_alarm" "start_faults" {
+  count = var.starts && var.create_alarms ? 1 : 0
+
+  alarm_name          = "${var.name}-start-faults"
+  alarm_description   = "Starts keep failing at GitHub or in the table, so jobs may run late. Read the log group of ${local.function_names.record}."
+  namespace           = local.namespace
+  metric_name         = "StartFaults"
+  dimensions          = { FunctionName = local.function_names.record }
+  statistic           = "Sum"
+  comparison_operator = "GreaterThanThreshold"
+  threshold           = 0
+  period              = 300
+  evaluation_periods  = 12
+  datapoints_to_alarm = 2
+  treat_missing_data  = "notBreaching"
+  alarm_actions       = local.alarm_actions
+  ok_actions          = local.alarm_actions
+  tags                = var.tags
 }
