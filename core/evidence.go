@@ -24,7 +24,7 @@ type work struct {
 	spent                   bool
 	// doubtful marks a green job that skipped a step, or whose steps have expired, where the gate names none: it may have
 	// been told not to work.
-	doubtful bool
+	doubtful, skippedStep bool
 	// neverRan marks a job that failed or was cancelled before it had a runner.
 	neverRan bool
 	cutShort bool
@@ -105,7 +105,8 @@ func (g Gate) judge(w work, job Job) work {
 		return w
 	}
 	w.spent = g.Step == "" || w.stepStarted
-	w.doubtful = g.stepless() && job.mayHaveSkippedStep()
+	w.skippedStep = slices.ContainsFunc(job.Steps, func(s Step) bool { return word(s.Conclusion) == skipped })
+	w.doubtful = g.stepless() && (w.skippedStep || job.stepsExpired())
 	return w
 }
 

@@ -117,10 +117,8 @@ func (j Job) lasted() time.Duration {
 	return max(j.CompletedAt.Sub(j.StartedAt), 0)
 }
 
-// mayHaveSkippedStep is true too of a job that ran and lists no steps, since GitHub drops them long before it drops the run.
-func (j Job) mayHaveSkippedStep() bool {
-	return j.HadRunner && len(j.Steps) == 0 || slices.ContainsFunc(j.Steps, func(s Step) bool { return word(s.Conclusion) == skipped })
-}
+// stepsExpired is true of a job that ran and lists no steps. GitHub drops them long before it drops the run.
+func (j Job) stepsExpired() bool { return j.HadRunner && len(j.Steps) == 0 }
 
 // cutShort tells whether the job was cancelled in the middle of a step, as by its time limit.
 func (j Job) cutShort() bool {

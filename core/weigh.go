@@ -43,7 +43,7 @@ type weight uint8
 
 const (
 	counts weight = iota
-	// countsInDoubt: it is doubtful and has no grant, but it was long, and older than any refusal.
+	// countsInDoubt: it is doubtful and has no grant, but it is older than any refusal, and was not seen to skip its work quickly.
 	countsInDoubt
 	wasRefused
 	// mayBeLoop: it has no marker, and nothing says which scopes it served.
@@ -113,7 +113,7 @@ func (x examination) weightOf(w work, told told, c *clock) weight {
 		return mayBeAsker
 	case !w.doubtful:
 		return counts
-	case w.lasted < time.Minute || stampOf(w.anchor) >= min(c.FirstAsked, cmp.Or(x.workflow.DroppedSince, c.FirstAsked)):
+	case w.skippedStep && w.lasted < time.Minute || stampOf(w.anchor) >= min(c.FirstAsked, cmp.Or(x.workflow.DroppedSince, c.FirstAsked)):
 		return doubted
 	}
 	return countsInDoubt

@@ -122,7 +122,7 @@ func (q *Inquiry) worthTo(in *interest, run Run, note runNote) reason {
 	switch {
 	case stored.Granted == 0 && stored.Refused.has(run.attempt()):
 		return wasRefusedRun
-	case note.refusedEverything(run) && (note.Standing == forgotten || c.FirstAsked > note.At):
+	case note.refusedEverything(run) && (note.Standing == forgotten || c.FirstAsked >= note.At):
 		return wasRefusedRun // A clock that was there, and has no answer to it, may have lost a grant.
 	case note.Examined >= run.attempt() && !in.mustReread(note):
 		return alreadyExamined

@@ -6,6 +6,12 @@ history:
   - {mended: true, run: a, finish: {audit: success stepless}, webhook: lost}
   - {at: 7d, ask: {}, expect: {code: due, last_run_at: 0d, warnings: "`step`"}}
 ---
+name: from before the first ask it counts, however short, with a warning
+request: {job: audit}
+history:
+  - {at: 0d, finish: {audit: success stepless}}
+  - {at: 1d, ask: {}, expect: {code: not_due, warnings: "`step`"}}
+---
 name: with a grant it counts
 request: {job: audit}
 history:
