@@ -96,9 +96,11 @@ mutate: ## Remove each clause of core in turn, and list those that no test misse
 
 YEARS ?= 10000
 SEED ?= 0
+FROM ?= 1
+WITH ?=
 
 simulate: ## Simulate 10,000 repository-years of faults (SEED=N replays one world)
-	go test -count=1 -timeout 2h -v -run '^TestSimulation$$' ./test/simulation -failures 20 -years $(YEARS) -seed $(SEED)
+	go test -count=1 -timeout 2h -v -run '^TestSimulation$$' ./test/simulation -failures 20 -years $(YEARS) -seed $(SEED) -from $(FROM) -with '$(WITH)'
 
 simulate-mutants: ## Break the rules one at a time, and see the simulation catch each
-	go test -count=1 -timeout 1h -v -run '^TestMutants$$' ./test/simulation -mutants
+	go test -count=1 -timeout 1h -v -run '^TestMutants$$' ./test/simulation -mutants -years 2000

@@ -23,6 +23,9 @@ func (c *call) reachGitHub() (instant, error) {
 	if !c.survives() {
 		return 0, errCrashed
 	}
+	if c.limited {
+		r.violate(ruleWaste, "%s called GitHub again after a 429", r.name)
+	}
 	delay := r.between(time.Millisecond, 150*time.Millisecond)
 	if c.meets(githubHang) {
 		delay = longestLook
@@ -36,6 +39,7 @@ func (c *call) reachGitHub() (instant, error) {
 	case r.down(githubOutage) || c.meets(githubBlip):
 		err = &history.Error{Status: http.StatusBadGateway, Message: "Bad Gateway", Transient: true}
 	case c.meets(githubRefusal):
+		c.limited = true
 		err = &history.Error{Status: http.StatusTooManyRequests, Message: "Too Many Requests", RateLimited: true}
 	case r.suffers(forbidden):
 		r.tally[githubForbids]++
@@ -91,6 +95,7 @@ func (c *call) Jobs(_ context.Context, _ history.Repository, id int64, _ int) ([
 	if err != nil {
 		return nil, false, err
 	}
+	c.jobsRead = append(c.jobsRead, run)
 	return c.repo.viewJobs(run, at), false, nil
 }
 

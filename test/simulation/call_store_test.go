@@ -37,7 +37,7 @@ func (c *call) Get(_ context.Context, key store.Key) (store.Document, error) {
 		c.poolUnread = err != nil
 	case key.Name != workflowFile || c.timedOut:
 	case err != nil:
-		c.lastRead, c.conflicted = 0, false
+		c.lastRead, c.conflicted, c.limited = 0, false, false // The service begins again, from history alone.
 	default:
 		c.lastRead, c.conflicted = c.repo.now, false
 	}

@@ -36,7 +36,10 @@ type call struct {
 	// firstPage is what GitHub listed, if listed is true. refused is true if it would not.
 	firstPage       []core.Run
 	listed, refused bool
-	met             []event
+	// limited is true once GitHub has answered 429, and jobsRead has the runs whose jobs were asked for.
+	limited  bool
+	jobsRead []*run
+	met      []event
 }
 
 func (r *repo) newCall() (context.Context, *call, *gate.Service) {

@@ -5,7 +5,7 @@ import "slices"
 // In a blind spot, the store and GitHub show just what they would if the work had been done, so the rules demand the skip.
 const (
 	blindUnheard   event = "blind spot: a grant was stored and never heard, and the job is green either way"
-	blindSlowSkip  event = "blind spot: a doubtful job took over a minute, before the first stored ask"
+	blindSlowSkip  event = "blind spot: a doubtful job took a minute or has lost its steps, and no stored ask is older"
 	blindYardstick event = "blind spot: the scheduled run that would show a run to be partial is out of sight"
 )
 
@@ -59,8 +59,8 @@ func (k dossier) blindSpot(d *deed) event {
 			return ""
 		}
 	}
-	slow := slices.ContainsFunc(d.spent, func(j *job) bool { return j.lasted() >= briefJob })
-	if slow && k.shape != loop && k.shape != oneJob && (k.stateless || !k.exists || d.start <= k.firstAsk.to+blur) {
+	looksBusy := k.now-d.done > k.stepsKept || slices.ContainsFunc(d.spent, func(j *job) bool { return j.lasted() >= briefJob })
+	if looksBusy && k.shape != loop && k.shape != oneJob && (k.stateless || !k.exists || d.start <= k.firstAsk.to+blur) {
 		return blindSlowSkip
 	}
 	return ""

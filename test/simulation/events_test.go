@@ -15,6 +15,7 @@ const (
 	webhookTwice   event = "webhook repeated"
 	webhookLate    event = "webhook late"
 	runDeleted     event = "run deleted"
+	redDeleted     event = "red run deleted"
 	runNeverCloses event = "run never closes"
 	githubBlip     event = "GitHub 502"
 	githubRefusal  event = "GitHub 429"
@@ -38,7 +39,7 @@ var faults = []struct {
 	most float64
 }{
 	{tickLate, .6}, {tickDropped, .15}, {tickDoubled, .2}, {cronSilent, .003},
-	{webhookLost, 1}, {webhookTwice, .2}, {webhookLate, .4}, {runDeleted, .04}, {runNeverCloses, .05},
+	{webhookLost, 1}, {webhookTwice, .2}, {webhookLate, .4}, {runDeleted, .04}, {redDeleted, .3}, {runNeverCloses, .05},
 	{githubBlip, .2}, {githubRefusal, .05}, {githubHang, .02}, {githubStale, .2}, {listingBehind, .05}, {githubOutage, .03},
 	{storeBlip, .04}, {storeOutage, .02}, {storeSlow, .08}, {storeFull, .02}, {writeLost, .06},
 	{landedFailed, .06}, {landedConflict, .06}, {crash, .05},

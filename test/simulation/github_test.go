@@ -64,7 +64,7 @@ func (j *job) view(at instant) core.Job {
 	if j.end <= at {
 		view.Status, view.Conclusion, view.CompletedAt = "completed", j.conclusion, wall(j.end)
 		step.Status, step.Conclusion, step.CompletedAt = "completed", j.conclusion, wall(j.end)
-		if j.stepAt == never {
+		if j.stepAt == never && !j.oneScript {
 			step.Conclusion, step.StartedAt = skipped, wall(j.end)
 		}
 	}

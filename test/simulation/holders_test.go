@@ -119,19 +119,20 @@ func (v verdict) rivalWorking() bool {
 	return false
 }
 
-// mayBrake tells whether two granted runs since the last real one could have shown nothing, the later of them lately.
+// mayBrake tells whether the last two granted runs, both since the last real one, could have shown nothing, the later of them lately.
 func (v verdict) mayBrake() bool {
 	murky, lately := map[*run]bool{}, false
-	for _, p := range v.promises {
+	for _, p := range slices.Backward(v.promises) {
 		last := p.run.latest(v.now)
 		when := max(p.to, last.start)
-		if v.LastRunAt != nil && !wall(when).After(*v.LastRunAt) {
-			continue
-		}
 		hidden := !v.call.sound() || !v.readable(last) || !v.seenOver(last) || p.run == v.asker.run
-		if hidden || v.mayShowNothing(p) {
+		switch {
+		case v.LastRunAt != nil && !wall(when).After(*v.LastRunAt):
+		case hidden || v.mayShowNothing(p):
 			murky[p.run] = true
 			lately = lately || v.since < v.dueAfter(when, v.interval)
+		case len(murky) < 2 && !murky[p.run] && v.faces(p) && !v.forgetful():
+			return false
 		}
 	}
 	return len(murky) >= 2 && lately

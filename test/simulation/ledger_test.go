@@ -45,8 +45,8 @@ type retained struct {
 	// The gate had seen the change by seenBy at the latest.
 	change string
 	seenBy instant
-	// rested is the last ask that was told idle or backing_off, and held spans the last row of those told paused.
-	rested, held span
+	// idled and backedOff are the last asks that were told so, and held spans the last row of those told paused.
+	idled, backedOff, held span
 	// lastRefused is the attempt refused last, and newestRefused the highest id of any. obeyed is the start of the newest
 	// that was then recorded as having done no work.
 	lastRefused   *attempt

@@ -1,80 +1,151 @@
 package simulation
 
-import (
-	"encoding/json"
-	"flag"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
-	"strings"
-	"testing"
-)
-
-var mutate = flag.Bool("mutants", false, "break the rules one at a time, and see each caught")
-
-// mutants are edits to the real source. Each must be caught by a test, with a failure that matches the pattern.
-var mutants = []struct{ name, file, from, to, test, failure string }{
-	{"a fork counts", "core/workflow.go", "!run.Fork && g.covers", "g.covers", "Simulation", ruleSkip + "|" + ruleReason},
-	{"no slack", "core/policy.go", "interval - min(p.Tick, Day, interval)/2", "interval", "Simulation", ruleSkip},
-	{"a gate counts its own skips", "core/observe.go", "return c.grantOf(note.ID) != nil", "return true", "Simulation", ruleSkip},
-	{"a carried job takes the re-run's date", "core/history.go", "!j.StartedAt.Before(r.StartedAt))", "true)", "Simulation", ruleSkip},
-	{"a lost webhook may hide a failure", "core/inquiry.go", "retries := q.ask.Policy.Retry != nil", "retries := false", "Simulation", ruleSkip},
-	{"a conflict is taken for success", "internal/gate/transaction.go", "conflicts == mostConflicts", "conflicts == 0", "Simulation", ruleLoud},
-	{"a grant holds nobody back", "core/inquiry.go", "g.Run != q.ask.RunID && q.live(g)", "false", "Simulation", ruleExclusive},
-	{"a grant outlives its run", "core/grant.go", "return !g.finished() && (", "return (", "Simulation", ruleReason},
-	{"a run needs no look", "internal/gate/look.go", "nextPage: 1,", "nextPage: 0,", "Simulation", ruleTwice},
-	{"no brake", "core/inquiry.go", "q.now.Before(q.brakeEnd(e))", "false", "Simulation", ruleHeld},
-	{"a pool allows one more", "core/line.go", "paid >= q.pool.Limit", "paid > q.pool.Limit", "Simulation", rulePool},
-	{"clocks expire early", "core/bounds.go", "return c.LastAsked.time().Add(", "return c.FirstAsked.time().Add(", "Simulation", ruleBack},
-	{"outcomes pile up", "core/bounds.go", "old := len(c.Outcomes) - history;", "old := 0;", "Simulation", ruleBounded},
-	{"the deferred lose their places", "core/line.go", "case e.clock.Ticket != 0:", "case false:", "TheKthInLine", "still waits"},
-	{"a peek is stored", "core/policy.go", "return !a.Peek && a.Gate.covers", "return a.Gate.covers", "ExtraPeeks", "after peeks"},
+var mutants = []mutant{
+	// Which jobs, and which runs.
+	{"a fork counts", "core/gate.go", "return «!run.Fork» && g.covers", "true", ""},
+	{"a list leaves nothing out", "core/gate.go", "if «leavesOut» {", "false", ""},
 	{
-		"verify passes over unread jobs", "internal/gate/verify.go",
-		"run.ID); err != nil {\n\t\t\t\t\treturn core.CheckResult{}, err", "run.ID); err != nil {\n\t\t\t\t\tcontinue",
-		"VerifyNeverPasses", "the verdict is pass",
+		"only a list's last pattern counts", "core/gate.go",
+		"if «matches(pattern)» {", "matches(pattern) && strings.HasSuffix(patterns, pattern)", "",
 	},
-}
+	{"a step is no pattern", "core/gate.go", "return «glob(pattern, stepName)»", "pattern == stepName", ""},
+	{"a caller keeps its matrix values", "core/names.go", "forms := «formsOf(s[0])»", "formsOf(s[0])[:1]", ""},
+	{"a carried job takes the re-run's date", "core/history.go", "!j.StartedAt.Before(r.StartedAt)", "true", ""},
+	{"a run counts for what it was refused", "core/weigh.go", "case «told == toldToSkip»:", "false", ""},
+	{
+		"a loop with no grant counts", "core/weigh.go",
+		"case «x.loop || x.gate.Loops && !x.note.asked() && every(x.jobs, work.unmarked)»:", "false", "",
+	},
+	{
+		"a job that may be the asker counts", "core/weigh.go",
+		"case «!x.gate.trustsJobsAlone(c)»:", "false", "one job for,named step false,spare step false",
+	},
+	{"a doubtful job counts", "core/weigh.go", "case «!w.doubtful»:", "true", ""},
+	{
+		"a long doubtful job counts after the first ask", "core/weigh.go",
+		"time.Minute || «stampOf(w.anchor) >= min(c.FirstAsked, cmp.Or(x.workflow.DroppedSince, c.FirstAsked))»", "false", "",
+	},
+	{
+		"a job whose steps have expired is in no doubt", "core/history.go",
+		"j.HadRunner && len(j.Steps) == 0", "false", "named step false,the step is skipped,steps kept 192h,write lost,webhook lost",
+	},
+	{"a re-run whose answer was lost acts on the old grant", "core/weigh.go", "(selfAsking || w.mayHaveAsked)", "false", ""},
+	{"a re-run of failed jobs loses its grant", "core/weigh.go", "!x.carriesAsker(grant, w.attempt)", "true", ""},
 
-func TestMutants(t *testing.T) {
-	if !*mutate {
-		t.Skip("run by make simulate-mutants")
-	}
-	for _, m := range mutants {
-		t.Run(m.name, func(t *testing.T) {
-			overlay := writeOverlay(t, m.file, m.from, m.to)
-			output, err := exec.CommandContext(t.Context(),
-				"go", "test", "-overlay", overlay, "-vet=off", "-count=1", "-run", "^Test"+m.test, ".", "-years=1000").CombinedOutput()
-			caught := regexp.MustCompile(`(?m)_test\.go:\d+: (.*(` + m.failure + `).*)$`).FindSubmatch(output)
-			if err == nil || caught == nil {
-				t.Fatalf("not caught as %q:\n%.2000s", m.failure, output)
-			}
-			t.Logf("caught: %s", caught[1])
-		})
-	}
-}
+	// Partial runs.
+	{"no run is partial", "core/outcome.go", "o.Legs < t.yardstick(o).Legs", "false", ""},
+	{"a scheduled run can be partial", "core/outcome.go", "return «!o.Scheduled» && !o.legsUnknown()", "true", ""},
+	{"no look seeks a yardstick", "core/worth.go", "case «in.seeking» && note.scheduled(run)", "false", "3 legs,pushes 0.25,webhook lost:1"},
+	{"a partial run clears a failure", "core/outcome.go", "return «!o.partial || o.failed()»", "true", ""},
 
-func writeOverlay(t *testing.T, file, from, to string) string {
-	t.Helper()
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	original, err := filepath.Abs(filepath.Join("..", "..", file))
-	must(err)
-	source, err := os.ReadFile(original)
-	must(err)
-	if n := strings.Count(string(source), from); n != 1 {
-		t.Fatalf("the mutation no longer applies: %s holds %q %d times", file, from, n)
-	}
-	dir := t.TempDir()
-	mutant, overlay := filepath.Join(dir, "mutant.go"), filepath.Join(dir, "overlay.json")
-	must(os.WriteFile(mutant, []byte(strings.Replace(string(source), from, to, 1)), 0o600))
-	text, err := json.Marshal(map[string]any{"Replace": map[string]string{original: mutant}})
-	must(err)
-	must(os.WriteFile(overlay, text, 0o600))
-	return overlay
+	// The decision.
+	{"no slack", "core/policy.go", "start.Add(«interval - slack»)", "interval", ""},
+	{"slack ends at 12 hours", "core/policy.go", "max(12*time.Hour, interval/4)", "12*time.Hour", ""},
+	{"every event is gated", "core/ask.go", "ungated := «a.GatedEvents != nil»", "false", ""},
+	{"a pull request's bypass is stored", "core/ask.go", "case «a.Bypasses()» && (a.fromPullRequest()", "false", ""},
+	{"a refused push is not warned", "core/warnings.go", "if «ask.EventsDefaulted» &&", "false", ""},
+	{"a peek is stored", "core/ask.go", "case «a.Peek»:", "false", "TestExtraPeeks"},
+	{"failures never back off", "core/cadence.go", "if «p.Backoff != nil» {", "false", ""},
+	{"one failure too few backs off", "core/cadence.go", "max(p.Backoff.Limit, 1)", "max(p.Backoff.Limit-1, 1)", ""},
+	{
+		"a lost webhook may hide the success that ends a backoff", "core/worth.go",
+		"return «at.hold == BackingOff»", "false", "failure_interval,failures 0.5,webhook lost,schedule gated",
+	},
+	{
+		"a lost webhook may hide a failure", "core/worth.go",
+		"case «q.ask.Policy.Retry != nil»:\n\t\treturn true //", "false", "retry_interval,named step true,failures 0.5,webhook lost",
+	},
+	{"the deferred lose their places", "core/line.go", "case «e.clock.Ticket != 0»:", "false", "TestTheKthInLine"},
+
+	// Grants, the brake and pools.
+	{"a grant holds nobody back", "core/flight.go", "case «q.live(g)»:", "false", ""},
+	{"a grant outlives its run", "core/grant.go", "return «!g.over()» && (age", "true", ""},
+	{"a run that never closes holds the gate", "core/examine.go", "!x.neverCloses(*grant, own)", "true", ""},
+	{"a queued job holds nobody back", "core/flight.go", "case «!w.pending» ||", "!w.running", ""},
+	{"no brake", "core/decide.go", "q.now.Before(e.brake.until)", "false", ""},
+	{"a skipped call trips the brake", "core/examine.go", "slices.Concat(x.jobs, «x.skippedCalls(c)»), sofar", "nil", ""},
+	{
+		"a job that had no runner trips the brake", "core/brake.go",
+		"!w.skipped() && «!w.neverRan»", "true", "named step false,1 legs,failures 0.5",
+	},
+	{"a stale branch is not braked", "core/ask.go", "a.Gate.covers(a.Branch) || «a.trigger() == schedule»", "false", "branch:trunk"},
+	{"a pool allows one more", "core/budget.go", "q.outlay.runs < «q.pool.Limit»", "q.pool.Limit + 1", "pool:"},
+	{
+		"a re-run is refused by its own charge", "core/asker.go",
+		"g == nil || «!e.open» ||", "true", "pool:,re-runs 0.25,webhook lost,its own if",
+	},
+
+	// Looking.
+	{"a run needs no look", "core/inquiry.go", "case «q.look == nil» && slices", "false", ""},
+	{"a listing that is far behind is believed", "core/look.go", "l.stale = «q.ask.Attested»", "false", ""},
+	{"a look goes on after a 429", "core/read.go", "f.Kind >= FaultRateLimited", "f.Kind > FaultRateLimited", ""},
+	{"a look reads refused runs", "core/told.go", "if «c.Answered.holds(note.ID)» {", "false", ""},
+	{
+		"a look passes over a lost grant beside a refusal", "core/worth.go",
+		"note.refusedEverything(run) && «run.finished() && !run.long()»", "true", "a decide and,write lost,webhook lost",
+	},
+	{"short runs are read with the long", "core/plan.go", "case «run.long() || !run.finished()» ||", "true", "TestALongRun"},
+
+	// A slow or faulty store.
+	{"a conflict is taken for success", "internal/gate/transaction.go", "conflicts == mostConflicts", "true", ""},
+	{
+		"the answer from before a conflict is given", "internal/gate/decide.go",
+		"return «errors.Is(unstored, errOvertaken) || errors.Is(unstored, store.ErrConflict)» ||", "false", "store slow",
+	},
+	{"a slow store lets a run past its pool", "internal/gate/decide.go", "d.charges && outOfTime", "false", "pool:,store slow"},
+	{"a holder is refused although that cannot be stored", "core/decide.go", "if «e.holds && !e.code.runs()» {", "false", "TestAHolder"},
+
+	// Bounds.
+	{"a dropped note is no refusal", "core/note.go", "if «g.Forgotten.holds(run)» {", "false", "Notes:4,ignores the gate"},
+	{"clocks expire early", "core/expiry.go", "return «c.LastAsked».time().Add(max(", "c.FirstAsked", ""},
+	{"outcomes pile up", "core/trim.go", "old := «len(c.Outcomes) - d.history»;", "0", ""},
+	{"candidates that are gone stay", "core/bounds.go", "len(fields) > bounds.TidyBytes", "false", "TidyBytes:200"},
+	{"a live candidate is tidied away", "core/bounds.go", "!slices.ContainsFunc(w.Ticks, askedBy)", "true", "TidyBytes:200,select"},
+	{
+		"a clock that is not due is tidied away", "core/bounds.go",
+		"!askedBy(w.LastRun) && «w.dueAnyway(c, now)»", "true", "TidyBytes:200,select",
+	},
+	{
+		"a scheduled gate goes before one that is not", "core/bounds.go",
+		"if «!w.Gates[i].anyClock(func(c *clock) bool { return c.LastScheduled != 0 })» {", "false", "Gates:2,branch: ",
+	},
+	{"clocks are dropped with no warning", "internal/gate/decide.go", "tx.evicted > 0", "false", "Gates:1,branch: "},
+
+	// Health.
+	{"a job that ignores the gate reads ok", "core/health.go", "case «c.ignored()»:", "false", "ignores the gate,named step true"},
+	{"a job that obeys again stays miswired", "core/observe.go", "c.IgnoredBy >= c.LastRefused", "true", "ignores the gate,named step true"},
+	{"a listing that is always refused reads ok", "core/health.go", "c.DeniedLooks >= deniedTooOften", "false", "GitHub refuses"},
+	{"fruitless grants read ok", "core/health.go", "len(last) == 2 && «every(last, fruitless)»", "false", "job:adit"},
+	{"a job that is switched off reads ok", "core/health.go", "!k.late(since, k.interval)", "true", "its own if"},
+	{"a declined grant counts as a wait", "core/health.go", "if «g.Skipped» {", "false", "its own if"},
+	{"paused time counts as a wait", "core/health.go", "k.now.Sub(since) - «c.pausedSince(since)»", "0", ""},
+	{"nothing is overdue", "core/health.go", "!k.late(since, 0)", "true", ""},
+	{"a candidate that is gone is silent", "core/health.go", "if «!k.now.After(w.SilentAt.time())» &&", "false", ""},
+	{
+		"a pause hides the health beneath it", "core/status.go",
+		"\treturn «s»\n}", "func() Status { s := s; s.UnderlyingHealth = s.Health; return s }()", "",
+	},
+
+	// Releases.
+	{"verify passes over a failed read", "core/measure.go", "case «fact.Fault != nil»:", "false", "TestVerifyNeverPasses"},
+	{
+		"a job that timed out is no red", "core/contenders.go",
+		"w.cutShort && !superseded", "false", "a gate job,named step false,the job is skipped,failures 0.5",
+	},
+	{
+		"an unfinished run hides its red", "core/contenders.go",
+		"red := «w.failed() && w.conclusion != cancelled»", "false", "a gate job,named step true,failures 0.5,never closes",
+	},
+	{
+		"a deleted run hides its red", "core/measure.go",
+		"range «m.recordedReds()»", "nil", "a gate job,named step true,failures 0.5,red run deleted",
+	},
+	{
+		"one green leg passes", "core/measure.go",
+		"legsOf(latestToRun(jobs)) >= whole", "true", "a gate job,3 legs,named step true,pushes 0.25",
+	},
+	{
+		"a merge queue's run is of no branch", "core/contenders.go",
+		"if «run.Event == mergeGroup» {", "false", "a gate job,named step true,failures 0.5",
+	},
 }

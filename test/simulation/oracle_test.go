@@ -19,6 +19,7 @@ const (
 	rulePool        = "pool overdrawn"
 	ruleHeld        = "ran while held"
 	ruleBounded     = "unbounded state"
+	ruleWaste       = "wasted call"
 	ruleForgot      = "forgot too soon"
 	ruleLoud        = "wrong warning"
 	ruleFalsePass   = "false pass"
@@ -41,9 +42,9 @@ type hearing struct {
 type verdict struct {
 	dossier
 	core.Decision
-	call     *call
-	asker    *attempt
-	peek     bool
+	call  *call
+	asker *attempt
+	peek  bool
 	// chosen counts the scopes that were selected, and those that would have been had there been time.
 	chosen int
 }
@@ -122,6 +123,7 @@ func (v verdict) checkCode() {
 		v.require(v.Code == "bypassed" || v.Code == "deferred" && v.chosen >= v.limit, ruleSkip, "it is a bypass")
 		return
 	}
+	v.checkReads()
 	v.checkForward()
 	v.checkCadence()
 	switch v.Code {
@@ -156,6 +158,19 @@ func (v verdict) sawStaleListing() bool {
 	return v.call.listed && v.asker.number == 1 && len(v.call.firstPage) > 0 && !slices.ContainsFunc(v.call.firstPage, func(r core.Run) bool {
 		return r.ID == v.asker.run.id || r.UpdatedAt.After(wall(v.since-time.Hour-blur))
 	})
+}
+
+// checkReads holds a look to leaving alone the ticks that were refused all that it asks about.
+func (v verdict) checkReads() {
+	if v.selects() || v.stateless || v.forgetful() || v.call.storeFailed {
+		return
+	}
+	for _, run := range v.call.jobsRead {
+		last, stored := v.lastReply(run.attempts[0])
+		if stored && run != v.asker.run && len(run.attempts) == 1 && v.keeps(last.span) && last.to < v.since && !v.everGranted(run) {
+			v.fail(ruleWaste, "it read the jobs of run %d, which was refused", run.id)
+		}
+	}
 }
 
 func (v verdict) cited() instant {

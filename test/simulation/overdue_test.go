@@ -11,16 +11,25 @@ func (k dossier) earliestDue() instant {
 		}
 		after := k.dueAfter(d.start, k.shortestInterval())
 		if (k.known(d) || d.run.id == k.anchorRun && k.anchor <= d.lastStart && d.start <= k.anchor+blur) && !k.mayBePartial(d) {
-			return max(after, k.rested.from) - blur
+			return max(after, k.lastRest()) - blur
 		}
 		due = min(due, after)
 	}
-	return max(due, k.rested.from) - blur
+	return max(due, k.lastRest()) - blur
+}
+
+// lastRest is when the clock was last rightly told to wait past its interval. A hidden success makes a backoff wrong.
+func (k dossier) lastRest() instant {
+	row := k.deeds[max(len(k.deeds)-k.failureLimit, 0):]
+	if slices.ContainsFunc(row, func(d *deed) bool { return !d.failed() || !k.known(d) || k.mayBePartial(d) }) {
+		return k.idled.from
+	}
+	return max(k.idled.from, k.backedOff.from)
 }
 
 // latestDue is the latest that it may think so, idle time and pauses aside, and with the brake.
 func (k dossier) latestDue() instant {
-	due := max(k.firstAsk.to, k.rested.to)
+	due := max(k.firstAsk.to, k.idled.to)
 	for _, d := range k.deeds {
 		if k.mayCount(d) {
 			due = max(due, k.dueAfter(d.lastStart, k.longestInterval()))

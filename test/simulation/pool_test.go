@@ -15,7 +15,8 @@ func (w *world) windowCharges(began instant) []*promise {
 func (v verdict) mayBeCharged() (charges int) {
 	for _, p := range v.windowCharges(v.since) {
 		own := p.ledger == v.ledger && p.run == v.asker.run && p.number == v.asker.number-1 && v.keeps(p.span)
-		comesBack := own && p.declined && v.manner != skipsCall && v.mistake == "" && v.call.sound() && !v.forgetful() && v.readable(p.attempt)
+		looks := v.call.sound() && !v.unthrottled()
+		comesBack := own && looks && p.declined && v.manner != skipsCall && v.mistake == "" && !v.forgetful() && v.readable(p.attempt)
 		if !comesBack {
 			charges++
 		}

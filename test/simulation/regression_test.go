@@ -1,11 +1,14 @@
 package simulation
 
 import (
+	"context"
+	"slices"
 	"testing"
 	"time"
 
 	"duegate/core"
 	"duegate/internal/request"
+	"duegate/internal/store"
 )
 
 func (s *stage) pause(d time.Duration) {
@@ -160,6 +163,40 @@ func TestAGrantedRerunBeyondTheListedPagesIsFollowed(t *testing.T) {
 	s.end(1, shown("audit", success))
 	s.wait(day)
 	s.expect(200, nil, core.NotDue)
+}
+
+// fullStore reads, and loses every write.
+type fullStore struct{ store.Store }
+
+func (fullStore) Commit(context.Context, ...store.Write) error { return errStoreDown }
+
+func TestAHolderWhoseRefusalCannotBeStoredIsToldToRun(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit"})
+	s.expect(1, nil, core.FirstRun)
+	s.pause(time.Hour)
+	s.service.Store = fullStore{s.service.Store}
+	if answer := s.ask(1, nil); !answer.ShouldRun {
+		t.Errorf("it was told %s, and its green job would count for the stored grant", answer.Decisions[0].Code)
+	}
+}
+
+func TestALongRunThatProvesTheSkipSparesTheShortOnes(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep})
+	s.begin(1)
+	s.wait(time.Hour)
+	s.end(1, shown("audit", success))
+	for id := range int64(50) {
+		s.begin(id + 2)
+		s.end(id+2, shown("audit", skipped))
+	}
+	var reads []string
+	s.fail = func(read string) error {
+		reads = append(reads, read)
+		return nil
+	}
+	if s.expect(60, nil, core.NotDue); !slices.Equal(reads, []string{"runs/1", "jobs/1/1"}) {
+		t.Errorf("it read %q", reads)
+	}
 }
 
 func TestVerifyWaitsForTheJobsOfTheLatestAttempt(t *testing.T) {

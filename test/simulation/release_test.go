@@ -104,7 +104,7 @@ func (rel release) mayBeGreen(r *run) bool {
 	for _, a := range slices.Backward(r.attempts) {
 		switch {
 		case a.end > rel.now:
-		case rel.legsWorked(a) > 0 && !slices.ContainsFunc(a.jobs, (*job).failed):
+		case rel.legsWorked(a) > 0 && !a.failed():
 			return !rel.evidentlyPartial(r)
 		case a.end < rel.call.began && rel.showsRed(a):
 			return false
@@ -124,7 +124,7 @@ func (rel release) evidentlyPartial(r *run) bool {
 		case y.event != schedule || y.created > r.created+blur:
 		case r.created-y.created+blur >= 30*day || len(y.attempts) > 1 || y.legs <= r.legs:
 			return false
-		case slices.ContainsFunc(a.jobs, (*job).failed) || !rel.readable(a) || a.end >= r.created:
+		case a.failed() || !rel.readable(a) || a.end >= r.created:
 			return false
 		case rel.legsWorked(a) > 0:
 			return rel.onFirstPage(y) && y.created+blur < r.created

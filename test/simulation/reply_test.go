@@ -35,8 +35,10 @@ func (h *hearing) noteReply(l *ledger, code core.Code) {
 		l.change, l.seenBy = change, h.now
 	}
 	switch {
-	case code == "idle" || code == "backing_off":
-		l.rested = l.rested.or(when)
+	case code == "idle":
+		l.idled = l.idled.or(when)
+	case code == "backing_off":
+		l.backedOff = l.backedOff.or(when)
 	case code == "paused" && h.paused(l.held.from, when.to):
 		l.held.to = when.from
 	case code == "paused":

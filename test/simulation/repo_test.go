@@ -160,11 +160,11 @@ func (r *repo) start(run *run) {
 		r.logf("%s: %v ends: %v", r.name, a, a.jobs)
 		r.announce(a)
 
-		if r.strikes(runDeleted) {
+		if r.strikes(runDeleted) || a.failed() && r.strikes(redDeleted) {
 			run.gone = min(run.gone, r.now+r.between(0, r.world.tick))
 			r.logf("%s: run %d will be deleted at %s", r.name, run.id, show(run.gone))
 		}
-		if !r.chance(r.reruns) && (!slices.ContainsFunc(a.jobs, (*job).failed) || !r.chance(2*r.reruns)) {
+		if !r.chance(r.reruns) && (!a.failed() || !r.chance(2*r.reruns)) {
 			return
 		}
 		r.sleep(r.between(time.Second, oneOf(r.world, time.Hour, 2*r.world.tick, longestRerun)))
@@ -192,6 +192,9 @@ func (r *repo) playAttempt(run *run, all bool) *attempt {
 		a.done = max(a.done, j.end)
 	}
 	r.noteDeeds(a)
+	if a.failed() && r.verifiable() && r.chance(.4) {
+		r.after(r.between(0, oneOf(r.world, a.done-r.now, r.world.tick)), r.verifyRelease)
+	}
 	r.sleep(a.done + time.Second - r.now)
 	return a
 }

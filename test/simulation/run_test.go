@@ -65,6 +65,8 @@ type job struct {
 	conclusion string
 	// idle marks a green job that did no work.
 	idle, noRunner, carried bool
+	// oneScript marks a job that asks and works in one step, so that it skips none when it is refused.
+	oneScript bool
 }
 
 func (j *job) failed() bool { return j.conclusion != success && j.conclusion != skipped }
@@ -77,6 +79,8 @@ func (j *job) String() string {
 }
 
 func (a *attempt) String() string { return fmt.Sprintf("run %d.%d", a.run.id, a.number) }
+
+func (a *attempt) failed() bool { return slices.ContainsFunc(a.jobs, (*job).failed) }
 
 // long tells whether GitHub shows that the attempt lasted longer than a refused tick does.
 func (a *attempt) long() bool { return a.done-a.start > longJob+blur }

@@ -140,8 +140,8 @@ func newSetup(w *world) setup {
 }
 
 func (s setup) String() string {
-	text := fmt.Sprintf("%s, %v, when refused %s, %s, changes by %s, runs kept %v, steps kept %v, asks %v",
-		s.shape, s.wiring, s.manner, s.triggers, s.signal, s.retention, s.stepsKept, s.fields())
+	text := fmt.Sprintf("%s, %v, when refused %s, %s, changes by %s, failures %v, pushes %v, re-runs %v, runs kept %v, steps kept %v, asks %v",
+		s.shape, s.wiring, s.manner, s.triggers, s.signal, s.failures, s.pushes, s.reruns, s.retention, s.stepsKept, s.fields())
 	if s.spell.trouble != "" {
 		text += fmt.Sprintf(", and from %s to %s %s", show(s.spell.from), show(s.spell.until), s.spell.trouble)
 	}

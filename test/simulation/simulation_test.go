@@ -10,18 +10,21 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 var (
 	years  = flag.Float64("years", 100, "how many repository-years to simulate")
 	enough = flag.Int("failures", 1, "stop after this many seeds have failed")
+	first  = flag.Uint64("from", 1, "the first seed to play")
+	with   = flag.String("with", "", "play only the worlds whose description holds each of these comma-separated texts")
 	replay = flag.Uint64("seed", 0, "play only this seed, and print its whole history")
 )
 
 // expected lists what a run must have met, or it has shown less than it claims.
-func expected() []event {
+func expected(years float64) []event {
 	const meetsTheRarest = 2000
-	if *years < meetsTheRarest {
+	if years < meetsTheRarest || *with != "" {
 		return judgements
 	}
 	events := slices.Concat(judgements, happenings)
@@ -44,26 +47,34 @@ func trace(seed uint64) *world {
 	return w.play()
 }
 
-// campaign plays the seeds from 1 on every core, until they add up to enough years or too many fail.
+// campaign plays one seed after another on every core, until they add up to enough years or too many fail.
 type campaign struct {
-	mu    sync.Mutex
-	seeds uint64
-	years float64
-	tally tally
-	// failed has the violation of each seed that met one.
-	failed map[uint64]string
+	t      *testing.T
+	mu     sync.Mutex
+	seed   uint64
+	worlds int
+	years  float64
+	tally  tally
+	failed []uint64
+}
+
+// outOfTime leaves a long run time to say what it has shown.
+func (c *campaign) outOfTime() bool {
+	deadline, bounded := c.t.Deadline()
+	return bounded && time.Until(deadline) < 20*time.Second
 }
 
 func (c *campaign) next() (*world, uint64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.years >= *years || len(c.failed) >= *enough {
-		return nil, 0
+	for c.years < *years && len(c.failed) < *enough && !c.outOfTime() {
+		w, seed := newWorld(c.seed), c.seed
+		if c.seed++; *with == "" || w.has(*with) {
+			c.worlds, c.years = c.worlds+1, c.years+w.years()
+			return w, seed
+		}
 	}
-	c.seeds++
-	w := newWorld(c.seeds)
-	c.years += w.years()
-	return w, c.seeds
+	return nil, 0
 }
 
 func (c *campaign) work() {
@@ -74,10 +85,19 @@ func (c *campaign) work() {
 			c.tally[e] += n
 		}
 		if w.violation != "" {
-			c.failed[seed] = w.violation
+			c.failed = append(c.failed, seed)
+			c.t.Errorf("seed %d: %s", seed, w.violation)
 		}
 		c.mu.Unlock()
 	}
+}
+
+func (c *campaign) report() string {
+	report := fmt.Sprintf("%.0f repository-years in %d worlds, of seeds %d to %d", c.years, c.worlds, *first, c.seed-1)
+	for _, e := range slices.Sorted(maps.Keys(c.tally)) {
+		report += fmt.Sprintf("\n%10d  %s", c.tally[e], e)
+	}
+	return report
 }
 
 func TestSimulation(t *testing.T) {
@@ -90,28 +110,25 @@ func TestSimulation(t *testing.T) {
 	}
 	// The live heap is tiny, so by default the collector would run all the time.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
-	c := &campaign{tally: tally{}, failed: map[uint64]string{}}
+	c := &campaign{t: t, seed: *first, tally: tally{}}
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(c.work)
 	}
 	workers.Wait()
-	report := fmt.Sprintf("%.0f repository-years in %d worlds", c.years, c.seeds)
-	for _, e := range slices.Sorted(maps.Keys(c.tally)) {
-		report += fmt.Sprintf("\n%10d  %s", c.tally[e], e)
-	}
-	t.Log(report)
-	if seeds := slices.Sorted(maps.Keys(c.failed)); len(seeds) > 0 {
-		for _, seed := range seeds {
-			t.Errorf("seed %d: %s", seed, c.failed[seed])
-		}
-		const shown = 60
-		w := trace(seeds[0])
+	t.Log(c.report())
+	if len(c.failed) > 0 {
+		const shown = 40
+		seed := slices.Min(c.failed)
+		w := trace(seed)
 		setups, rest := w.history[:len(w.repos)], w.history[len(w.repos):]
-		t.Fatalf("the end of seed %d:\n%s\n...\n%s\nFor the whole history: make simulate SEED=%[1]d",
-			seeds[0], strings.Join(setups, "\n"), strings.Join(rest[max(len(rest)-shown, 0):], "\n"))
+		t.Fatalf("the end of its history, for the lowest seed:\n%s\n...\n%s\nFor the whole: make simulate SEED=%d",
+			strings.Join(setups, "\n"), strings.Join(rest[max(len(rest)-shown, 0):], "\n"), seed)
 	}
-	for _, e := range expected() {
+	if c.years < *years {
+		t.Errorf("time ran out: go on with make simulate FROM=%d", c.seed)
+	}
+	for _, e := range expected(c.years) {
 		if c.tally[e] == 0 {
 			t.Errorf("the run never met: %s", e)
 		}

@@ -67,7 +67,7 @@ func newWiring(w *world, s shape) wiring {
 }
 
 func (w wiring) String() string {
-	return fmt.Sprintf("%d legs in %s, spare step %t, mistake %q", w.legs, w.naming, w.spareStep, w.mistake)
+	return fmt.Sprintf("%d legs in %s, named step %t, spare step %t, mistake %q", w.legs, w.naming, w.step, w.spareStep, w.mistake)
 }
 
 func (w *wiring) jobName(scope string, leg int) string {

@@ -10,6 +10,7 @@ func (r *repo) planAll(a *attempt) {
 	asker := &job{name: gateJob, queued: r.now, start: r.now + 5*time.Second, stepAt: never, end: never}
 	if r.shape == oneJob {
 		asker.name, asker.stepName, asker.serves = r.jobName(a.run.scopes[0], 0), workStep, a.run.scopes
+		asker.oneScript = !r.step
 	}
 	a.jobs, a.asking = []*job{asker}, a
 	r.sleep(r.between(8*time.Second, 9*time.Second))

@@ -10,6 +10,8 @@ package simulation
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"time"
 
 	"duegate/core"
@@ -85,7 +87,7 @@ func newWorld(seed uint64) *world {
 
 func (w *world) play() *world {
 	for _, r := range w.repos {
-		w.logf("%s: %v; bounds %+v", r.name, r.setup, w.bounds)
+		w.logf("%s: %s", r.name, r.describe())
 		w.after(0, r.cron)
 	}
 	w.after(0, w.operate)
@@ -94,6 +96,18 @@ func (w *world) play() *world {
 		r.auditStored()
 	}
 	return w
+}
+
+func (r *repo) describe() string {
+	return fmt.Sprintf("%v; bounds %+v; faults %v", r.setup, r.bounds, r.chances)
+}
+
+// has tells whether the description of any one repository holds each of the comma-separated texts.
+func (w *world) has(texts string) bool {
+	return slices.ContainsFunc(w.repos, func(r *repo) bool {
+		description := r.describe()
+		return !slices.ContainsFunc(strings.Split(texts, ","), func(text string) bool { return !strings.Contains(description, text) })
+	})
 }
 
 func (w *world) frequent() bool { return w.tick <= time.Hour }
