@@ -26,6 +26,9 @@ type PoolUse struct {
 	// Dollars is how much of a Budget is used, and Reserved the part of that whose cost is not known yet.
 	Dollars  money.Amount `json:"dollars,omitzero"`
 	Reserved money.Amount `json:"reserved,omitzero"`
+	// PastDollars is how much was used in the last window that used any, which ended at PastEnds. A sweep may have missed it.
+	PastDollars money.Amount `json:"past_dollars,omitzero"`
+	PastEnds    time.Time    `json:"past_ends,omitzero"`
 }
 
 // Charge is one grant's draw on one window of a pool.
@@ -43,6 +46,9 @@ func (u PoolUse) At(pool Pool, now time.Time) PoolUse {
 		ends = money.MonthOf(now).End()
 	}
 	if u.Window != pool.Window || u.Monthly != pool.Monthly || ends.After(u.Ends) {
+		if u.Dollars > 0 && !now.Before(u.Ends) {
+			u.PastDollars, u.PastEnds = u.Dollars, u.Ends
+		}
 		u.Ends, u.Used, u.Dollars, u.Reserved = ends, 0, 0, 0
 	}
 	u.Pool = pool

@@ -16,7 +16,7 @@ import (
 	"duegate/internal/store"
 )
 
-// Each destination has a partition, with its outbox and a document of marks for each workflow that it has heard of.
+// Each destination has a partition, with its outbox and a document of marks for each workflow or pool that it has heard of.
 const (
 	noticesPrefix = "notices/"
 	outboxName    = "outbox"
@@ -48,10 +48,16 @@ func outboxKey(to notice.Destination) store.Key {
 }
 
 func toldKey(to notice.Destination, subject notice.Subject) store.Key {
+	if subject.Pool != "" {
+		return store.Key{Partition: noticesPrefix + to.ID, Name: poolPrefix + subject.Pool}
+	}
 	return store.Key{Partition: noticesPrefix + to.ID, Name: fmt.Sprintf("%d/%s", subject.RepositoryID, subject.Workflow)}
 }
 
 func subjectOfTold(key store.Key) notice.Subject {
+	if pool, isPool := strings.CutPrefix(key.Name, poolPrefix); isPool {
+		return notice.Subject{Pool: pool}
+	}
 	id, file, _ := strings.Cut(key.Name, "/")
 	return subjectOf(id, file)
 }

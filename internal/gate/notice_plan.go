@@ -94,6 +94,18 @@ func (p *plan) fill(ctx context.Context, s *Service, to notice.Destination, foun
 			news = append(news, one)
 		}
 	}
+	// An issue belongs in a repository, and a pool has none.
+	if to.Style != notice.PerWorkflow {
+		pools, err := s.PoolUses(ctx)
+		if err != nil {
+			return err
+		}
+		for _, pool := range pools {
+			if subject := (notice.Subject{Pool: pool.Name}); !unknown[subject] {
+				news = append(news, notice.BudgetNews(pool, told[subject], now))
+			}
+		}
+	}
 	messages, unspoken := notice.Pack(to.Style, news, fitsOutbox)
 	p.messages, p.unspoken = append(p.messages, messages...), unspoken
 	return nil

@@ -34,6 +34,9 @@ func (s slack) Send(ctx context.Context, message notice.Message) (int, error) {
 func (s slack) entry(n notice.Notice) string {
 	text := fmt.Sprintf("\n\n%s %s, %s %s. <%s|Runs>", slackCode(oneLine(n.Repository, longestName)), slackCode(oneLine(n.Workflow, longestName)),
 		job(n.Clock, slackCode), State(n), slackEscaper.Replace(s.site.runs(n.Clock)))
+	if n.Kind == notice.Budget {
+		text = fmt.Sprintf("\n\nThe pool %s %s.", slackCode(oneLine(n.Pool, longestName)), State(n))
+	}
 	if n.Hint != "" {
 		text += "\n```\n" + slackEscaper.Replace(strings.ReplaceAll(oneLine(n.Hint, longestHint), "``", "ˋˋ")) + "\n```"
 	}

@@ -25,8 +25,8 @@ type event struct {
 	Type      string `json:"type"`
 	Timestamp string `json:"timestamp"`
 	Data      struct {
-		Notices []eventNotice `json:"notices"`
-		Test    bool          `json:"test,omitempty"`
+		Notices []any `json:"notices"`
+		Test    bool  `json:"test,omitempty"`
 	} `json:"data"`
 }
 
@@ -44,10 +44,21 @@ type eventNotice struct {
 	URL        string      `json:"url"`
 }
 
+type eventBudget struct {
+	Kind notice.Kind `json:"kind"`
+	Pool string      `json:"pool"`
+	notice.Passing
+	Hint string `json:"hint"`
+}
+
 func (w webhook) Send(ctx context.Context, message notice.Message) (int, error) {
 	e := event{Type: "duegate.notices", Timestamp: message.At.UTC().Format(time.RFC3339)}
 	e.Data.Test = message.Sample
 	for _, n := range message.Notices {
+		if n.Kind == notice.Budget {
+			e.Data.Notices = append(e.Data.Notices, eventBudget{n.Kind, n.Pool, n.Passing, n.Hint})
+			continue
+		}
 		e.Data.Notices = append(e.Data.Notices, eventNotice{
 			Kind: n.Kind, Repository: n.Repository, Workflow: n.Workflow, Job: n.Job, Step: n.Step, Branch: n.Branch, Scope: n.Scope,
 			Health: n.Health, Was: n.Was, Hint: cmp.Or(n.Hint, "There is nothing to do."), URL: w.site.runs(n.Clock),

@@ -51,9 +51,11 @@ func job(c notice.Clock, code func(string) string) string {
 	return words
 }
 
-// State says what has become of a notice's clock: "is still silent".
+// State says what has become of a notice's clock or pool: "is still silent".
 func State(n notice.Notice) string {
 	switch {
+	case n.Kind == notice.Budget:
+		return fmt.Sprintf("has reached %d%% of its budget", n.Passing.Percent)
 	case n.Kind == notice.Gone:
 		return fmt.Sprintf("was %s, and has been forgotten or has expired", n.Was)
 	case n.Kind == notice.Recovered && n.Health == core.HealthOK:
@@ -87,8 +89,11 @@ func tally(notices []notice.Notice) string {
 	counts := map[string]int{}
 	for _, n := range notices {
 		word := string(n.Kind)
-		if n.Kind == notice.Unhealthy {
+		switch n.Kind {
+		case notice.Unhealthy:
 			word = string(n.Health)
+		case notice.Budget:
+			word = fmt.Sprintf("at %d%% of budget", n.Passing.Percent)
 		}
 		if counts[word]++; counts[word] == 1 {
 			words = append(words, word)

@@ -1,6 +1,6 @@
 // Package notice has the rules of what to tell people, and the contract between the sweep and a destination. It does no I/O.
 //
-// A notice is one piece of news about one clock. A message is what one request carries. A mark is the memory that a
+// A notice is one piece of news about one clock, or one budget. A message is what one request carries. A mark is the memory that a
 // destination has accepted the news of a clock's fault: news is whatever differs between the clocks and the marks.
 package notice
 
@@ -22,16 +22,19 @@ type Kind string
 
 // The kinds, in the order in which a message has them.
 const (
+	// Budget is told only once, so it comes before anything that a message might be cut to leave out.
+	Budget    Kind = "budget"
 	Unhealthy Kind = "unhealthy"
 	Recovered Kind = "recovered"
 	// Gone is a clock that was forgotten or has expired. That is no recovery, so it serves only to close an issue.
 	Gone Kind = "gone"
 )
 
-// Subject is what notices are about, and marks are kept by: a workflow, whatever its repository is called today.
+// Subject is what notices are about, and marks are kept by: a workflow, whatever its repository is called today, or else a pool.
 type Subject struct {
 	RepositoryID int64  `json:"repository_id"`
 	Workflow     string `json:"workflow"`
+	Pool         string `json:"pool,omitempty"`
 }
 
 // Clock is what a notice says of a clock.
@@ -81,6 +84,8 @@ type Notice struct {
 	Clock
 	// Was is the health that the destination last heard of, if it has heard of any.
 	Was core.Health `json:"was,omitempty"`
+	// Passing is for the kind Budget, whose Clock has only the pool and a hint.
+	Passing Passing `json:"budget,omitzero"`
 }
 
 // Reminder tells whether the destination has heard of this very fault before.
@@ -89,9 +94,10 @@ func (n Notice) Reminder() bool { return n.Kind == Unhealthy && n.Was == n.Healt
 func rank(h core.Health) int { return slices.Index(core.Healths(), h) }
 
 func worstFirst(a, b Notice) int {
-	kinds := []Kind{Unhealthy, Recovered, Gone}
+	kinds := []Kind{Budget, Unhealthy, Recovered, Gone}
 	return cmp.Or(
 		cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind)), cmp.Compare(rank(a.Health), rank(b.Health)),
+		cmp.Compare(b.Passing.Percent, a.Passing.Percent), cmp.Compare(a.Pool, b.Pool), a.Passing.Ends.Compare(b.Passing.Ends),
 		cmp.Compare(a.Was, b.Was), // A new fault comes before a reminder.
 		cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.Workflow, b.Workflow),
 		cmp.Compare(a.Job, b.Job), cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.ID, b.ID))
@@ -151,7 +157,7 @@ type Destination struct {
 // Sample is a message that shows whether a destination can be reached.
 func Sample(id string, repositoryID int64, repository string, now time.Time) Message {
 	notices := []Notice{{Kind: Unhealthy, Clock: Clock{
-		Subject: Subject{repositoryID, "sample.yml"}, Repository: repository, Job: "sample", Branch: "main", Health: core.HealthSilent,
+		Subject: Subject{RepositoryID: repositoryID, Workflow: "sample.yml"}, Repository: repository, Job: "sample", Branch: "main", Health: core.HealthSilent,
 		Hint: "This is a sample from `duegate sweep --test`. Nothing is wrong.",
 	}}}
 	return Message{ID: id, At: now, Notices: notices, Standing: notices, Sample: true}

@@ -40,7 +40,8 @@ func Pack(style Style, news []News, fits func([]Notice) bool) (messages []Messag
 // Repeats tells whether two messages have the same news. Their hints may differ, since those count the days.
 func (m Message) Repeats(other Message) bool {
 	return slices.EqualFunc(m.Notices, other.Notices, func(a, b Notice) bool {
-		return a.Kind == b.Kind && a.Subject == b.Subject && a.ID == b.ID && a.Health == b.Health
+		return a.Kind == b.Kind && a.Subject == b.Subject && a.ID == b.ID && a.Health == b.Health &&
+			a.Passing.covers(b.Passing) && b.Passing.covers(a.Passing)
 	})
 }
 

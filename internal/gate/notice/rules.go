@@ -48,7 +48,7 @@ type Mark struct {
 	At     time.Time   `json:"at"`
 }
 
-// Told is what one destination knows of one workflow.
+// Told is what one destination knows of one workflow, or one pool.
 type Told struct {
 	// Repository is the name when it last heard.
 	Repository string `json:"repository"`
@@ -56,19 +56,25 @@ type Told struct {
 	Marks map[string]Mark `json:"marks"`
 	// Issue outlives the marks, so that the next fault reopens it.
 	Issue int `json:"issue,omitempty"`
+	// Passed is what it has heard of a pool's latest windows.
+	Passed []Passing `json:"passed,omitempty"`
 }
 
 // Empty tells whether there is nothing to remember.
-func (t Told) Empty() bool { return len(t.Marks) == 0 && t.Issue == 0 }
+func (t Told) Empty() bool { return len(t.Marks) == 0 && t.Issue == 0 && len(t.Passed) == 0 }
 
-// After is what the destination knows once it has accepted these notices, which are all about this workflow.
+// After is what the destination knows once it has accepted these notices, which are all about this subject.
 func (t Told) After(notices []Notice, now time.Time) Told {
 	marks := map[string]Mark{}
 	maps.Copy(marks, t.Marks)
+	t.Passed = slices.DeleteFunc(slices.Clone(t.Passed), func(p Passing) bool { return p.stale(now) })
 	for _, n := range notices {
-		if t.Repository = n.Repository; n.Kind == Unhealthy {
+		switch t.Repository = n.Repository; n.Kind {
+		case Budget:
+			t.Passed = append(t.Passed, n.Passing)
+		case Unhealthy:
 			marks[n.ID] = Mark{n.Health, now}
-		} else {
+		default:
 			delete(marks, n.ID)
 		}
 	}

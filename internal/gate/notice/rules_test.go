@@ -12,7 +12,7 @@ import (
 
 var (
 	now     = time.Date(2026, time.March, 15, 0, 0, 0, 0, time.UTC)
-	subject = Subject{1, "audit.yml"}
+	subject = Subject{RepositoryID: 1, Workflow: "audit.yml"}
 )
 
 func TestWhatIsNews(t *testing.T) {
@@ -86,7 +86,7 @@ func TestAClockKeepsItsIDThroughARenameAndAPause(t *testing.T) {
 
 func TestPacking(t *testing.T) {
 	one := func(name string, kind Kind, health, was core.Health) News {
-		return News{Notices: []Notice{{kind, Clock{Repository: name, Health: health}, was}}}
+		return News{Notices: []Notice{{Kind: kind, Clock: Clock{Repository: name, Health: health}, Was: was}}}
 	}
 	news := []News{
 		one("gone", Gone, "", core.HealthSilent), one("well", Recovered, core.HealthOK, core.HealthSilent), one("late", Unhealthy, core.HealthOverdue, ""),
