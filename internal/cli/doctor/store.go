@@ -43,7 +43,7 @@ func (e *exam) checkStore(ctx context.Context) {
 	if closer, ok := db.(io.Closer); ok {
 		defer closer.Close()
 	}
-	service := &gate.Service{Store: db, Now: e.Now}
+	service := &gate.Service{Store: db, Pools: e.settings.Pools, Now: e.Now}
 	pauses, err := service.Pauses(ctx)
 	if err != nil {
 		unreadable(err)
@@ -73,6 +73,9 @@ func (e *exam) checkStore(ctx context.Context) {
 	}
 	if len(held) > 0 {
 		e.warn("paused", "A pause holds jobs back.", "`duegate resume` ends it sooner.", held...)
+	}
+	if err := e.checkSpend(ctx, service); err != nil {
+		unreadable(err)
 	}
 }
 

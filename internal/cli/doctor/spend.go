@@ -1,0 +1,66 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"duegate/core"
+	"duegate/internal/config"
+	"duegate/internal/gate"
+)
+
+// checkSpend reads last month too, or it would find no runner on the first.
+func (e *exam) checkSpend(ctx context.Context, service *gate.Service) error {
+	report, err := service.SpendReport(ctx, gate.SpendQuery{})
+	if err != nil {
+		return err
+	}
+	e.checkBudgetsAreHeard(report.Pools)
+	workflows := report.Workflows
+	if slices.ContainsFunc(report.Months, func(m gate.MonthSpend) bool { return m.Month == report.Month-1 && m.UnpricedMinutes > 0 }) {
+		earlier, err := service.SpendReport(ctx, gate.SpendQuery{Month: report.Month - 1})
+		if err != nil {
+			return err
+		}
+		workflows = append(workflows, earlier.Workflows...)
+	}
+	if unpriced := e.unpriced(workflows); len(unpriced) > 0 {
+		e.warn("prices-missing", "These runners have no price, so their cost is unknown and no budget counts it.",
+			"Add a label of each to DUEGATE_PRICES, as in gpu-*=0.052, or to Terraform's prices. If you have, give doctor that variable too.", unpriced...)
+	} else if len(report.Months) > 0 {
+		e.ok("prices", "Every runner that was used this month or last has a price.")
+	}
+	return nil
+}
+
+// unpriced leaves out the runners that have been given a price since they ran.
+func (e *exam) unpriced(workflows []gate.WorkflowSpend) (lines []string) {
+	users := map[string][]string{}
+	for _, w := range workflows {
+		for _, labels := range w.UnpricedLabels {
+			if _, known := e.settings.Prices.Minute(strings.Split(labels, ","), false); !known {
+				users[labels] = append(users[labels], w.Repository+" "+w.Workflow)
+			}
+		}
+	}
+	for _, labels := range slices.Sorted(maps.Keys(users)) {
+		names := slices.Compact(slices.Sorted(slices.Values(users[labels])))
+		line := fmt.Sprintf("[%s], in %s", labels, names[0])
+		if len(names) > 1 {
+			line += " and " + count(len(names)-1, "other workflow")
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (e *exam) checkBudgetsAreHeard(pools []core.PoolUse) {
+	onlyIssues := len(e.destinations) > 0 && !slices.ContainsFunc(e.destinations, func(d config.Destination) bool { return d.Kind != config.Issue })
+	if onlyIssues && slices.ContainsFunc(pools, func(pool core.PoolUse) bool { return pool.Budget > 0 }) {
+		e.warn("notices-budgets", "Nobody will hear that a budget runs low, since a pool has no repository to open an issue in.",
+			"Add a slack or webhook destination to DUEGATE_NOTIFY.")
+	}
+}
