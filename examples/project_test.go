@@ -39,9 +39,11 @@ echo "did: $line"
 [[ -z $FAIL_ON || $line != *"$FAIL_ON"* ]]
 `
 
-func newProject(t *testing.T, files texts) *project {
+func newProject(t *testing.T, files texts) *project { return newProjectWith(t, files, nil) }
+
+func newProjectWith(t *testing.T, files, settings texts) *project {
 	t.Parallel()
-	r, err := rig.Start(rig.Options{})
+	r, err := rig.Start(rig.Options{Settings: settings})
 	if err != nil {
 		t.Fatal(err)
 	}

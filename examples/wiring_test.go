@@ -82,7 +82,7 @@ func TestEveryRecipeGatesOnlyTheSchedule(t *testing.T) {
 				if !strings.Contains(step.Uses, "/duegate@") {
 					continue
 				}
-				if uses++; step.With["mode"] != "verify" && step.With["gated-events"] != "schedule" {
+				if uses++; step.With["job"] != "" && step.With["gated-events"] != "schedule" {
 					t.Errorf("%s has gated-events %q", file, step.With["gated-events"])
 				}
 			}
