@@ -164,7 +164,7 @@ func TestIntegrationServiceAppliesRunsAndIsDestroyed(t *testing.T) {
 	// The alarms and the dashboard read these names.
 	wantMetric(t, decide, "duegate DegradedAnswers FunctionName=duegate-decide", 1)
 	for metric, want := range map[string]float64{
-		"Sweeps": 1, "ClocksOk": 3, "ClocksPaused": 0, "ClocksRetired": 0, "ClocksSilent": 0, "ClocksMiswired": 0, "ClocksFailing": 0,
+		"Sweeps": 1, "ClocksOk": 4, "ClocksPaused": 0, "ClocksRetired": 0, "ClocksSilent": 0, "ClocksMiswired": 0, "ClocksFailing": 0,
 		"ClocksDeclined": 0, "ClocksOverdue": 0,
 	} {
 		wantMetric(t, record, fmt.Sprintf("duegate %s FunctionName=duegate-record", metric), want)
@@ -208,6 +208,13 @@ func playTicks(t *testing.T, github *sandbox.GitHub, decide, record rig.Client) 
 	// Charging a pool is decide's transaction, and the refund for a skipped job is record's.
 	charged := ask(github.AddRepo("acme/web"), "llm", core.FirstRun, core.FromGitHub)
 	must(t, record.Deliver(charged.Finish(sandbox.Job("audit", "skipped"))))
+
+	// Both functions write the books. A report after the webhook is decide's to fold into them.
+	paid := ask(github.AddRepo("acme/model"), "tokens", core.FirstRun, core.FromGitHub)
+	must(t, record.Deliver(paid.Finish(sandbox.Job("audit", "success", sandbox.Step("Audit", "success")))))
+	if outside, err := decide.Spend(paid, rig.Fields{"dollars": 2.5}); err != nil || outside != 2.5 {
+		t.Errorf("the report of $2.50 gave %v, %v", outside, err)
+	}
 
 	unreadable := github.AddRepo("acme/docs")
 	unreadable.Fail(sandbox.Fault{Status: http.StatusForbidden})

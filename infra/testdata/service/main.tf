@@ -24,7 +24,8 @@ module "service" {
   architecture   = var.architecture
   oidc_issuer    = var.oidc_issuer
   github_api_url = var.github_api_url
-  pools          = { llm = { limit = 30, window = "1d" } }
+  pools          = { llm = { limit = 30, window = "1d" }, tokens = { dollars = 300, window = "month", strict = true } }
+  prices         = [{ label = "gpu-*", per_minute = 0.052 }]
 
   # moto cannot serve the provider's CloudWatch calls, so the mocked plans cover the alarms and the dashboard.
   create_alarms       = false
