@@ -74,6 +74,8 @@ type Fleet struct {
 	Pools   []core.PoolUse
 	Pauses  []core.Pause
 	Faults  []Fault
+	// Spend is empty until [Fleet.GatherSpend].
+	Spend gate.SpendReport
 }
 
 // Fault is a record that could not be opened.
@@ -157,15 +159,6 @@ func sortClocks(clocks []core.Status) {
 			cmp.Compare(a.Branch, b.Branch), cmp.Compare(orEmpty(a.Step), orEmpty(b.Step)))
 	})
 }
-
-// poolsByNeed has the spent pools first, then those with the least share left.
-func (f Fleet) poolsByNeed() []core.PoolUse {
-	share := func(pool core.PoolUse) float64 { return float64(left(pool)) / float64(pool.Limit) }
-	return slices.SortedStableFunc(slices.Values(f.Pools), func(a, b core.PoolUse) int { return cmp.Compare(share(a), share(b)) })
-}
-
-// left is never negative, though a pool's limit may be lowered after it has been spent.
-func left(pool core.PoolUse) int { return max(pool.Limit-pool.Used, 0) }
 
 func orEmpty(text *string) string {
 	if text == nil {

@@ -22,16 +22,22 @@ var (
 	rowHTML string
 	//go:embed page.css
 	pageCSS string
+	//go:embed spend.html
+	spendHTML string
+	//go:embed spend.css
+	spendCSS string
 	//go:embed page.js
 	pageJS string
 )
 
 var pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
-	"plain": cli.Plain, "moment": moment, "subject": pauseSubject, "left": left, "use": poolUse,
+	"plain": cli.Plain, "moment": moment, "subject": pauseSubject,
+	"share": share, "spent": spent, "low": low, "drawnOn": drawnOn, "use": poolUse, "dollars": OrUnknown,
+	"count":    func(n int64, one, many string) string { return cli.Count(int(n), one, many) },
 	"patterns": Patterns, "ending": ending, "override": describeOverride,
 	"meaning": func(health core.Health) string { return meanings[health] },
 	"time":    timeElement,
-}).Parse(pageHTML + rowHTML))
+}).Parse(pageHTML + rowHTML + spendHTML))
 
 // timeElement has the exact time, which stays true however old the page is. The script words it as "3h ago".
 func timeElement(t time.Time) template.HTML {
@@ -61,10 +67,11 @@ func (p Page) Write(w io.Writer) error {
 		rows[i] = newRow(clock, site, p.At)
 	}
 	// A browser hashes the text after it has dropped the carriage returns that a checkout may have added.
-	style, script := strings.ReplaceAll(pageCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
+	style, script := strings.ReplaceAll(pageCSS+spendCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
 	return pageTemplate.Execute(w, map[string]any{
 		"Page": p, "Rows": rows, "Tallies": p.tallies(), "Headline": p.headline(), "Size": p.size(),
-		"Pools":  folded(p.poolsByNeed(), func(pool core.PoolUse) bool { return left(pool) == 0 }),
+		"Pools":  folded(p.poolsByNeed(), func(pool core.PoolUse) bool { return spent(pool) || low(pool) }),
+		"Spend":  newSpendPanel(p.Spend),
 		"Pauses": folded(p.Pauses, func(pause core.Pause) bool { return pause.Repository == core.Everything }),
 		"Style":  template.CSS(style), "Script": template.JS(script),
 		"Policy": fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",

@@ -35,7 +35,7 @@ func (f Fleet) WriteTable(w io.Writer, colour bool) error {
 	}
 	for _, pool := range f.poolsByNeed() {
 		refill := ""
-		if pool.Used > 0 {
+		if drawnOn(pool) {
 			refill = ", and refills " + relative(pool.Ends, f.At)
 		}
 		fmt.Fprintf(out, "The pool %s has %s%s.\n", cli.Plain(pool.Name), poolUse(pool), refill)

@@ -148,10 +148,6 @@ func lastAnswer(clock core.Status) string {
 // Patterns puts a list of job or step patterns, which has one a line, on one line.
 func Patterns(lines string) string { return strings.ReplaceAll(lines, "\n", " | ") }
 
-func poolUse(pool core.PoolUse) string {
-	return fmt.Sprintf("%d left, %d used of %d per %s", left(pool), pool.Used, pool.Limit, compact(pool.Window))
-}
-
 // cadence is the interval, and the one that stands in for it if there is one.
 func cadence(clock core.Status) string {
 	text := func(days float64) string {

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -14,6 +12,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli"
+	"duegate/internal/cli/dashboard"
 	"duegate/internal/gate"
 	"duegate/internal/money"
 )
@@ -42,7 +41,7 @@ func writeReportRows(w io.Writer, report gate.SpendReport) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, "SPENT\tRUNNERS\tOUTSIDE\tSAVED\tRUNS\tFAILED\tTICKS\tSKIPS\tMINUTES\t  WORKFLOW")
 	row := func(f money.Figures, name string) {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t", orUnknown(f.Dollars, f), orUnknown(f.RunnerDollars, f), f.OutsideDollars, orUnknown(f.SavedDollars, f))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t", dashboard.OrUnknown(f.Dollars, f), dashboard.OrUnknown(f.RunnerDollars, f), f.OutsideDollars, dashboard.OrUnknown(f.SavedDollars, f))
 		for _, count := range []int64{f.Runs, f.FailedRuns, f.Ticks, f.Skips, f.Minutes} {
 			fmt.Fprintf(table, "%s\t", humanize.Comma(count))
 		}
@@ -55,17 +54,6 @@ func writeReportRows(w io.Writer, report gate.SpendReport) {
 	_ = table.Flush() // The buffer under it keeps the error.
 }
 
-// orUnknown marks an amount that unpriced minutes would have changed.
-func orUnknown(amount money.Amount, of money.Figures) string {
-	switch {
-	case of.UnpricedMinutes == 0:
-		return amount.String()
-	case amount == 0 || of.Dollars == 0:
-		return "unknown"
-	}
-	return amount.String() + "+?"
-}
-
 func writeReportNotes(w io.Writer, report gate.SpendReport, baseline time.Duration) {
 	period := "day (or tick, if that is longer)"
 	if baseline != 0 {
@@ -75,19 +63,8 @@ func writeReportNotes(w io.Writer, report gate.SpendReport, baseline time.Durati
 	if report.Totals.UnpricedMinutes == 0 {
 		return
 	}
-	const mostShown = 8
-	found := map[string]bool{}
-	for _, r := range report.Workflows {
-		for _, labels := range r.UnpricedLabels {
-			found["["+cli.Plain(labels)+"]"] = true
-		}
-	}
-	labels := slices.Sorted(maps.Keys(found))
-	if more := len(labels) - mostShown; more > 0 {
-		labels = append(labels[:mostShown], fmt.Sprintf("and %d more", more))
-	}
 	fmt.Fprintf(w, "The cost of %s is unknown, and marked +? beside a known one. DUEGATE_PRICES can price these runners from now on: %s.\n",
-		cli.Count(int(report.Totals.UnpricedMinutes), "minute", "minutes"), strings.Join(labels, " "))
+		cli.Count(int(report.Totals.UnpricedMinutes), "minute", "minutes"), dashboard.UnpricedRunners(report.Workflows))
 }
 
 func describePool(pool core.PoolUse) string {

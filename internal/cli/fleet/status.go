@@ -32,6 +32,9 @@ func (c *statusCommand) Run(ctx context.Context, p *cli.Process) error {
 	defer fleet.close()
 	progress := p.StartProgress("workflow", "workflows")
 	snapshot, err := dashboard.Gather(ctx, fleet.Service, filter, progress.Step)
+	if err == nil && pagePath != "" {
+		err = snapshot.GatherSpend(ctx, fleet.Service)
+	}
 	progress.End()
 	if err != nil {
 		return err

@@ -1,0 +1,44 @@
+package dashboard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"duegate/core"
+)
+
+// share is how much of a pool is left, from 0 to 1, though its limit may be lowered or its budget overshot.
+func share(pool core.PoolUse) float64 {
+	if pool.Budget > 0 {
+		return max(1-pool.Dollars.Dollars()/pool.Budget.Dollars(), 0)
+	}
+	return max(1-float64(pool.Used)/float64(pool.Limit), 0)
+}
+
+func spent(pool core.PoolUse) bool { return share(pool) == 0 }
+
+// low is a budget that has had its first notice.
+func low(pool core.PoolUse) bool { return pool.Budget > 0 && 5*pool.Dollars >= 4*pool.Budget }
+
+func drawnOn(pool core.PoolUse) bool { return share(pool) < 1 }
+
+// poolsByNeed has the spent pools first, then those with the least share left.
+func (f Fleet) poolsByNeed() []core.PoolUse {
+	return slices.SortedStableFunc(slices.Values(f.Pools), func(a, b core.PoolUse) int { return cmp.Compare(share(a), share(b)) })
+}
+
+func poolUse(pool core.PoolUse) string {
+	window := compact(pool.Window)
+	if pool.Monthly {
+		window = "month"
+	}
+	if pool.Budget == 0 {
+		return fmt.Sprintf("%d left, %d used of %d per %s", max(pool.Limit-pool.Used, 0), pool.Used, pool.Limit, window)
+	}
+	used := fmt.Sprintf("%s used", pool.Dollars-pool.Reserved)
+	if pool.Reserved > 0 {
+		used += fmt.Sprintf(" and %s reserved", pool.Reserved)
+	}
+	return fmt.Sprintf("%s left, %s of %s per %s", max(pool.Budget-pool.Dollars, 0), used, pool.Budget, window)
+}

@@ -1,0 +1,173 @@
+package dashboard
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"duegate/core"
+	"duegate/internal/cli"
+	"duegate/internal/gate"
+	"duegate/internal/money"
+)
+
+// GatherSpend adds this month's report to a snapshot. It is apart from [Gather] because it reads the whole store twice more.
+func (f *Fleet) GatherSpend(ctx context.Context, service *gate.Service) error {
+	report, err := service.SpendReport(ctx, gate.SpendQuery{Month: money.MonthOf(f.At), Repositories: f.Filter.covers})
+	if err != nil {
+		return err
+	}
+	for _, unopened := range report.Faults {
+		if fault := FaultOf(unopened); !slices.Contains(f.Faults, fault) {
+			f.Faults = append(f.Faults, fault)
+		}
+	}
+	f.Spend = report
+	return nil
+}
+
+// OrUnknown writes one of a row's amounts, so that minutes with no price never read as free.
+func OrUnknown(amount money.Amount, of money.Figures) string {
+	return marked(amount.String(), amount, of)
+}
+
+func marked(text string, amount money.Amount, of money.Figures) string {
+	switch {
+	case of.UnpricedMinutes == 0:
+		return text
+	case amount == 0 || of.Dollars == 0:
+		return "unknown"
+	}
+	return text + "+?"
+}
+
+// UnpricedRunners lists the kinds of runner that had no price, each as its labels.
+func UnpricedRunners(workflows []gate.WorkflowSpend) string {
+	const mostShown = 8
+	found := map[string]bool{}
+	for _, w := range workflows {
+		for _, labels := range w.UnpricedLabels {
+			found["["+cli.Plain(labels)+"]"] = true
+		}
+	}
+	runners := slices.Sorted(maps.Keys(found))
+	if more := len(runners) - mostShown; more > 0 {
+		runners = append(runners[:mostShown], fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(runners, " ")
+}
+
+// spendPanel is a report as the page shows it.
+type spendPanel struct {
+	gate.SpendReport
+	Title, Runners string
+	Chart          chart
+	Rows           fold[spendRow]
+}
+
+type spendRow struct {
+	gate.WorkflowSpend
+	Counts string
+}
+
+// newSpendPanel is nil while the books are empty.
+func newSpendPanel(report gate.SpendReport) *spendPanel {
+	if len(report.Months) == 0 {
+		return nil
+	}
+	rows := make([]spendRow, len(report.Workflows))
+	for i, w := range report.Workflows {
+		rows[i] = spendRow{w, cli.Count(int(w.Runs), "run", "runs") + ", " + cli.Count(int(w.Skips), "skip", "skips")}
+		if w.BaselineDays != 1 {
+			rows[i].Counts += "; against a run every " + compact(time.Duration(w.BaselineDays*float64(core.Day)))
+		}
+	}
+	return &spendPanel{
+		SpendReport: report, Title: monthName(report.Month), Runners: UnpricedRunners(report.Workflows),
+		Chart: newChart(report), Rows: folded(rows, func(spendRow) bool { return false }),
+	}
+}
+
+func monthName(m money.Month) string { return m.Start().Format("January 2006") }
+
+// A chart has the newest months, which the page draws in a box 100 high.
+const (
+	chartMonths = 12
+	chartHeight = 100
+)
+
+// chart has a pair of bars for each month, to one scale.
+type chart struct {
+	// Zero is the axis's distance from the top. A negative saving hangs below it.
+	Zero float64
+	// Months has the newest first.
+	Months []chartMonth
+}
+
+type chartMonth struct {
+	Name, Story  string
+	Spent, Saved bar
+}
+
+type bar struct {
+	Top, Height float64
+	Label       string
+	Negative    bool
+}
+
+func newChart(report gate.SpendReport) chart {
+	first := min(max(report.Months[0].Month, report.Month-chartMonths+1), report.Month)
+	figures := make([]money.Figures, report.Month-first+1)
+	highest, lowest := money.Cent, money.Amount(0)
+	for _, m := range report.Months {
+		if m.Month >= first && m.Month <= report.Month {
+			figures[m.Month-first] = m.Figures
+			highest, lowest = max(highest, m.Dollars, m.SavedDollars), min(lowest, m.SavedDollars)
+		}
+	}
+	height := func(amount money.Amount) float64 {
+		return chartHeight * amount.Dollars() / (highest - lowest).Dollars()
+	}
+	c := chart{Zero: height(highest)}
+	for i, f := range slices.Backward(figures) {
+		barOf := func(amount money.Amount) bar {
+			label := marked(rounded(amount), amount, f)
+			if label == "unknown" {
+				return bar{Top: c.Zero, Label: "?"}
+			}
+			return bar{c.Zero - height(max(amount, 0)), height(max(amount, -amount)), label, amount < 0}
+		}
+		month := first + money.Month(i)
+		name := monthName(month)
+		if month == report.Month {
+			name += " so far"
+		}
+		c.Months = append(c.Months, chartMonth{
+			Name: month.Start().Format("Jan"), Spent: barOf(f.Dollars), Saved: barOf(f.SavedDollars),
+			Story: fmt.Sprintf("%s: spent %s, saved %s", name, OrUnknown(f.Dollars, f), OrUnknown(f.SavedDollars, f)),
+		})
+	}
+	return c
+}
+
+// rounded fits under a bar: $0.42, $37, $1.2k.
+func rounded(amount money.Amount) string {
+	switch {
+	case amount < 0:
+		return "-" + rounded(-amount)
+	case amount > 0 && amount < 10*money.Dollar:
+		return max(amount, money.Cent).String()
+	case amount < 1000*money.Dollar:
+		return fmt.Sprintf("$%.0f", amount.Dollars())
+	}
+	size, prefix := humanize.ComputeSI(amount.Dollars())
+	if size < 10 {
+		return fmt.Sprintf("$%.1f%s", size, prefix)
+	}
+	return fmt.Sprintf("$%.0f%s", size, prefix)
+}
