@@ -13,6 +13,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli"
+	"duegate/internal/cli/fleet"
 	"duegate/internal/cli/scan"
 	"duegate/internal/cli/workflows"
 	"duegate/internal/gate"
@@ -127,6 +128,7 @@ type terminal struct {
 func (t *terminal) run(ctx context.Context, remark, line string, wantCode int) string {
 	var commands struct {
 		Scan      scan.Commands      `embed:""`
+		Fleet     fleet.Commands     `embed:""`
 		Workflows workflows.Commands `embed:""`
 	}
 	var output strings.Builder

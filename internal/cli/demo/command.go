@@ -9,7 +9,7 @@ import (
 
 // Commands is this package's part of the command line.
 type Commands struct {
-	Demo command `cmd:"" help:"Play some weeks of a repository through the whole system on loopback, then scan, adopt and lint."`
+	Demo command `cmd:"" help:"Play some weeks of a repository through the whole system on loopback, then scan, adopt, lint and report."`
 }
 
 type command struct {
@@ -21,7 +21,7 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 	if c.HTML != nil {
 		return c.writeDashboard(ctx, p)
 	}
-	chapters, err := Play(ctx)
+	chapters, report, err := Play(ctx)
 	if err != nil {
 		return err
 	}
@@ -30,9 +30,9 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 		return err
 	}
 	if c.JSON {
-		return cli.WriteJSON(p.Stdout, map[string]any{"chapters": chapters, "commands": exchanges})
+		return cli.WriteJSON(p.Stdout, map[string]any{"chapters": chapters, "commands": exchanges, "report": report})
 	}
-	return Print(p.Stdout, chapters, exchanges)
+	return Print(p.Stdout, chapters, exchanges, report)
 }
 
 func (c *command) writeDashboard(ctx context.Context, p *cli.Process) error {

@@ -35,42 +35,44 @@ type Line struct {
 	Then string `json:"then,omitempty"`
 }
 
-// Play runs every chapter.
-func Play(ctx context.Context) ([]Chapter, error) {
+// Play runs every chapter, and then `duegate report` on the store that they leave.
+func Play(ctx context.Context) (chapters []Chapter, report Exchange, err error) {
 	dir, err := os.MkdirTemp("", "duegate-demo-")
 	if err != nil {
-		return nil, err
+		return nil, report, err
 	}
 	defer os.RemoveAll(dir)
-	db, err := sqlite.Open(filepath.Join(dir, "duegate.db"))
+	settings := map[string]string{"DUEGATE_DB": filepath.Join(dir, "duegate.db"), "DUEGATE_POOLS": storyPools}
+	db, err := sqlite.Open(settings["DUEGATE_DB"])
 	if err != nil {
-		return nil, err
+		return nil, report, err
 	}
 	defer db.Close()
 	calls := &callLog{}
-	r, err := rig.Start(rig.Options{Store: db, Log: calls})
+	r, err := rig.Start(rig.Options{Store: db, Settings: settings, Log: calls})
 	if err != nil {
-		return nil, err
+		return nil, report, err
 	}
 	defer r.Close()
 
 	repo := r.GitHub.AddRepo("acme/shop")
-	var chapters []Chapter
 	for _, part := range story {
 		s := &stage{Rig: r, repo: repo, calls: calls, file: part.file, fields: part.fields}
 		if part.play(s); s.fault == nil {
 			s.fault = ctx.Err()
 		}
 		if s.fault != nil {
-			return nil, fmt.Errorf("%s: %w", part.title, s.fault)
+			return nil, report, fmt.Errorf("%s: %w", part.title, s.fault)
 		}
 		chapters = append(chapters, Chapter{part.title, s.lines})
 	}
-	return chapters, nil
+	t := &terminal{now: r.Clock.Now, env: settings}
+	t.run(ctx, "", "duegate report", 0)
+	return chapters, t.exchanges[0], t.fault
 }
 
 // Print writes the chapters as a timeline, a tick a line, and then the commands as a terminal would show them.
-func Print(w io.Writer, chapters []Chapter, exchanges []Exchange) error {
+func Print(w io.Writer, chapters []Chapter, exchanges []Exchange, report Exchange) error {
 	var out strings.Builder
 	out.WriteString("The real service and store, with signed tokens and webhooks, against a GitHub on loopback.\n" +
 		"CALLS counts the requests to the Actions API that an answer took.\n")
@@ -87,17 +89,23 @@ func Print(w io.Writer, chapters []Chapter, exchanges []Exchange) error {
 	}
 	out.WriteString("\nFinding a made-up organisation's costliest cron, and gating it (scan, adopt, lint)\n")
 	for _, e := range exchanges {
-		if out.WriteString("\n"); e.Remark != "" {
-			fmt.Fprintf(&out, "  # %s\n", e.Remark)
-		}
-		for line := range strings.Lines("$ " + e.Command + "\n" + e.Output) {
-			out.WriteString("  " + line)
-		}
+		e.print(&out)
 	}
+	out.WriteString("\nWhat the ticks above cost and saved in their last month (report)\n")
+	report.print(&out)
 	for line := range strings.Lines(out.String()) {
 		if _, err := fmt.Fprintln(w, strings.TrimRight(line, " \n")); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (e Exchange) print(out *strings.Builder) {
+	if out.WriteString("\n"); e.Remark != "" {
+		fmt.Fprintf(out, "  # %s\n", e.Remark)
+	}
+	for line := range strings.Lines("$ " + e.Command + "\n" + e.Output) {
+		out.WriteString("  " + line)
+	}
 }

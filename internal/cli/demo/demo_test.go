@@ -8,7 +8,7 @@ import (
 
 // The story's words are fixed and the answers are the service's, so this holds the two together.
 func TestTheStoryIsTrue(t *testing.T) {
-	chapters, err := Play(t.Context())
+	chapters, report, err := Play(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,6 +21,7 @@ func TestTheStoryIsTrue(t *testing.T) {
 			}
 		}
 	}
+	told.WriteString(report.Output)
 	rest := told.String()
 	for _, want := range []string{
 		"run first_run github: the job succeeds", "skip not_due cache: \n", "run due github: the job dies", "run due github: tried again",
@@ -29,6 +30,9 @@ func TestTheStoryIsTrue(t *testing.T) {
 		"skip not_due cache: both retries", "skip idle cache: \nrun due github: a new commit", "run due github: still no commit",
 		"api web ", "cli docs ", "infra ", "none 5 not_due cache",
 		"hold refuse github: the newest run is green", "hold not_measured github: GitHub answers 502", "ship pass",
+		"cost $2.40\nrun due github: no figure", "cost $5.15\nskip pool_spent",
+		// Three runs of 90 minutes at $0.006, and $2.40 + $8 + $5.15.
+		"$17.17", "$1.62", "$15.55", "review.yml", "in all", "$7.83",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {

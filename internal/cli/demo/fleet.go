@@ -15,41 +15,54 @@ const (
 	fleetDays = 57
 	lastDay   = fleetDays - 1
 	// The pool llm is too small: those that ask first take it all. Nothing draws on the pool mutation.
-	fleetPools = "llm=2/1d,gpu=4/1d,mutation=30/7d"
+	fleetPools = "llm=2/1d,gpu=4/1d,mutation=30/7d,macs=$95/month"
+	// The self-hosted runner is left without a price.
+	fleetPrices = "gpu-*=0.052,linux-16-cores=0.042"
 )
 
 // members says only what each workflow does, in the order in which they tick. Their health is the service's verdict.
 var members = []member{
-	{repository: "acme/shop", file: "review.yml", job: "review", step: "Review commits", fields: rig.Fields{"interval": "1d", "pool": "llm"}, from: 44},
 	{
-		repository: "acme/mobile", file: "review.yml", job: "review", step: "Review commits", fields: rig.Fields{"interval": "1d", "pool": "llm"},
-		from: 46, plays: map[int]play{51: failing},
+		repository: "acme/shop", file: "review.yml", job: "review", step: "Review commits", fields: rig.Fields{"interval": "1d", "pool": "llm", "cost": 6.5},
+		minutes: 14, from: 44,
 	},
-	{repository: "acme/search", file: "audit.yml", job: "audit", step: "Audit", fields: rig.Fields{"interval": "7d", "pool": "llm"}, from: 47},
-	{repository: "acme/billing", file: "audit.yml", job: "audit", step: "Audit", fields: rig.Fields{"interval": "1d"}, until: 16},
+	{
+		repository: "acme/mobile", file: "review.yml", job: "review", step: "Review commits", fields: rig.Fields{"interval": "1d", "pool": "llm", "cost": 4},
+		minutes: 9, from: 46, plays: map[int]play{51: failing},
+	},
+	{repository: "acme/search", file: "audit.yml", job: "audit", step: "Audit", fields: rig.Fields{"interval": "7d", "pool": "llm", "cost": 20}, from: 47},
+	{repository: "acme/billing", file: "audit.yml", job: "audit", step: "Audit", fields: rig.Fields{"interval": "1d", "cost": 9}, minutes: 25, until: 16},
 	{repository: "acme/docs", file: "links.yml", job: "links", step: "Check links", fields: rig.Fields{"interval": "7d"}, from: 53, shownAs: []string{"Link check"}},
 	{
 		repository: "acme/parser", file: "fuzz.yml", job: "fuzz", step: "Fuzz", fields: rig.Fields{"interval": "7d", "retry_interval": "1d"},
-		from: 19, plays: map[int]play{33: failing, 55: failing, 56: failing},
+		runner: "linux-16-cores", minutes: 170, from: 19, plays: map[int]play{33: failing, 55: failing, 56: failing},
 	},
-	{repository: "acme/payments", file: "soak.yml", job: "soak", step: "Soak", fields: rig.Fields{"interval": "3d"}, from: 40, declinesFrom: 45},
-	{repository: "acme/infra", file: "drill.yml", job: "restore", step: "Restore", fields: rig.Fields{"interval": "7d"}, from: 38, plays: map[int]play{52: stuck}},
+	{repository: "acme/payments", file: "soak.yml", job: "soak", step: "Soak", fields: rig.Fields{"interval": "3d"}, minutes: 120, from: 40, declinesFrom: 45},
+	{
+		repository: "acme/infra", file: "drill.yml", job: "restore", step: "Restore", fields: rig.Fields{"interval": "7d"},
+		runner: "self-hosted", minutes: 35, from: 38, plays: map[int]play{52: stuck},
+	},
 	{
 		repository: "acme/ledger", file: "load.yml", job: "load", step: "Load test", fields: rig.Fields{"interval": "5d"},
-		from: 34, plays: map[int]play{54: failing},
+		runner: "linux-16-cores", minutes: 60, from: 34, plays: map[int]play{54: failing},
 	},
-	{repository: "acme/ledger", file: "replay.yml", job: "replay", step: "Replay", fields: rig.Fields{"interval": "1d"}, from: 50},
-	{repository: "acme/mobile", file: "devices.yml", job: "e2e", step: "Test", fields: rig.Fields{"interval": "4d"}, from: 30, until: 42},
+	{repository: "acme/ledger", file: "replay.yml", job: "replay", step: "Replay", fields: rig.Fields{"interval": "1d"}, minutes: 45, from: 50},
+	{repository: "acme/mobile", file: "devices.yml", job: "e2e", step: "Test", fields: devices, runner: "macos-15", minutes: 150, from: 30, until: 42},
 	{
-		repository: "acme/mobile", file: "devices.yml", job: "ios\nandroid", step: "Test", fields: rig.Fields{"interval": "4d"},
-		from: 44, shownAs: []string{"ios", "android"}, plays: map[int]play{50: oneLegByHand, lastDay: oneLegRunning},
+		repository: "acme/mobile", file: "devices.yml", job: "ios\nandroid", step: "Test", fields: devices,
+		runner: "macos-15", minutes: 95, from: 44, shownAs: []string{"ios", "android"}, plays: map[int]play{50: oneLegByHand, lastDay: oneLegRunning},
 	},
-	{repository: "acme/models", file: "eval.yml", job: "eval", step: "Evaluate", fields: rig.Fields{"interval": "2w", "scope": "vision", "pool": "gpu"}, from: 28},
+	{
+		repository: "acme/models", file: "eval.yml", job: "eval", step: "Evaluate", fields: rig.Fields{"interval": "2w", "scope": "vision", "pool": "gpu"},
+		runner: "gpu-t4", minutes: 140, from: 28,
+	},
 }
+
+var devices = rig.Fields{"interval": "4d", "pool": "macs"}
 
 // Fleet plays eight weeks of a made-up fleet through the real service, and returns its dashboard.
 func Fleet(ctx context.Context) (dashboard.Page, error) {
-	r, err := rig.Start(rig.Options{Settings: map[string]string{"DUEGATE_POOLS": fleetPools}})
+	r, err := rig.Start(rig.Options{Settings: map[string]string{"DUEGATE_POOLS": fleetPools, "DUEGATE_PRICES": fleetPrices}})
 	if err != nil {
 		return dashboard.Page{}, err
 	}
@@ -58,6 +71,9 @@ func Fleet(ctx context.Context) (dashboard.Page, error) {
 		return dashboard.Page{}, err
 	}
 	fleet, err := dashboard.Gather(ctx, r.Handler.Gate, dashboard.Filter{}, func() {})
+	if err == nil {
+		err = fleet.GatherSpend(ctx, r.Handler.Gate)
+	}
 	// The links must not lead to whoever owns these names on the real GitHub.
 	return dashboard.Page{Fleet: fleet, APIURL: "https://api.github.example", MadeUp: true}, err
 }

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"maps"
 	"time"
 
@@ -14,6 +15,9 @@ type member struct {
 	repository, file string
 	job, step        string
 	fields           rig.Fields
+	// Each of its jobs takes some minutes on a runner, which is ubuntu-latest if none is named.
+	runner  string
+	minutes time.Duration
 	// from and until are the days of its first tick and of the first that it misses. An until of 0 is never.
 	from, until int
 	// plays says what happens on the days when its work does not simply succeed.
@@ -68,7 +72,7 @@ func (m member) tick(r *rig.Rig, repo *sandbox.Repo, day int) error {
 		r.Clock.Advance(10 * time.Minute)
 		return m.tick(r, repo, day+1) // Only another tick's look sees a run that has not ended.
 	}
-	return r.Deliver(run.Finish(jobs...))
+	return r.Deliver(run.Finish(jobs...).Lasted(m.minutes * time.Minute))
 }
 
 // jobs all end so, or are in progress if the conclusion is empty.
@@ -83,7 +87,7 @@ func (m member) jobs(scope, conclusion string) (jobs []core.Job) {
 		}
 		job := sandbox.Job(name, conclusion)
 		if conclusion != "skipped" {
-			job.Steps = []core.Step{sandbox.Step(m.step, conclusion)}
+			job.Steps, job.Labels = []core.Step{sandbox.Step(m.step, conclusion)}, []string{cmp.Or(m.runner, "ubuntu-latest")}
 		}
 		jobs = append(jobs, job)
 	}

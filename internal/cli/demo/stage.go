@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"duegate/core"
 	"duegate/internal/sandbox"
@@ -15,8 +16,9 @@ import (
 )
 
 const (
-	jobName  = "audit"
-	stepName = "Audit"
+	jobName   = "audit"
+	stepName  = "Audit"
+	jobLength = 90 * time.Minute
 )
 
 // ending is what becomes of a run that is told to run.
@@ -25,6 +27,12 @@ type ending struct {
 	job   core.Job
 	// unheard loses the run's webhook.
 	unheard bool
+	// dollars, if set, is what the run reports that it cost.
+	dollars string
+}
+
+func reporting(dollars string) ending {
+	return ending{words: "the job reports that its model cost $" + dollars, job: succeeds.job, dollars: dollars}
 }
 
 func endsIn(words, conclusion, checkout, step string) ending {
@@ -83,7 +91,11 @@ func (s *stage) conclude(run *sandbox.Run, decision core.Decision, end ending) {
 		line.Answer, line.Then, end = "skip", "", ending{job: sandbox.Job(jobName, "skipped")}
 	}
 	s.lines = append(s.lines, line)
-	if run.Finish(end.job); !end.unheard {
+	if end.dollars != "" {
+		_, err := s.Spend(run, rig.Fields{"dollars": end.dollars})
+		s.check(err)
+	}
+	if run.Finish(end.job).Lasted(jobLength); !end.unheard {
 		s.check(s.Deliver(run))
 	}
 }
@@ -143,7 +155,7 @@ func (s *stage) matrix() {
 		job.Name += " (scoped: " + scope + ")"
 		run.Show(job)
 	}
-	s.check(s.Deliver(run.Finish()))
+	s.check(s.Deliver(run.Finish().Lasted(jobLength)))
 	s.Clock.Advance(core.Day)
 }
 

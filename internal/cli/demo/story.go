@@ -9,6 +9,8 @@ import (
 	"duegate/internal/sandbox/rig"
 )
 
+const storyPools = "llm=$25/month"
+
 // story gives each chapter a workflow of its own.
 var story = []struct {
 	title, file string
@@ -68,5 +70,13 @@ var story = []struct {
 		s.release("GitHub answers 502, which is never a pass")
 		s.repo.Mend()
 		s.release("GitHub is back")
+	}},
+	{"A model's review, on a budget of $25 a month (cost: 8, pool: llm)", "review.yml", rig.Fields{"interval": "1d", "cost": 8, "pool": "llm"}, func(s *stage) {
+		s.days(1, reporting("2.40"))
+		s.days(1, fails)
+		s.remark("no figure is reported, so the $8 stands")
+		s.days(1, reporting("5.15"))
+		s.days(1, succeeds)
+		s.remark("less than $8 is left")
 	}},
 }
