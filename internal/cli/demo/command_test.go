@@ -22,7 +22,7 @@ func TestTheDemoWritesADashboardWithNoStore(t *testing.T) {
 		t.Fatal(code, stderr, err)
 	}
 	for _, health := range core.Healths() {
-		if !strings.Contains(string(page), `data-health="`+string(health)+`"`) {
+		if !strings.Contains(string(page), `data-healths="`+string(health)+` "`) {
 			t.Errorf("no clock is %s", health)
 		}
 	}
