@@ -62,6 +62,8 @@ type exam struct {
 	// asked has the expected gates that have, and is nil if the store was not read. wired has the clocks of Wiring's workflow.
 	asked map[Expected]bool
 	wired []core.Status
+	// lateStarts names the workflows whose start is long owed.
+	lateStarts []string
 	// declared has the gates in the workflow's file. Where that was sought in vain, undeclared says why.
 	declared   []core.Gate
 	undeclared string
@@ -85,7 +87,8 @@ func (d Doctor) Examine(ctx context.Context) Report {
 		checks = []check{
 			{e.checkSecret, checkTimeout}, {e.readDestinations, checkTimeout}, {e.readStarts, checkTimeout}, {e.checkService, checkTimeout},
 			{e.checkApp, checkTimeout}, {e.checkWebhook, checkTimeout}, {e.checkInstallations, longTimeout},
-			{e.checkStore, longTimeout}, {e.checkDestinations, checkTimeout}, {e.checkExpected, checkTimeout}, {e.checkWiring, longTimeout},
+			{e.checkStore, longTimeout}, {e.checkTimer, checkTimeout}, {e.checkDestinations, checkTimeout},
+			{e.checkExpected, checkTimeout}, {e.checkWiring, longTimeout},
 		}
 	}
 	for _, check := range checks {

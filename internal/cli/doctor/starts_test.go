@@ -3,8 +3,10 @@ package doctor
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
 )
 
 func TestDoctorFindsAPermissionToStartThatIsMissingOrUnaccepted(t *testing.T) {
@@ -20,4 +22,29 @@ func TestDoctorFindsAPermissionToStartThatIsMissingOrUnaccepted(t *testing.T) {
 	d.expect("")
 	delete(d.env, "DUEGATE_STARTS")
 	d.expect("warning app-surplus")
+}
+
+func TestDoctorFindsATimerThatHasStopped(t *testing.T) {
+	d := doctorDeploy(t)
+	service, err := rig.Start(rig.Options{Store: d.db, Settings: map[string]string{"DUEGATE_STARTS": "true"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer service.Close()
+	run := service.GitHub.AddRepo("acme/web").Start(sandbox.Spec{File: "soak.yml"})
+	if _, err := service.Decide(run, rig.Fields{"job": "soak", "interval": "0", "start_cron": "0 4 * * *"}); err != nil {
+		t.Fatal(err)
+	}
+	d.Clock.Advance(time.Hour)
+	d.expect("")
+	d.Clock.Advance(time.Hour)
+	d.expectItems(d.expect("fault starts-late")["starts-late"], "acme/web soak.yml, since 2026-03-02T04:00:00Z")
+}
+
+func TestDoctorSaysThatStartsNeedAnApp(t *testing.T) {
+	d := doctorDeploy(t)
+	d.env["DUEGATE_GITHUB_TOKEN"] = sandbox.PlainToken
+	if code, output := d.run("--starts"); code != 1 || !strings.Contains(output, "starts-token") {
+		t.Errorf("got exit code %d:\n%s", code, output)
+	}
 }

@@ -97,6 +97,7 @@ func (e *exam) takeCensus(ctx context.Context, service *gate.Service) (census, e
 		for _, clock := range report.Clocks {
 			seen.clocks++
 			e.matchDestinations(clock.Repository)
+			e.noteStart(clock)
 			place := Expected{clock.Repository, clock.Workflow, clock.Scope}
 			if expected[place.key()] {
 				seen.asked[place.key()] = true
