@@ -38,6 +38,7 @@ type row struct {
 type next struct {
 	Words, Leeway string
 	At            time.Time
+	Start         startNote
 	// Key puts the clock that has been late longest first. It is empty if no run is expected.
 	Key string
 }
@@ -58,7 +59,7 @@ func newRow(clock core.Status, site string, now time.Time) row {
 }
 
 func newNext(clock core.Status, now time.Time) next {
-	n := next{Leeway: leeway(clock, now)}
+	n := next{Leeway: leeway(clock, now), Start: newStartNote(clock, now)}
 	switch n.Words, n.At = nextRun(clock, now); {
 	case !n.At.IsZero():
 		n.Key = strconv.FormatInt(n.At.Unix(), 10)

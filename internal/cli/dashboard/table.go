@@ -99,9 +99,9 @@ func ranCell(clock core.Status, now time.Time) string {
 func nextRunCell(clock core.Status, now time.Time) string {
 	words, at := nextRun(clock, now)
 	if at.IsZero() {
-		return words
+		return words + startCell(clock, now)
 	}
-	return strings.TrimSpace(words + " " + relative(at, now) + " " + leeway(clock, now))
+	return strings.TrimSpace(words+" "+relative(at, now)+" "+leeway(clock, now)) + startCell(clock, now)
 }
 
 // WriteList writes the table of clocks alone, worst first.
