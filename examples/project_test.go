@@ -73,13 +73,17 @@ func (p *project) tick(file string) run { return p.start(file, sandbox.Spec{}) }
 
 // start runs a recipe, shows GitHub what its jobs did, and delivers the webhook.
 func (p *project) start(file string, spec sandbox.Spec) run {
+	p.t.Helper()
+	spec.File, spec.SHA = cmp.Or(spec.File, filepath.Base(file)), p.git.Head(p.t)
+	return p.play(file, spec, p.github.Start(spec))
+}
+
+// play is start for a run that GitHub has already.
+func (p *project) play(file string, spec sandbox.Spec, onGitHub *sandbox.Run) run {
 	t := p.t
 	t.Helper()
 	text := readFile(t, file)
 	r := parseRecipe(t, text)
-
-	spec.File, spec.SHA = cmp.Or(spec.File, filepath.Base(file)), p.git.Head(t)
-	onGitHub := p.github.Start(spec)
 	p.runs++
 	w := act.Workflow{
 		Text: text, File: spec.File, Event: spec.Event, Repo: p.git, Vars: p.vars, Programs: p.programs,

@@ -28,8 +28,10 @@ var serviceProgram = flag.String("service-with", "terraform", "the program that 
 // resource holds the attributes that these tests read, of any type of resource in the state.
 type resource struct {
 	ARN, Name, Filename, Role, Policy string
-	FunctionName                      string `json:"function_name"`
-	Environment                       []struct{ Variables map[string]string }
+	// Input is text in an event's target.
+	Input        any
+	FunctionName string `json:"function_name"`
+	Environment  []struct{ Variables map[string]string }
 }
 
 // deployment is the service module, applied to moto.
@@ -170,6 +172,7 @@ func TestIntegrationServiceAppliesRunsAndIsDestroyed(t *testing.T) {
 		wantMetric(t, record, fmt.Sprintf("duegate %s FunctionName=duegate-record", metric), want)
 	}
 	d.playNotices(github, inbox, decide, record)
+	d.playStarts(github, decide, record)
 	d.wantLeastPrivilege("decide")
 	d.wantLeastPrivilege("record")
 

@@ -21,6 +21,7 @@ module "service" {
 
   owner_ids      = [var.owner_id]
   dist_dir       = var.dist_dir
+  starts         = true
   architecture   = var.architecture
   oidc_issuer    = var.oidc_issuer
   github_api_url = var.github_api_url

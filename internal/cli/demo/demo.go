@@ -42,7 +42,7 @@ func Play(ctx context.Context) (chapters []Chapter, report Exchange, err error) 
 		return nil, report, err
 	}
 	defer os.RemoveAll(dir)
-	settings := map[string]string{"DUEGATE_DB": filepath.Join(dir, "duegate.db"), "DUEGATE_POOLS": storyPools}
+	settings := map[string]string{"DUEGATE_DB": filepath.Join(dir, "duegate.db"), "DUEGATE_POOLS": storyPools, "DUEGATE_STARTS": "true"}
 	db, err := sqlite.Open(settings["DUEGATE_DB"])
 	if err != nil {
 		return nil, report, err

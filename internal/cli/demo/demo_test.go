@@ -30,6 +30,7 @@ func TestTheStoryIsTrue(t *testing.T) {
 		"skip not_due cache: both retries", "skip idle cache: \nrun due github: a new commit", "run due github: still no commit",
 		"api web ", "cli docs ", "infra ", "none 5 not_due cache",
 		"hold refuse github: the newest run is green", "hold not_measured github: GitHub answers 502", "ship pass",
+		"run first_run github: started at 03:30; the job succeeds\nskip not_due cache: the weekly backstop\nrun due github: 119 ticks are left out; started at 03:30",
 		"cost $2.40\nrun due github: no figure", "cost $5.15\nskip pool_spent",
 		// Three runs of 90 minutes at $0.006, and $2.40 + $8 + $5.15.
 		"$17.17", "$1.62", "$15.55", "review.yml", "in all", "$7.83",

@@ -53,7 +53,8 @@ var members = []member{
 		runner: "macos-15", minutes: 95, from: 44, shownAs: []string{"ios", "android"}, plays: map[int]play{50: oneLegByHand, lastDay: oneLegRunning},
 	},
 	{
-		repository: "acme/models", file: "eval.yml", job: "eval", step: "Evaluate", fields: rig.Fields{"interval": "2w", "scope": "vision", "pool": "gpu"},
+		repository: "acme/models", file: "eval.yml", job: "eval", step: "Evaluate",
+		fields: rig.Fields{"interval": "2w", "scope": "vision", "pool": "gpu", "start_cron": "0 6 * * *"},
 		runner: "gpu-t4", minutes: 140, from: 28,
 	},
 }
@@ -62,7 +63,7 @@ var devices = rig.Fields{"interval": "4d", "pool": "macs"}
 
 // Fleet plays eight weeks of a made-up fleet through the real service, and returns its dashboard.
 func Fleet(ctx context.Context) (dashboard.Page, error) {
-	r, err := rig.Start(rig.Options{Settings: map[string]string{"DUEGATE_POOLS": fleetPools, "DUEGATE_PRICES": fleetPrices}})
+	r, err := rig.Start(rig.Options{Settings: map[string]string{"DUEGATE_POOLS": fleetPools, "DUEGATE_PRICES": fleetPrices, "DUEGATE_STARTS": "true"}})
 	if err != nil {
 		return dashboard.Page{}, err
 	}

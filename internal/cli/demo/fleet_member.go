@@ -47,7 +47,10 @@ func (m member) tick(r *rig.Rig, repo *sandbox.Repo, day int) error {
 	if today == oneLegByHand {
 		spec.Event = "workflow_dispatch"
 	}
-	run := repo.Start(spec)
+	run, err := m.begin(r, repo, spec, day)
+	if run == nil || err != nil {
+		return err
+	}
 	fields := rig.Fields{"job": m.job, "step": m.step}
 	maps.Copy(fields, m.fields)
 	decision, err := r.Decide(run, fields)

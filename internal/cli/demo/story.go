@@ -71,6 +71,10 @@ var story = []struct {
 		s.repo.Mend()
 		s.release("GitHub is back")
 	}},
+	{
+		"The service starts it, and only when it is due (start_cron: 30 * * * *, interval: 7d)", "soak.yml",
+		rig.Fields{"interval": "7d", "start_cron": "30 * * * *"}, startsChapter,
+	},
 	{"A model's review, on a budget of $25 a month (cost: 8, pool: llm)", "review.yml", rig.Fields{"interval": "1d", "cost": 8, "pool": "llm"}, func(s *stage) {
 		s.days(1, reporting("2.40"))
 		s.days(1, fails)
