@@ -50,9 +50,6 @@ func (q *Inquiry) rememberStarts() {
 		s.Tick, s.TickAt = slices.Max(w.Ticks), w.LastScheduled.time()
 	}
 	heard := start.Ask{Run: ask.RunID, Cron: ask.StartCron, Branch: ask.OwnBranch(), Scheduled: ask.scheduled(), Started: ask.Started}
-	if ask.StartCron != "" {
-		heard.LongestGap = max(ask.Policy.Tick, ask.Policy.LongestGap)
-	}
 	if ask.Event == schedule && heard.Branch != "" && ask.RunID >= s.Tick {
 		s.Branch = heard.Branch // GitHub fires crons on the default branch alone.
 	}
@@ -118,12 +115,20 @@ func (w *Workflow) refusedUntil(override *Override) time.Time {
 	}
 	var ends []time.Time
 	for c := range w.startedClocks() {
-		ends = append(ends, c.refusesUntil(override.applyTo(c.Policy)))
+		ends = append(ends, c.refusesUntil(w.nextPolicy(c, override)))
 	}
 	if len(ends) == 0 {
 		return time.Time{}
 	}
 	return slices.MinFunc(ends, time.Time.Compare)
+}
+
+// nextPolicy is what the next start is expected to ask with. A push may have given a rarer cron since the policy was
+// stored, which would bring more slack.
+func (w *Workflow) nextPolicy(c *clock, override *Override) Policy {
+	p := override.applyTo(c.Policy)
+	p.Tick = max(p.Tick, w.Starts.ShortestGap)
+	return p
 }
 
 // refusesUntil errs on the early side, since a start too many costs a minute and one too few is a silent skip. So it
@@ -165,7 +170,7 @@ func (w *Workflow) PassOverStart(pauses Pauses, spent func(pool string) bool, no
 		return false
 	}
 	override, paused := w.overrideAt(now), w.pauseOver(w.Repository, pauses, now) != nil
-	due := only(slices.Collect(w.startedClocks()), func(c *clock) bool { return !c.refusesUntil(override.applyTo(c.Policy)).After(now) })
+	due := only(slices.Collect(w.startedClocks()), func(c *clock) bool { return !c.refusesUntil(w.nextPolicy(c, override)).After(now) })
 	// A look at a run that has not reported may give its charge back.
 	starved := func(c *clock) bool {
 		return c.Pool != "" && !slices.ContainsFunc(newest(c.Grants, 1), grant.awaited) && spent(c.Pool)

@@ -35,12 +35,16 @@ jobs:
       - {name: Audit, run: "true"}
 `
 
-// tick runs the workflow under act, and finishes its run in the sandbox as act says that it went.
 func tick(t *testing.T, s stack, repo *sandbox.Repo, event, interval, prepare string) (*sandbox.Run, act.Result) {
 	t.Helper()
-	run := repo.Start(sandbox.Spec{Event: event})
+	return perform(t, s, repo.Start(sandbox.Spec{Event: event}), gatedWorkflow, interval, prepare)
+}
+
+// perform runs the workflow under act, and finishes its run in the sandbox as act says that it went.
+func perform(t *testing.T, s stack, run *sandbox.Run, workflow, interval, prepare string) (*sandbox.Run, act.Result) {
+	t.Helper()
 	result := act.Run(t, act.Workflow{
-		Text: gatedWorkflow, File: sandbox.DefaultFile, Event: event, Env: run.Env(),
+		Text: workflow, File: sandbox.DefaultFile, Event: run.State().Event, Env: run.Env(),
 		Vars: map[string]string{"DUEGATE_URL": s.decide.URL, "INTERVAL": interval, "PREPARE": prepare},
 	})
 	if gate := result.Job("gate"); gate == nil || gate.Conclusion != "success" {

@@ -67,6 +67,23 @@ func TestCheckFlags(t *testing.T) {
 	}
 }
 
+func TestWithAStartCronABotsFirstAttemptIsScheduled(t *testing.T) {
+	term := newTerminal(t)
+	for _, c := range []struct {
+		actor, attempt, cron string
+		want                 core.Code
+	}{
+		{"any[bot]", "1", "17 * * * *", core.NotDue}, {"any[bot]", "2", "17 * * * *", core.Bypassed},
+		{"any[bot]", "1", "", core.Bypassed}, {"ada", "1", "17 * * * *", core.Bypassed}, {"any[bot]", "1", "* * * * *", core.BadInput},
+	} {
+		term.env["GITHUB_ACTIONS"], term.env["GITHUB_ACTOR"], term.env["GITHUB_RUN_ATTEMPT"] = "true", c.actor, c.attempt
+		got, _ := term.check("--event-name", "workflow_dispatch", "--gated-events", "schedule", "--tick", "7d", "--start-cron", c.cron)
+		if got.Code != c.want || got.Code == core.NotDue && (got.NextDueAt.Format("Jan 2 15:04") != "Mar 8 23:30" || len(got.Warnings) > 0) {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}
+
 func TestCheckFailsOpenOnABadValueWithNoRequest(t *testing.T) {
 	term := newTerminal(t)
 	for flag, value := range map[string]string{

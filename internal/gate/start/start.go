@@ -24,9 +24,11 @@ const (
 // State is stored in the workflow's record. Its times are whole seconds.
 type State struct {
 	// Cron is empty if none has been given, or it has ended. GivenBy is the newest run that gave or ended it.
-	Cron       string        `cbor:"1,keyasint,omitzero"`
-	LongestGap time.Duration `cbor:"2,keyasint,omitzero"`
-	GivenBy    int64         `cbor:"3,keyasint,omitzero"`
+	Cron    string `cbor:"1,keyasint,omitzero"`
+	GivenBy int64  `cbor:"3,keyasint,omitzero"`
+	// ShortestGap and LongestGap are between its times.
+	ShortestGap time.Duration `cbor:"20,keyasint,omitzero"`
+	LongestGap  time.Duration `cbor:"2,keyasint,omitzero"`
 	// Branch is the default branch as last seen, Owner the installation's account, and Bot the App's login.
 	Branch string `cbor:"4,keyasint,omitzero"`
 	Owner  int64  `cbor:"5,keyasint,omitzero"`
@@ -86,9 +88,8 @@ func (s *State) Owns(run int64, event, actor string) bool {
 // Ask is what an ask means for starts.
 type Ask struct {
 	Run int64
-	// Cron and LongestGap are zero if it gave none.
-	Cron       string
-	LongestGap time.Duration
+	// Cron is empty if it gave none.
+	Cron string
 	// Branch is empty unless the run has a branch's own code, as a pull request's or a tag's has not.
 	Branch string
 	// Scheduled is true of a tick, and Started of one that duegate started.
@@ -113,10 +114,14 @@ func (s *State) Hear(ask Ask, now time.Time) {
 	if !gives && !ends {
 		return
 	}
-	if ask.Cron != s.Cron {
-		s.Served = latest(s.Served, whole(now))
+	if s.GivenBy = ask.Run; ask.Cron == s.Cron {
+		return
 	}
-	s.Cron, s.LongestGap, s.GivenBy = ask.Cron, ask.LongestGap, ask.Run
+	s.Cron, s.Served = ask.Cron, latest(s.Served, whole(now))
+	if schedule, err := cron.Parse(s.Cron); err == nil {
+		gaps := schedule.Gaps()
+		s.ShortestGap, s.LongestGap = gaps.Shortest, gaps.Longest
+	}
 }
 
 func (s *State) forgive() { s.Refusal, s.RefusedAt = "", time.Time{} }
