@@ -1,12 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os/exec"
-	"syscall"
 	"time"
 
 	"duegate/internal/money"
@@ -37,21 +37,22 @@ func (b *bench) report() error {
 		for i, size := range sizes {
 			command := exec.Command(b.duegate, "report", "--json", "--month", month.String())
 			command.Env = environment(map[string]string{"DUEGATE_DB": b.database(fmt.Sprint("report-", size))})
-			var out []byte
-			err := took[i].time(func() (err error) {
-				out, err = command.Output()
+			var out bytes.Buffer
+			command.Stdout = &out
+			err := took[i].time(func() error {
+				peak, err := runForPeakMB(command)
+				peaks[i] = max(peaks[i], peak)
 				return err
 			})
 			if err != nil {
 				return err
 			}
 			var report struct{ Workflows []money.Figures }
-			if err := json.Unmarshal(out, &report); err != nil || len(report.Workflows) != size || report.Workflows[size-1].Dollars == 0 {
+			if err := json.Unmarshal(out.Bytes(), &report); err != nil || len(report.Workflows) != size || report.Workflows[size-1].Dollars == 0 {
 				return errors.Join(err, fmt.Errorf("the report has %d of %d workflows, or one that cost nothing", len(report.Workflows), size))
 			}
 			state := command.ProcessState
 			processor[i] = append(processor[i], state.UserTime()+state.SystemTime())
-			peaks[i] = max(peaks[i], float64(state.SysUsage().(*syscall.Rusage).Maxrss)/1024)
 		}
 	}
 	for i, size := range sizes {
