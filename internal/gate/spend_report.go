@@ -30,12 +30,14 @@ type SpendReport struct {
 	// Workflows has the costliest first.
 	Workflows []WorkflowSpend `json:"workflows"`
 	Totals    money.Figures   `json:"totals"`
-	// Months has the totals of every month that has any, oldest first.
+	// Months has the totals of Month and the eleven before it, where there are any, oldest first.
 	Months []MonthSpend `json:"months"`
 	// PricesDate is the day from which the built-in prices apply.
 	PricesDate string `json:"prices_date"`
 	// Pools are in their current windows, whatever the Month.
 	Pools []core.PoolUse `json:"-"`
+	// Known is true if the query picked any repository, whatever it spent.
+	Known bool `json:"-"`
 	// Faults are the records that could not be opened, and so are in no figure.
 	Faults []Report `json:"-"`
 }
@@ -57,45 +59,42 @@ type MonthSpend struct {
 	money.Figures
 }
 
+// reportedMonths is how many months' totals a report has.
+const reportedMonths = 12
+
 // SpendReport reads the books, and adds what the workflows' journals still hold. It changes nothing.
 func (s *Service) SpendReport(ctx context.Context, query SpendQuery) (SpendReport, error) {
 	now := s.Now()
 	r := &reckoning{
-		service: s, query: query, now: now, journals: map[store.Key]*journalOf{}, names: map[string]askedAs{},
-		totals: map[money.Month]money.Figures{},
+		service: s, query: query, now: now, accounts: map[store.Key]*account{}, names: map[string]askedAs{},
 		report: SpendReport{Month: cmp.Or(query.Month, money.MonthOf(now)), Workflows: []WorkflowSpend{}, Months: []MonthSpend{}, PricesDate: money.ListDate},
 	}
-	// Two passes keep in memory one journal a workflow, where one pass would keep all of its months.
-	err := r.readJournals(ctx)
-	if err == nil {
-		err = r.readBooks(ctx)
+	for doc, err := range s.Store.List(ctx, "") {
+		if err == nil && holdsBook(doc.Key) {
+			r.readBook(doc)
+		} else if err == nil && holdsWorkflow(doc.Key) {
+			err = r.readJournal(ctx, doc)
+		}
+		if err != nil {
+			return SpendReport{}, err
+		}
 	}
-	if err == nil {
-		r.report.Pools, err = s.PoolUses(ctx)
-	}
-	if err != nil {
+	var err error
+	if r.report.Pools, err = s.PoolUses(ctx); err != nil {
 		return SpendReport{}, err
 	}
-	for _, month := range slices.Sorted(maps.Keys(r.totals)) {
-		r.report.Months = append(r.report.Months, MonthSpend{month, r.totals[month]})
-	}
-	r.report.Totals = r.totals[r.report.Month]
-	slices.SortFunc(r.report.Workflows, func(a, b WorkflowSpend) int {
-		return cmp.Or(cmp.Compare(b.Dollars, a.Dollars), cmp.Compare(b.UnpricedMinutes, a.UnpricedMinutes),
-			strings.Compare(a.Repository, b.Repository), strings.Compare(a.Workflow, b.Workflow))
-	})
+	r.addUp()
 	return r.report, nil
 }
 
-// reckoning is a report in the making.
+// reckoning is a report in the making. A store lists a workflow's record and its books in any order.
 type reckoning struct {
 	service  *Service
 	query    SpendQuery
 	now      time.Time
-	journals map[store.Key]*journalOf
+	accounts map[store.Key]*account
 	// names has the name under which each repository last asked, by partition.
 	names  map[string]askedAs
-	totals map[money.Month]money.Figures
 	report SpendReport
 }
 
@@ -104,121 +103,148 @@ type askedAs struct {
 	run  int64
 }
 
-// journalOf is what a workflow's record adds to its books.
-type journalOf struct {
+// account is what has been read of one workflow.
+type account struct {
+	// months has the reported ones by age, and others sums the rest.
+	months [reportedMonths]*money.Summary
+	others money.Sums
+	// repository is its name in the book of the month named.
+	repository string
+	named      money.Month
+	// tallies are the journal's, and ahead has the books as they will be with the journal's entries.
 	tallies []money.Tally
-	// ahead has the months that the journal's entries change, as they will be once those are folded.
-	ahead map[money.Month]money.Summary
+	ahead   map[money.Month]money.Summary
 }
 
-func (r *reckoning) readJournals(ctx context.Context) error {
-	for doc, err := range r.service.Store.List(ctx, "") {
-		if err != nil {
-			return err
-		}
-		if !holdsWorkflow(doc.Key) {
-			continue
-		}
-		if r.query.Step != nil {
-			r.query.Step()
-		}
-		workflow, fault := openWorkflow(doc, r.now)
-		if fault != nil {
-			r.report.Faults = append(r.report.Faults, Report{Key: doc.Key, Fault: fault})
-			continue
-		}
-		if workflow.LastRun >= r.names[doc.Key.Partition].run {
-			r.names[doc.Key.Partition] = askedAs{workflow.Repository, workflow.LastRun}
-		}
-		j := &journalOf{tallies: workflow.Journal.Tallies}
-		if r.journals[doc.Key] = j; workflow.Journal.HasCosts() {
-			if err := r.foldAhead(ctx, doc.Key, workflow.Journal.Entries, j); err != nil {
-				return err
-			}
-		}
+func (r *reckoning) accountOf(key store.Key) *account {
+	if r.accounts[key] == nil {
+		r.accounts[key] = &account{}
 	}
-	return nil
+	return r.accounts[key]
+}
+
+// summaryOf is nil for a month that is not reported.
+func (r *reckoning) summaryOf(a *account, month money.Month) *money.Summary {
+	age := r.report.Month - month
+	if age < 0 || age >= reportedMonths || !month.Kept(r.now) {
+		return nil
+	}
+	if a.months[age] == nil {
+		a.months[age] = &money.Summary{}
+	}
+	return a.months[age]
+}
+
+func (r *reckoning) readBook(doc store.Document) {
+	key, month, badKey := placeOf(doc.Key)
+	read, fault := openSummary(doc)
+	if fault != nil {
+		r.report.Faults = append(r.report.Faults, Report{Key: doc.Key, Fault: fault})
+	}
+	if fault != nil || badKey != nil || !month.Kept(r.now) {
+		return
+	}
+	a := r.accountOf(key)
+	if month > a.named {
+		a.repository, a.named = read.Repository, month
+	}
+	if summary := r.summaryOf(a, month); summary != nil {
+		*summary = money.Summary{Sums: read.Sums, Tally: read.Tally, Unpriced: read.Unpriced}
+	} else {
+		a.others = a.others.Plus(read.Sums)
+	}
+}
+
+func (r *reckoning) readJournal(ctx context.Context, doc store.Document) (err error) {
+	if r.query.Step != nil {
+		r.query.Step()
+	}
+	workflow, fault := openWorkflow(doc, r.now)
+	if fault != nil {
+		r.report.Faults = append(r.report.Faults, Report{Key: doc.Key, Fault: fault})
+		return nil
+	}
+	if workflow.LastRun >= r.names[doc.Key.Partition].run {
+		r.names[doc.Key.Partition] = askedAs{workflow.Repository, workflow.LastRun}
+	}
+	a := r.accountOf(doc.Key)
+	if a.tallies = workflow.Journal.Tallies; workflow.Journal.HasCosts() {
+		a.ahead, err = r.foldAhead(ctx, doc.Key, workflow.Journal.Entries)
+	}
+	return err
 }
 
 // foldAhead merges a journal's entries with the books in memory, since a book may have some of the same jobs.
-func (r *reckoning) foldAhead(ctx context.Context, key store.Key, entries []money.Entry, j *journalOf) (err error) {
+func (r *reckoning) foldAhead(ctx context.Context, key store.Key, entries []money.Entry) (ahead map[money.Month]money.Summary, err error) {
 	shelf := money.Shelf{Fetch: func(month money.Month) *money.Book {
 		doc, unreachable := r.service.get(ctx, bookKey(key, month))
 		err = cmp.Or(err, unreachable)
 		book, fault := openBook(doc)
 		if fault != nil {
-			return &money.Book{} // The second pass names it.
+			return &money.Book{} // It is named when it is listed.
 		}
 		return book
 	}}
 	journal := money.Journal{Entries: entries}
 	journal.Release(func(money.Attempt) bool { return true })
 	shelf.Fold(&journal, func(*money.Entry, money.Draw) (int64, bool) { return 0, true }, false, r.now)
-	j.ahead = map[money.Month]money.Summary{}
+	ahead = map[money.Month]money.Summary{}
 	for month, book := range shelf.Changed() {
-		j.ahead[month] = book.Summary
+		ahead[month] = book.Summary
 	}
-	return err
+	return ahead, err
 }
 
-func (r *reckoning) readBooks(ctx context.Context) error {
-	for docs, err := range r.service.partitions(ctx, "") {
-		if err != nil {
-			return err
+// addJournal returns the workflow's sums over all its months.
+func (r *reckoning) addJournal(a *account) (ever money.Sums) {
+	for month, ahead := range a.ahead {
+		if summary := r.summaryOf(a, month); summary != nil {
+			*summary = ahead
 		}
-		if len(docs) == 0 || !holdsBook(docs[0].Key) {
+	}
+	for _, tally := range a.tallies {
+		if summary := r.summaryOf(a, tally.Month()); summary != nil {
+			summary.Count(tally)
+		}
+	}
+	ever = a.others
+	for _, summary := range a.months {
+		if summary != nil {
+			ever = ever.Plus(summary.Sums)
+		}
+	}
+	return ever
+}
+
+func (r *reckoning) addUp() {
+	totals := map[money.Month]money.Figures{}
+	for key, a := range r.accounts {
+		delete(r.accounts, key)
+		repository := cmp.Or(r.names[key.Partition].name, a.repository)
+		if r.query.Repositories != nil && !r.query.Repositories(repository) {
 			continue
 		}
-		workflows := map[store.Key]map[money.Month]money.Summary{}
-		for _, doc := range docs {
-			key, month, badKey := placeOf(doc.Key)
-			summary, fault := openSummary(doc)
-			switch {
-			case fault != nil:
-				r.report.Faults = append(r.report.Faults, Report{Key: doc.Key, Fault: fault})
-			case badKey != nil:
-			case workflows[key] == nil:
-				workflows[key] = map[money.Month]money.Summary{month: summary}
-			default:
-				workflows[key][month] = summary
+		r.report.Known = true
+		ever := r.addJournal(a)
+		for age, summary := range a.months {
+			if summary == nil || summary.Blank() {
+				continue
+			}
+			month, figures := r.report.Month-money.Month(age), summary.Figures(ever, r.query.Baseline, r.now)
+			if totals[month] = totals[month].Plus(figures); age == 0 {
+				r.report.Workflows = append(r.report.Workflows, WorkflowSpend{
+					Repository: repository, Workflow: key.Name, Figures: figures,
+					BaselineDays: float64(summary.Baseline(r.query.Baseline)) / float64(core.Day), UnpricedLabels: append([]string{}, summary.Unpriced...),
+				})
 			}
 		}
-		for key, months := range workflows {
-			r.add(key, months)
-		}
 	}
-	for key := range r.journals {
-		r.add(key, map[money.Month]money.Summary{})
+	for _, month := range slices.Sorted(maps.Keys(totals)) {
+		r.report.Months = append(r.report.Months, MonthSpend{month, totals[month]})
 	}
-	return nil
-}
-
-// add reckons one workflow, and is done with its journal.
-func (r *reckoning) add(key store.Key, months map[money.Month]money.Summary) {
-	j := cmp.Or(r.journals[key], &journalOf{})
-	delete(r.journals, key)
-	maps.Copy(months, j.ahead)
-	for _, tally := range j.tallies {
-		summary := months[tally.Month()]
-		summary.Count(tally)
-		months[tally.Month()] = summary
-	}
-	maps.DeleteFunc(months, func(month money.Month, summary money.Summary) bool { return !month.Kept(r.now) || summary.Blank() })
-	var ever money.Sums
-	repository := r.names[key.Partition].name
-	for _, month := range slices.Backward(slices.Sorted(maps.Keys(months))) {
-		ever, repository = ever.Plus(months[month].Sums), cmp.Or(repository, months[month].Repository)
-	}
-	if r.query.Repositories != nil && !r.query.Repositories(repository) {
-		return
-	}
-	for month, summary := range months {
-		figures := summary.Figures(ever, r.query.Baseline, r.now)
-		if r.totals[month] = r.totals[month].Plus(figures); month == r.report.Month {
-			r.report.Workflows = append(r.report.Workflows, WorkflowSpend{
-				Repository: repository, Workflow: key.Name, Figures: figures,
-				BaselineDays: float64(summary.Baseline(r.query.Baseline)) / float64(core.Day), UnpricedLabels: append([]string{}, summary.Unpriced...),
-			})
-		}
-	}
+	r.report.Totals = totals[r.report.Month]
+	slices.SortFunc(r.report.Workflows, func(a, b WorkflowSpend) int {
+		return cmp.Or(cmp.Compare(b.Dollars, a.Dollars), cmp.Compare(b.UnpricedMinutes, a.UnpricedMinutes),
+			strings.Compare(a.Repository, b.Repository), strings.Compare(a.Workflow, b.Workflow))
+	})
 }

@@ -48,7 +48,7 @@ func (c *reportCommand) Run(ctx context.Context, p *cli.Process) error {
 	switch {
 	case !report.Month.Kept(p.Now()):
 		fmt.Fprintf(p.Stderr, "duegate: warning: a month's figures are kept for %d months, so those of %s are gone\n", money.KeptMonths, report.Month)
-	case c.Repo != nil && len(report.Months) == 0:
+	case c.Repo != nil && !report.Known:
 		fmt.Fprintf(p.Stderr, "duegate: warning: no repository in %s matches %s: check its spelling\n", fleet.place, cli.Plain(*c.Repo))
 	}
 	switch {

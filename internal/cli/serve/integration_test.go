@@ -91,17 +91,25 @@ func TestIntegrationABudgetIsExactAcrossTwoProcesses(t *testing.T) {
 		})
 	}
 	group.Wait()
-	// Each granted run costs $4 and a minute, and tells the process that did not grant it.
 	counts := map[core.Code]int{}
-	for i, code := range codes {
-		if counts[code]++; code == core.FirstRun {
-			group.Go(func() {
-				_, err := services[1-i%2].Spend(runs[i], rig.Fields{"dollars": 4})
-				if err := errors.Join(err, services[1-i%2].Deliver(runs[i].Finish(sandbox.Job("audit", "success")).Lasted(30*time.Second))); err != nil {
-					t.Error(err)
+	for _, code := range codes {
+		counts[code]++
+	}
+	if counts[core.FirstRun] > 30 && money.MonthOf(time.Now()) == month {
+		t.Fatalf("the answers were %v", counts)
+	}
+	// Each granted run costs $4 and a minute, and tells the process that did not grant it.
+	for own, service := range services {
+		group.Go(func() {
+			for i := 1 - own; i < len(runs); i += 2 {
+				if codes[i] == core.FirstRun {
+					_, err := service.Spend(runs[i], rig.Fields{"dollars": 4})
+					if err := errors.Join(err, service.Deliver(runs[i].Finish(sandbox.Job("audit", "success")).Lasted(30*time.Second))); err != nil {
+						t.Error(err)
+					}
 				}
-			})
-		}
+			}
+		})
 	}
 	group.Wait()
 	out := cli("report", "--json")

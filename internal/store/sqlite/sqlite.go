@@ -17,7 +17,8 @@ import (
 
 const (
 	selectDocuments = "SELECT partition, name, version, format, expires_at, body FROM documents "
-	pageSize        = 32
+	// A page ends at either bound, since a document may be a few bytes or 400 KB.
+	pageSize, pageBytes = 128, 2 << 20
 )
 
 // Store keeps documents in a SQLite database.
@@ -131,7 +132,7 @@ func (s *Store) List(ctx context.Context, partition string) iter.Seq2[store.Docu
 	return func(yield func(store.Document, error) bool) {
 		var after store.Key
 		for {
-			page, err := s.page(ctx, partition, after)
+			page, more, err := s.page(ctx, partition, after)
 			if err != nil {
 				yield(store.Document{}, fmt.Errorf("list documents: %w", err))
 				return
@@ -142,14 +143,14 @@ func (s *Store) List(ctx context.Context, partition string) iter.Seq2[store.Docu
 				}
 				after = document.Key
 			}
-			if len(page) < pageSize {
+			if !more {
 				return
 			}
 		}
 	}
 }
 
-func (s *Store) page(ctx context.Context, partition string, after store.Key) ([]store.Document, error) {
+func (s *Store) page(ctx context.Context, partition string, after store.Key) (page []store.Document, more bool, err error) {
 	filter := "WHERE partition = ? AND name > ?"
 	if partition == "" {
 		filter, partition = "WHERE (partition, name) > (?, ?)", after.Partition
@@ -157,18 +158,18 @@ func (s *Store) page(ctx context.Context, partition string, after store.Key) ([]
 	rows, err := s.readers.QueryContext(ctx, selectDocuments+filter+" ORDER BY partition, name LIMIT ?",
 		partition, after.Name, pageSize)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer rows.Close()
-	var page []store.Document
-	for rows.Next() {
+	bytes := 0
+	for bytes < pageBytes && rows.Next() {
 		document, err := scan(rows)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		page = append(page, document)
+		page, bytes = append(page, document), bytes+len(document.Body)
 	}
-	return page, rows.Err()
+	return page, len(page) == pageSize || bytes >= pageBytes, rows.Err()
 }
 
 // Purge drops the documents that have expired by now, and counts them.
