@@ -42,7 +42,7 @@ func (n runNote) asked() bool { return n.Standing != neverAsked }
 
 // refusedEverything is false of a later attempt, whose answer may have been lost.
 func (n runNote) refusedEverything(run Run) bool {
-	return n.asked() && n.Standing < grantedScopes && run.attempt() <= n.AskedIn
+	return n.Standing < grantedScopes && run.attempt() <= n.AskedIn
 }
 
 // scopeKinds tells the scope "" from all the others.

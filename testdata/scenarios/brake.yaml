@@ -141,3 +141,16 @@ history:
   - {at: 0d, ask: {}, finish: {lint: success}}
   - {at: 1d, run: a, ask: {}, finish: {audit: failure before Audit}, webhook: lost}
   - {at: 2d, run: a, rerun: all jobs, ask: {}, expect: {code: first_run, warnings: []}}
+---
+name: a forced run's grant is dated by its start, once that is seen
+request: {job: adit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success}}
+  - {at: 1d, run: slow, show: {}}
+  - {at: 1d5h, run: slow, ask: {force: true}, finish: {audit: success}, clocks: [{next_due_at: 7d12h}]}
+---
+name: a run of another branch holds its grant until it ends
+request: {job: audit, step: Audit, branch: master}
+history:
+  - {run: going, ask: {}}
+  - {ask: {}, expect: {code: in_flight}}

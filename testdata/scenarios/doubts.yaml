@@ -190,3 +190,11 @@ history:
   - {at: 0d, run: a, ask: {}, finish: {audit: failure before Audit}, webhook: lost}
   - {at: 1d, run: other, ask: {scope: other}}
   - {run: a, rerun: all jobs, ask: {}, expect: {code: pool_spent}}
+---
+name: the re-run of a refused run counts if its grant was lost
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 5d, run: a, ask: {}, finish: {audit: skipped}}
+  - {at: 7d, store: full, run: a, rerun: all jobs, ask: {}, expect: {code: due}}
+  - {mended: true, run: a, finish: {audit: success in Audit}, clocks: [{last_run_at: 7d}]}

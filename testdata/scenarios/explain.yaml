@@ -97,3 +97,10 @@ request: {job: audit, step: Audit}
 history:
   - {run: a, finish: {audit: success in Audit}, spoil: [created_at, run_started_at, jobs.started_at]}
   - {check: {}, expect: {code: first_run, why: {a: no believable time}}}
+---
+name: an explanation is of the scope that asked
+request: {job: audit, step: Audit}
+history:
+  - {select: {candidates: {names: 50}}, finish: {audit: skipped}}
+  - {run: a, finish: {audit: success in Audit}, webhook: lost}
+  - {check: {peek: true, branch: main}, expect: {why: {a: did the work}}}

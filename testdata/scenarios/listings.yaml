@@ -85,3 +85,71 @@ history:
   - {event: pull_request, branch: topic, ask: {}, expect: {code: not_due, calls: 4}, webhook: lost}
   - {event: pull_request, branch: topic, ask: {}, expect: {code: first_run, degraded: false, calls: 4}, webhook: lost}
   - {event: push, branch: topic, ask: {}, expect: {code: not_due}}
+---
+name: a rate limit ends a look, and names itself
+request: {job: audit, step: Audit}
+history:
+  - {times: 3, finish: {audit: skipped}}
+  - {github: {path: /jobs, status: 429, times: 1}, check: {}, expect: {code: history_unreadable, calls: 2, reason: "429"}, webhook: lost}
+---
+name: a run that is listed twice, or with no time, does not end or double the look
+request: {job: audit, step: Audit}
+history:
+  - {finish: {audit: skipped}}
+  - github:
+      path: audit.yml/runs
+      status: 200
+      body: '{"workflow_runs": [{"id": 1002, "head_branch": "main"}, {"id": 1002, "head_branch": "main", "status": "completed"}]}'
+    check: {}
+    expect: {code: first_run, calls: 2}
+---
+name: only the first page can show that a listing is behind
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, times: 101, event: push, branch: topic, finish: {}, webhook: lost}
+  - {at: 1d, ask: {}, expect: {code: first_run, calls: 2}}
+---
+name: under a retry interval the listing goes on to the last success, and no further
+request: {job: audit, step: Audit, retry_interval: 2d, max_retries: 1}
+history:
+  - {at: 0d, times: 100, event: push, branch: topic, finish: {}, webhook: lost}
+  - {at: 1h, finish: {audit: success in Audit}, lasted: 30m}
+  - {at: 2h, finish: {audit: failure in Audit}, lasted: 30m}
+  - {at: 3h, times: 100, event: push, branch: topic, finish: {}, webhook: lost}
+  - {at: 4h, finish: {audit: failure in Audit}, lasted: 30m}
+  - {at: 5h, check: {branch: main}, expect: {effective_interval_days: 7, calls: 4}}
+---
+name: an unlisted grant that could undo a skip is sought, though two have followed it
+request: {job: audit, step: Audit, retry_interval: 1d}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, unlisted: true, ask: {force: true}, finish: {audit: failure in Audit}, webhook: lost}
+  - {at: 2d, times: 2, ask: {force: true}, finish: {audit: skipped}}
+  - {at: 3d, ask: {}, expect: {code: due}}
+---
+name: a grant of another branch calls for no look under a retry interval
+request: {job: audit, step: Audit, retry_interval: 1d}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, branch: topic, claims: {ref: refs/heads/main}, ask: {force: true}, finish: {audit: success in Audit}}
+  - {at: 2d, ask: {}, expect: {source: cache}}
+---
+name: a half-read run from before the last success calls for no look
+request: {job: audit, step: Audit, retry_interval: 1d}
+history:
+  - {at: 0d, show: {audit (a): success in Audit, audit (b): running in Audit}}
+  - {at: 1h, ask: {}}
+  - {at: 1d, ask: {force: true}, finish: {audit: success in Audit}}
+  - {at: 2d, ask: {}, expect: {source: cache}}
+---
+name: a read that failed is named before a listing that is behind
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, finish: {audit: success in Audit}}
+  - {at: 1d, github: {path: /jobs, status: 403}, unlisted: true, ask: {peek: true}, expect: {code: history_unreadable}}
+---
+name: the listing stops at the first page that reaches past the interval
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, times: 101, event: push, branch: topic, finish: {}, webhook: lost}
+  - {at: 9d, ask: {}, expect: {calls: 1}}

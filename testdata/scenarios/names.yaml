@@ -136,3 +136,25 @@ history:
   - {finish: {audit: skipped}}
   - {run: a, check: {}, expect: {code: first_run, warnings: []}, finish: {audit: failure before Audit}}
   - {check: {}, expect: {code: first_run, warnings: []}}
+---
+name: check takes a skipped call for its job, and no other skipped job
+request: {job: weekly / audit, step: Audit}
+history:
+  - {finish: {monthly: skipped, weekly: success}}
+  - {check: {}, expect: {warnings: monthly}}
+  - {finish: {weekly: skipped}}
+  - {check: {}, expect: {warnings: []}}
+---
+name: check judges names only by finished runs, and by any of a job's steps
+request: {job: audit, step: Audit}
+history:
+  - {show: {}}
+  - {run: a, check: {}, expect: {warnings: []}, finish: {audit: "success before Audit, in Report"}}
+  - {check: {}, expect: {warnings: []}}
+---
+name: a name that GitHub cut off among its values, or with a blank segment, still matches
+request: {step: Audit}
+history:
+  - {finish: {"audit (linux / arm, a very long val...": success in Audit, "call / / scan": success in Audit}}
+  - {at: 1d, check: {job: audit}, expect: {code: not_due}}
+  - {check: {job: "*scan"}, expect: {code: not_due}}

@@ -258,3 +258,50 @@ history:
   - {at: 0d, finish: {audit: success in Audit}}
   - {at: 1d, event: push, ask: {force: true}, finish: {audit: success in Audit}}
   - {at: 9d, ask: {}, expect: {code: due, calls: 1}}
+---
+name: an unexamined grant calls for a look only if it could be the push's measure
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}, webhook: lost}
+  - {at: 1d, ask: {force: true}, finish: {audit: success in Audit}}
+  - {at: 2d, event: workflow_dispatch, ask: {}, finish: {audit: success in Audit}, webhook: lost}
+  - {at: 3d, event: push, finish: {audit: success in Audit}}
+  - {at: 4d, ask: {force: true}, finish: {audit: success in Audit}, webhook: lost}
+  - {at: 5d, ask: {}, expect: {code: not_due, source: cache}}
+---
+name: a scheduled run is the measure of an older run's later re-run
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit (a): success in Audit}}
+  - {at: 1d, run: push, event: push, finish: {audit: skipped}}
+  - {at: 7d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}, webhook: lost}
+  - {at: 12d, run: push, rerun: all jobs, finish: {audit (a): success in Audit}}
+  - {at: 14d, ask: {}, expect: {code: due}}
+---
+name: the look for a measure reads only scheduled runs that could be it
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, finish: {audit: success in Audit}, lasted: 30m}
+  - {at: 1d, finish: {audit: success in Audit}, lasted: 30m}
+  - {at: 2d, finish: {audit: skipped}}
+  - {at: 3d, event: push, finish: {audit: success in Audit}, lasted: 30m}
+  - {at: 4d, event: push, finish: {audit: success in Audit}, lasted: 30m}
+  - {at: 5d, run: later, finish: {audit: skipped}}
+  - {at: 6d, check: {}, expect: {code: not_due, calls: 3}}
+---
+name: nor one that is too old or too new to be it
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, finish: {audit: success in Audit}, lasted: 30m}
+  - {at: 40d, event: push, finish: {audit: success in Audit}, lasted: 30m}
+  - {at: 41d, finish: {audit: skipped}}
+  - {at: 42d, check: {}, expect: {code: not_due, calls: 2}}
+---
+name: a long or granted scheduled run is read, though a long measure is known
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, select: {candidates: [a, b]}, finish: {"audit (scoped: a)": success in Audit, "audit (scoped: b)": success in Audit}, lasted: 30m}
+  - {at: 1d, finish: {"audit (scoped: a) (1)": success in Audit, "audit (scoped: a) (2)": success in Audit}, lasted: 30m, webhook: lost}
+  - {at: 2d, ask: {scope: b, force: true}, finish: {"audit (scoped: b) (1)": success in Audit, "audit (scoped: b) (2)": success in Audit}, webhook: lost}
+  - {at: 8d, event: push, finish: {"audit (scoped: a)": success in Audit, "audit (scoped: b)": success in Audit}, lasted: 30m, webhook: lost}
+  - {at: 10d, select: {candidates: [a, b]}, expect: {codes: [due, due]}}

@@ -183,3 +183,10 @@ history:
   - {at: 1d, ask: {scope: api}, finish: {"audit (scoped: api)": success in Audit}, lasted: 30m}
   - {at: 2d, run: going, select: {candidates: [api, web]}}
   - {run: other, ask: {scope: web}, expect: {code: in_flight}, clocks: [{health: miswired}, {}]}
+---
+name: a tick that asked about another scope does not show that this one obeys
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, select: {candidates: [api, web]}, finish: {"audit (scoped: api)": success in Audit, "audit (scoped: web)": success in Audit}}
+  - {at: 1d, ask: {scope: api}, finish: {"audit (scoped: api)": success in Audit}, lasted: 30m}
+  - {at: 2d, ask: {scope: web}, clocks: [{health: miswired}, {health: ok}]}

@@ -102,7 +102,7 @@ history:
   - {at: 0d, commit: a, ask: {}, finish: {suite: success in Test}}
   - {at: 1d, commit: b, ask: {}, finish: {suite: cancelled in Test}, lasted: 1h}
   - {at: 1d59m, commit: c, event: push, finish: {suite: success in Test}}
-  - {at: 2d, file: release.yml, verify: {workflows: [{file: audit.yml, job: suite}], commits: [b, a]}, expect: {verdict: pass}}
+  - {at: 2d, file: release.yml, verify: {workflows: [{file: audit.yml, job: suite}], commits: [b, a]}, expect: {verdict: pass, calls: 3}}
 ---
 name: a recorded failure of another branch refuses nothing
 request: {job: suite, step: Test}

@@ -1,0 +1,72 @@
+package core_test
+
+import (
+	"testing"
+	"time"
+
+	"duegate/core"
+)
+
+func TestWhatAPauseCovers(t *testing.T) {
+	shop := core.Pause{Repository: "acme/shop", RepositoryID: 1, Workflow: "audit.yml"}
+	for pause, want := range map[core.Pause]bool{
+		{Repository: core.Everything}:                    true,
+		{Repository: "ACME/shop"}:                        true,
+		{Repository: "acme/old-name", RepositoryID: 1}:   true,
+		{Repository: "acme/shop", RepositoryID: 2}:       false,
+		{Repository: "acme/other"}:                       false,
+		{Repository: "acme/shop", Workflow: "audit.yml"}: true,
+		{Repository: "acme/shop", Workflow: "other.yml"}: false,
+	} {
+		if pause.Covers(shop) != want {
+			t.Errorf("%+v covers it: %t", pause, !want)
+		}
+	}
+	if !shop.Covers(core.Pause{Repository: "acme/shop", Workflow: "audit.yml"}) {
+		t.Error("a place that is known only by its name is not covered")
+	}
+}
+
+func TestAPauseReplacesOnlyOneThatIsSurelyOfItsPlace(t *testing.T) {
+	named, known := core.Pause{Repository: "acme/shop"}, core.Pause{Repository: "acme/shop", RepositoryID: 1}
+	for _, c := range []struct {
+		old, next core.Pause
+		left      int
+	}{
+		{named, named, 1},
+		{named, known, 1},
+		{known, known, 1},
+		{known, core.Pause{Repository: "acme/new-name", RepositoryID: 1}, 1},
+		{known, named, 2},
+		{known, core.Pause{Repository: "acme/shop", RepositoryID: 2}, 2},
+		{named, core.Pause{Repository: "acme/other"}, 2},
+		{named, core.Pause{Repository: "acme/shop", Workflow: "audit.yml"}, 2},
+	} {
+		pauses := core.Pauses{}
+		pauses.Set(c.old)
+		if pauses.Set(c.next); len(pauses) != c.left {
+			t.Errorf("%+v and then %+v left %v", c.old, c.next, pauses)
+		}
+	}
+}
+
+func TestTheLongestPauseHolds(t *testing.T) {
+	pauses := core.Pauses{}
+	pauses.Set(core.Pause{Repository: core.Everything, Until: noon.Add(2 * time.Hour)})
+	pauses.Set(core.Pause{Repository: "acme/shop", Until: noon.Add(time.Hour)})
+	if pause, _ := pauses.Covering("acme/shop", noon); pause.Repository != core.Everything {
+		t.Errorf("got %+v", pause)
+	}
+}
+
+func TestARefundIsOfThisWindowAndNeverBelowZero(t *testing.T) {
+	use := core.PoolUse{Ends: noon, Used: 1}
+	for i, c := range []struct {
+		ends time.Time
+		used int
+	}{{noon.Add(-core.Day), 1}, {noon, 0}, {noon, 0}} {
+		if use.Refund(core.Charge{Ends: c.ends}); use.Used != c.used {
+			t.Errorf("refund %d left %d", i+1, use.Used)
+		}
+	}
+}

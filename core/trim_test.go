@@ -1,0 +1,56 @@
+package core
+
+import (
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestNotesGoWhenTheyAreOldOrTooManyButNotOffTheFirstPage(t *testing.T) {
+	const since, runs = 100, pageOfNotes + 6
+	g := &gateState{Clocks: map[string]*clock{"": {Grants: []grant{{Run: 2}}}}}
+	for id := range int64(runs) {
+		g.Runs = append(g.Runs, runNote{ID: id + 1})
+	}
+	for _, recent := range []int{1, 4, 5} {
+		g.Runs[recent-1].At = since
+	}
+	g.trimNotes(since, runs-2)
+	var left []int64
+	for _, n := range g.Runs[:5] {
+		left = append(left, n.ID)
+	}
+	if !slices.Equal(left, []int64{2, 4, 5, 7, 8}) || g.Forgotten != (runSpan{1, 6}) {
+		t.Errorf("the oldest notes are %v, and %v is forgotten", left, g.Forgotten)
+	}
+}
+
+func TestOnlyGrantsThatMayStillHoldTheGateOutlastTheHistory(t *testing.T) {
+	now := time.Unix(1000, 0)
+	c := &clock{Grants: []grant{{Run: 1, At: 1000}, {Run: 2, At: 1000, Spent: true}, {Run: 3, At: 1000, State: ended}, {Run: 4}}}
+	c.trim(depth{history: 1, awaited: 8, spans: 1}, now)
+	if len(c.Grants) != 2 || c.Grants[0].Run != 1 {
+		t.Errorf("%+v are left", c.Grants)
+	}
+}
+
+func TestSpansJoinOnlyTheirNeighboursAndCloseTheirOldestGaps(t *testing.T) {
+	spans := runSpans{{1, 2}, {5, 6}, {20, 21}}.with(8, runSpan{6, 10})
+	if !slices.Equal(spans, runSpans{{1, 2}, {5, 8}, {20, 21}}) {
+		t.Fatalf("got %v", spans)
+	}
+	if spans = spans.without(5).without(21).atMost(2); !slices.Equal(spans, runSpans{{1, 8}, {20, 20}}) {
+		t.Errorf("got %v", spans)
+	}
+}
+
+func TestTwoViewsOfAnAttemptMergeTheSameEitherWay(t *testing.T) {
+	for _, c := range [][3]outcome{
+		{{At: 9, FailedAnew: true, Open: true}, {At: 5, Spent: true, Doubtful: true, Scheduled: true}, {At: 5, Spent: true, Doubtful: true, FailedAnew: true, Scheduled: true}},
+		{{At: 9, Spent: true, Doubtful: true}, {At: 5, Spent: true}, {At: 9, Spent: true}},
+	} {
+		if one, other := c[0].merged(c[1]), c[1].merged(c[0]); one != c[2] || other != c[2] {
+			t.Errorf("got %+v and %+v, want %+v", one, other, c[2])
+		}
+	}
+}

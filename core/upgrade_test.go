@@ -1,0 +1,74 @@
+package core
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"duegate/core/internal/format1"
+)
+
+func TestEachProofOfFormat1KeepsItsMeaning(t *testing.T) {
+	for _, c := range []struct {
+		proof string
+		ended int
+		want  grant
+	}{
+		{"", 0, grant{State: held}},
+		{"", 1, grant{State: ended}},
+		{"spent", 0, grant{State: held, Spent: true}},
+		{"skipped", 1, grant{State: settled, Skipped: true}},
+		{"unspent", 1, grant{State: settled}},
+		{"unreadable", 0, grant{State: lapsed, Doubt: doubtUnreadable}},
+		{"no_job", 1, grant{State: unproven, Doubt: doubtNoJob}},
+	} {
+		c.want.Told.Granted = attempt(1)
+		if got := grantFromFormat1(format1.Grant{First: 1, Attempt: 1, Ended: c.ended, Proof: c.proof}); got != c.want {
+			t.Errorf("%q, ended in %d, became %+v", c.proof, c.ended, got)
+		}
+	}
+}
+
+func TestEachNoteOfFormat1KeepsItsMeaning(t *testing.T) {
+	g := gateFromFormat1(format1.Gate{
+		Clocks: []format1.Clock{{Scope: "api", Grants: []format1.Grant{{Run: 3, First: 1, Attempt: 1}}}},
+		Notes: []format1.Note{
+			{ID: 1}, {ID: 2, Flags: format1.Asked}, {ID: 3, Flags: format1.Asked}, {ID: 4, Flags: format1.Asked | format1.GrantedWhole},
+		},
+	})
+	for i, want := range []standing{neverAsked, refusedAll, grantedScopes, grantedWhole} {
+		if got := g.Runs[i].Standing; got != want {
+			t.Errorf("run %d stands at %d, want %d", i+1, got, want)
+		}
+	}
+	if got := g.Clocks["api"].Answered; !slices.Equal(got, runSpans{{2, 4}}) {
+		t.Errorf("it answered %v", got)
+	}
+}
+
+func TestAFailureOfFormat1IsOfItsGatesBranch(t *testing.T) {
+	now := time.Unix(1000, 0)
+	w := fromFormat1(format1.Workflow{Gates: []format1.Gate{{
+		Job: "suite", Branch: "main", Clocks: []format1.Clock{{Outcomes: []format1.Outcome{{Run: 1, Failure: "failure", SHA: "a"}}}},
+	}}})
+	for _, c := range []struct {
+		release Release
+		reds    int
+	}{
+		{Release{Branch: "main", Events: []string{"push"}}, 1},
+		{Release{Branch: "next", Events: []string{"push"}}, 0},
+		{Release{Branch: "main"}, 0},
+	} {
+		c.release.Commits = []string{"a"}
+		if got := c.release.Measure(Check{Job: "suite"}, w, now).recordedReds(); len(got) != c.reds {
+			t.Errorf("%+v meets %v", c.release, got)
+		}
+	}
+}
+
+func TestAnOutcomeWhoseLegsWereNotCountedIsAYardstickAndNeverPartial(t *testing.T) {
+	night, push := outcome{Run: 1, At: 1, Spent: true, Scheduled: true}, outcome{Run: 2, At: 2, Spent: true}
+	if got := (track{outcomes: []outcome{night, push}, yardstickLife: Day}).yardstick(push); got != night || push.mayBePartial() {
+		t.Errorf("the yardstick is %+v", got)
+	}
+}
