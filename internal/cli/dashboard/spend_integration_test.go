@@ -78,9 +78,11 @@ func TestIntegrationAYearOfLargeSumsFitsAPhone(t *testing.T) {
 		page.Spend.Workflows = append(page.Spend.Workflows, gate.WorkflowSpend{Repository: fmt.Sprint("acme/", n), Workflow: markup, Figures: figures, BaselineDays: 7})
 	}
 	tab := Open(t, page, 0)
-	tab.Resize(360)
 	tab.ExpectSeen("#spend :is(summary, li:first-child small)", "0 runs, 0 skips; against a run every 7d", "9 more workflows")
+	tab.Resize(360)
+	tab.ExpectSeen("#spend :is(summary, li b)", "By workflow")
 	tab.Press("#spend summary")
+	tab.ExpectSeen("#spend li:first-child b", "acme/0", "acme/3")
 	tab.Expect(`[document.documentElement, ...document.querySelectorAll(".chart span, .cost > span")].filter(e => e.scrollWidth > e.clientWidth).length`, "0")
 	tab.Expect(`document.querySelector(".chart > div").getBoundingClientRect().right <= innerWidth`, "true")
 	tab.Expect(`document.querySelectorAll("#spend img").length`, "0")
