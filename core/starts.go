@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -58,8 +59,14 @@ func (q *Inquiry) rememberStarts() {
 
 // started tells whether the next start is expected to ask about the clock.
 func (w *Workflow) started(g *gateState, c *clock) bool {
-	s := w.Starts
-	return s.Kept() && (s.Tick == 0 && g.covers(s.Branch) || s.Tick != 0 && g.askedAbout(c, s.Tick))
+	switch s := w.Starts; {
+	case !s.Kept():
+		return false
+	case s.Tick == 0:
+		return g.covers(s.Branch)
+	default:
+		return g.askedAbout(c, s.Tick) || s.Earlier != 0 && g.askedAbout(c, s.Earlier)
+	}
 }
 
 func (w *Workflow) startedClocks() iter.Seq[*clock] {
@@ -77,7 +84,8 @@ func (w *Workflow) startedClocks() iter.Seq[*clock] {
 // foreseeable tells whether the next tick's questions are known: they are those of the last, unless that was a select.
 func (w *Workflow) foreseeable() bool {
 	s := w.Starts
-	return s.Tick != 0 && !s.Blind && !slices.ContainsFunc(w.Gates, func(g *gateState) bool { return g.SelectedBy >= s.Tick })
+	selected := func(g *gateState) bool { return g.SelectedBy >= cmp.Or(s.Earlier, s.Tick) }
+	return s.Tick != 0 && !s.Blind && !slices.ContainsFunc(w.Gates, selected)
 }
 
 // PlanStart works out the next start. Whoever changes a workflow calls it before storing that.

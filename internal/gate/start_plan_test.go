@@ -187,6 +187,30 @@ func TestEveryClockOfTheNewestTickCounts(t *testing.T) {
 	})
 }
 
+func TestAClockThatAStartPassedOverGetsOneMore(t *testing.T) {
+	withTimer(t, func(_ *testing.T, w *timed) {
+		run := w.cronRun()
+		w.ask(run, request.Fields{"scope": "web", "interval": "3h"}, core.FirstRun)
+		w.ask(run, nil, core.FirstRun)
+		w.deliver(w.end(run, "success", "audit", "audit (scoped: web)"))
+		// The first time, the ask about web may have been lost. After the second, it is taken to be gone.
+		for _, at := range []string{"Jan 1 03:17", "Jan 1 04:17"} {
+			w.runUntil(at, at)
+			w.ask(w.startedRun(), nil, core.NotDue)
+		}
+		w.wantNext("Jan 8 00:17", core.HealthOK)
+	})
+}
+
+func TestAnAppThatMayNotStartIsWarnedOf(t *testing.T) {
+	withTimer(t, func(t *testing.T, w *timed) {
+		w.app.readOnly = true
+		if warnings := w.ask(w.cronRun(), nil, core.FirstRun).Only().Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "Actions: write") {
+			t.Errorf("the warnings are %q", warnings)
+		}
+	})
+}
+
 func TestASpentPoolHoldsStartsBackButNotTheAlarm(t *testing.T) {
 	withTimer(t, func(t *testing.T, w *timed) {
 		w.Pools = map[string]core.Pool{"llm": {Limit: 1, Window: 5 * core.Day}}

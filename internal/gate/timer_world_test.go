@@ -23,8 +23,9 @@ const bot = "duegate-acme[bot]"
 // dispatcher takes 400 ms of the bubble's time a dispatch.
 type dispatcher struct {
 	// fault, if set, is the answer to every dispatch.
-	fault   error
-	appRead atomic.Int32
+	fault    error
+	readOnly bool
+	appRead  atomic.Int32
 
 	mu   sync.Mutex
 	sent []time.Time
@@ -34,7 +35,7 @@ func (*dispatcher) HasApp(context.Context) bool { return true }
 
 func (d *dispatcher) App(context.Context) (history.App, error) {
 	d.appRead.Add(1)
-	return history.App{Bot: bot, MayStart: true}, nil
+	return history.App{Bot: bot, MayStart: !d.readOnly}, nil
 }
 
 func (d *dispatcher) Dispatch(ctx context.Context, _ history.Repository, _, _ string) (int64, error) {

@@ -39,6 +39,8 @@ type State struct {
 	Tick   int64     `cbor:"7,keyasint,omitzero"`
 	TickAt time.Time `cbor:"8,keyasint,omitzero"`
 	Blind  bool      `cbor:"9,keyasint,omitzero"`
+	// Earlier is the tick before Tick, if duegate started Tick. Its clocks still count, in case an ask of Tick's was lost.
+	Earlier int64 `cbor:"21,keyasint,omitzero"`
 
 	// Every time up to Served has had its start, or was left out. Next is the first after it that should have one, or zero.
 	Served time.Time `cbor:"10,keyasint,omitzero"`
@@ -102,8 +104,12 @@ func (s *State) Hear(ask Ask, now time.Time) {
 	if ask.Branch == "" || ask.Branch != s.Branch {
 		return
 	}
+	if ask.Scheduled && ask.Run > s.Tick {
+		if s.Blind, s.Earlier = false, 0; ask.Started && !s.Unanswered.IsZero() {
+			s.Earlier = s.Tick
+		}
+	}
 	if ask.Scheduled && ask.Run >= s.Tick {
-		s.Blind = s.Blind && ask.Run == s.Tick
 		s.Tick, s.TickAt, s.Pending, s.Unanswered = ask.Run, whole(now), nil, time.Time{}
 	}
 	if ask.Started {
