@@ -48,7 +48,7 @@ func TestServeFinishesTheRequestInHandAndKeepsItsGrant(t *testing.T) {
 	client, stop, exited := start(t, env, now)
 	hub.Mux.HandleFunc("GET /repos/acme/shop/actions/workflows/slow.yml/runs", func(w http.ResponseWriter, _ *http.Request) {
 		stop()
-		fmt.Fprint(w, `{"workflow_runs": []}`)
+		fmt.Fprint(w, `{"workflow_runs": [{"id": 1, "status": "completed", "head_branch": "other", "created_at": "2026-03-02T00:00:00Z"}]}`)
 	})
 	for _, want := range []core.Code{core.FirstRun, core.InFlight} {
 		got, err := client.Decide(repo.Start(sandbox.Spec{File: "slow.yml"}), nil)
