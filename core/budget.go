@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"duegate/internal/gate/start"
 	"duegate/internal/money"
 )
 
@@ -69,7 +70,7 @@ func (q *Inquiry) terms() money.Terms {
 	return money.Terms{Estimate: q.ask.Cost, Pool: q.ask.Pool}
 }
 
-// enterAsk writes the tick and its new grants in the journal, before the gate notes them.
+// enterAsk writes the tick and its new grants in the journal, before the workflow notes them.
 func (q *Inquiry) enterAsk() {
 	q.countTick()
 	if q.terms() == (money.Terms{}) {
@@ -106,6 +107,13 @@ func (q *Inquiry) countTick() {
 	// A push or a dispatch knows nothing of the workflow's cron.
 	if q.ask.scheduled() || q.workflow.LastScheduled == 0 {
 		tick.Tick, tick.LongestGap = int64(q.ask.Policy.Tick.Seconds()), int64(max(q.ask.Policy.LongestGap, q.ask.Policy.Tick).Seconds())
+	}
+	// Starts leave out the ticks that would be refused, so the gate has been at work between the asks too.
+	if last := q.workflow.LastScheduled.time(); q.workflow.Starts.Kept() && q.ask.scheduled() {
+		tick.Quiet = int64(start.LongestQuiet.Seconds())
+		if q.now.Sub(last) <= start.LongestQuiet+Day {
+			tick.First = min(tick.First, latest(last, money.MonthOf(q.now).Start()).Unix())
+		}
 	}
 	if tick.Ticks+tick.Granted > 0 {
 		q.workflow.Journal.Count(tick)

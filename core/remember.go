@@ -8,6 +8,7 @@ const keptTicks = 3
 // remember notes the ask and its grants.
 func (q *Inquiry) remember(answer Selection) {
 	q.rememberStarts()
+	q.enterAsk()
 	w, ask, now := q.workflow, q.ask, stampOf(q.now)
 	w.Repository, w.LastRun, q.gate.LastAsked = ask.Repository, ask.RunID, max(q.gate.LastAsked, now)
 	if ask.scheduled() {
@@ -16,7 +17,6 @@ func (q *Inquiry) remember(answer Selection) {
 			w.Ticks = newest(append(w.Ticks, ask.RunID), keptTicks)
 		}
 	}
-	q.enterAsk()
 	before := q.gate.note(ask.RunID)
 	for place, e := range q.selected {
 		e.clock.Place = place

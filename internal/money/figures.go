@@ -38,6 +38,8 @@ type Tally struct {
 	LongestGap int64 `cbor:"7,keyasint,omitzero"`
 	// Dollars is the cost of the ticks' own minutes.
 	Dollars Amount `cbor:"8,keyasint,omitzero"`
+	// Quiet is how long, in seconds, the workflow may go unasked because duegate starts it only when it is due.
+	Quiet int64 `cbor:"9,keyasint,omitzero"`
 }
 
 func (t Tally) plus(later Tally) Tally {
@@ -45,6 +47,7 @@ func (t Tally) plus(later Tally) Tally {
 		Batch: cmp.Or(t.Batch, later.Batch), Ticks: t.Ticks + later.Ticks, Granted: t.Granted + later.Granted,
 		First: min(cmp.Or(t.First, later.First), later.First), Last: max(t.Last, later.Last),
 		Tick: cmp.Or(later.Tick, t.Tick), LongestGap: cmp.Or(later.LongestGap, t.LongestGap), Dollars: t.Dollars + later.Dollars,
+		Quiet: max(t.Quiet, later.Quiet),
 	}
 }
 
@@ -59,8 +62,8 @@ func (t Tally) baselineRuns(baseline time.Duration, now time.Time) int64 {
 	if t.Ticks == 0 {
 		return 0
 	}
-	gated := min(t.Last-t.First+t.Tick, t.Ticks*max(t.Tick, t.LongestGap))
-	passed := min(now.Unix(), t.Month().End().Unix()) - t.First
+	gated := min(t.Last-t.First+max(t.Tick, t.Quiet), t.Ticks*max(t.Tick, t.LongestGap, t.Quiet)+t.Quiet)
+	passed := min(now.Unix(), t.Month().End().Unix()-1) - t.First
 	return max(min(int64(math.Round(float64(gated)/baseline.Seconds())), int64(float64(passed)/baseline.Seconds())+1), 1)
 }
 

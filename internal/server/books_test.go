@@ -58,7 +58,7 @@ type shop struct {
 func openShop(t *testing.T) *shop {
 	db := &shakyStore{Store: memory.New()}
 	r := start(t, rig.Options{Store: db, Start: time.Date(2026, time.March, 10, 3, 0, 0, 0, time.UTC), Settings: map[string]string{
-		"DUEGATE_POOLS": "llm=$20/month,gpu=$20/1d:strict,few=1/month", "DUEGATE_PRICES": "gpu-*=0.5",
+		"DUEGATE_POOLS": "llm=$20/month,gpu=$20/1d:strict,few=1/month", "DUEGATE_PRICES": "gpu-*=0.5", "DUEGATE_STARTS": "true",
 	}})
 	return &shop{r, t, db, r.GitHub.AddRepo("acme/shop")}
 }
@@ -276,5 +276,19 @@ func TestWhatARunMayReport(t *testing.T) {
 	// With no scope, it speaks for every scope that has only an estimate.
 	if outside, err := s.Spend(run, rig.Fields{"dollars": 1}); err != nil || outside != 2.9 {
 		t.Errorf("the attempt's outside cost is %v, %v", outside, err)
+	}
+}
+
+func TestTheTicksThatStartsLeaveOutAreSavedToo(t *testing.T) {
+	s, fields := openShop(t), rig.Fields{"cost": 1, "start_cron": "17 * * * *"}
+	s.must(s.Deliver(s.end(s.ask(core.FirstRun, fields), auditJob("audit", "success"))))
+	for range 4 {
+		s.Clock.Advance(7 * core.Day)
+		s.must(s.Deliver(s.end(s.ask(core.Due, fields), auditJob("audit", "success"))))
+	}
+	// It ran on 10, 17, 24 and 31 March and 7 April, where a daily cron would have run 22 times and then 7.
+	const run, tick = money.Dollar + 10*linuxMinute, money.Cent / 5
+	if march, april := s.in(time.March), s.in(time.April); march.SavedDollars != 18*run-4*tick || april.SavedDollars != 6*run-tick {
+		t.Errorf("March has %+v, and April %+v", march, april)
 	}
 }

@@ -15,8 +15,8 @@ import (
 
 const (
 	day = 24 * time.Hour
-	// longestQuiet is how long a workflow goes without a tick, so that a changed setting is seen.
-	longestQuiet = 8 * day
+	// LongestQuiet is how long a workflow goes without a tick, so that a changed setting is seen.
+	LongestQuiet = 8 * day
 	// mostMute is how many started runs in a row may finish without asking.
 	mostMute = 2
 )
@@ -182,7 +182,7 @@ func (s *State) First(wanted Wanted, heldUntil time.Time) time.Time {
 	if s.TickAt.IsZero() {
 		return first
 	}
-	return earliest(first, s.TimeFrom(latest(from, s.TickAt.Add(longestQuiet))))
+	return earliest(first, s.TimeFrom(latest(from, s.TickAt.Add(LongestQuiet))))
 }
 
 // InQuestion tells whether starts may not be getting through. Only another can show that they are, so none is left out.
@@ -190,7 +190,7 @@ func (s *State) InQuestion() bool { return s.Refusal != "" || !s.Unanswered.IsZe
 
 // Quiet tells whether a tick is owed whatever it would be told.
 func (s *State) Quiet(now time.Time) bool {
-	return !s.TickAt.IsZero() && !now.Before(s.TickAt.Add(longestQuiet))
+	return !s.TickAt.IsZero() && !now.Before(s.TickAt.Add(LongestQuiet))
 }
 
 // Wake is when the timer next has something to do, or zero.
