@@ -103,3 +103,18 @@ run "example_fleet" {
     error_message = "The example must plan its fleet."
   }
 }
+
+run "root_passes_starts_to_both" {
+  command = plan
+  variables {
+    owner_ids    = ["42"]
+    starts       = true
+    workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
+    repositories = { api = { start_cron = "H * * * *" } }
+  }
+
+  assert {
+    condition     = module.service.starts && strcontains(output.workflows.api.content, "start-cron")
+    error_message = "The root's starts must reach the service, and let the rollout give a start_cron."
+  }
+}

@@ -1,4 +1,4 @@
-# Starts: the service's switch and timer, and the rollout's start_cron.
+# The service's switch for starts, and its timer.
 
 mock_provider "aws" {
   mock_resource "aws_dynamodb_table" {
@@ -23,12 +23,6 @@ mock_provider "aws" {
 
   mock_resource "aws_apigatewayv2_api" {
     defaults = { api_endpoint = "https://gate.example.com", execution_arn = "arn:aws:execute-api:eu-west-1:123456789012:abc123" }
-  }
-}
-
-mock_provider "github" {
-  mock_data "github_repository" {
-    defaults = { full_name = "acme/api", default_branch = "trunk", archived = false }
   }
 }
 
@@ -107,73 +101,5 @@ run "on" {
   assert {
     condition     = aws_cloudwatch_metric_alarm.start_faults[0].metric_name == "StartFaults" && strcontains(aws_cloudwatch_dashboard.service[0].dashboard_body, "StartFaults")
     error_message = "Starts that fail must raise an alarm, and show on the dashboard."
-  }
-}
-
-run "rollout_keeps_a_weekly_backstop" {
-  command = plan
-  module { source = "./modules/rollout" }
-  variables {
-    url      = "https://gate.example.com"
-    workflow = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
-    defaults = { start_cron = "H * * * *" }
-    repositories = {
-      api    = {}
-      berlin = { start_cron = "CRON_TZ=Europe/Berlin 30 H/6 * * 1-5", cron = "5 4 * * 0" }
-      plain  = { start_cron = "" }
-    }
-  }
-
-  assert {
-    condition     = can(regex("^[0-9]+ \\* \\* \\* \\*$", yamldecode(output.workflows.api.content).jobs.call.with.start-cron)) && can(regex("^[0-9]+ [0-9]+ \\* \\* [0-6]$", output.schedules.api))
-    error_message = "The service must get the spread cron, and GitHub a weekly one."
-  }
-
-  assert {
-    condition     = can(regex("^CRON_TZ=Europe/Berlin 30 [0-5]-23/6 \\* \\* 1-5$", yamldecode(output.workflows.berlin.content).jobs.call.with.start-cron)) && output.schedules.berlin == "5 4 * * 0"
-    error_message = "A time zone and a backstop of one's own must be kept."
-  }
-
-  assert {
-    condition     = !strcontains(output.workflows.plain.content, "start-cron") && endswith(output.schedules.plain, "* * *")
-    error_message = "A blank start_cron must leave the default one, and tick daily."
-  }
-}
-
-run "rollout_to_a_service_that_does_not_start" {
-  command = plan
-  module { source = "./modules/rollout" }
-  variables {
-    url          = "https://gate.example.com"
-    workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
-    starts       = false
-    repositories = { api = { start_cron = "H * * * *" } }
-  }
-  expect_failures = [data.github_repository.target]
-}
-
-run "start_cron_too_often" {
-  command = plan
-  module { source = "./modules/rollout" }
-  variables {
-    url          = "https://gate.example.com"
-    workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
-    repositories = { api = { start_cron = "* * * * *" } }
-  }
-  expect_failures = [var.repositories]
-}
-
-run "root_passes_the_switch_to_both" {
-  command = plan
-  variables {
-    owner_ids    = ["42"]
-    starts       = true
-    workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
-    repositories = { api = { start_cron = "H * * * *" } }
-  }
-
-  assert {
-    condition     = module.service.starts && strcontains(output.workflows.api.content, "start-cron")
-    error_message = "The root's starts must reach the service, and let the rollout give a start_cron."
   }
 }

@@ -1,4 +1,4 @@
 url          = "https://gate.example.com"
 workflow     = "acme/workflows/.github/workflows/audit.yml@v1"
 secrets      = []
-repositories = { plain = {} }
+repositories = { plain = {}, started = { start_cron = "CRON_TZ=Europe/Berlin H 6 * * 1-5" } }
