@@ -16,7 +16,7 @@ import (
 	"duegate/internal/money"
 )
 
-// GatherSpend adds this month's report to a snapshot. It is apart from [Gather] because it reads the whole store twice more.
+// GatherSpend adds this month's report to a snapshot. It is apart from [Gather] because it reads the whole store again.
 func (f *Fleet) GatherSpend(ctx context.Context, service *gate.Service) error {
 	report, err := service.SpendReport(ctx, gate.SpendQuery{Month: money.MonthOf(f.At), Repositories: f.Filter.covers})
 	if err != nil {
