@@ -119,6 +119,12 @@ func (x examination) skippedCalls(c *clock) []work {
 	})
 }
 
+// onlyWorkCouldAsk tells whether, at a gate with no step, the jobs that were going at the run's ask are all the gate's own.
+func (x examination) onlyWorkCouldAsk() bool {
+	going := only(x.allJobs, func(w work) bool { return w.ranAt(x.note.At.time()) })
+	return x.gate.stepless() && len(going) > 0 && every(going, func(w work) bool { return x.gate.Matches(w.name) })
+}
+
 // judgeObedience notes whether the run did the work anyway, if this clock refused its latest ask.
 func (x examination) judgeObedience(c *clock, jobs []weighed) {
 	stored, asked := c.answersTo(x.note), x.note.AskedIn
@@ -128,7 +134,7 @@ func (x examination) judgeObedience(c *clock, jobs []weighed) {
 		return
 	}
 	// The job of a loop, or one that asks, is busy whatever this scope was told.
-	cannotTell := x.loop && x.note.Standing == grantedScopes || c.Asker == askerSame
+	cannotTell := x.loop && x.note.Standing == grantedScopes || c.Asker == askerSame || x.onlyWorkCouldAsk()
 	worked := func(w weighed) bool {
 		return w.attempt == asked && !w.carried && w.spent && !w.doubtful && w.lasted > longestSkip
 	}

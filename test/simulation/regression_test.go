@@ -72,6 +72,20 @@ func TestARerunOfFailedJobsActsOnTheGrantThoughAnotherJobRunsBeforeTheWork(t *te
 	s.expect(2, nil, core.NotDue)
 }
 
+func TestASlowSkipOfAJobThatAsksAndWorksIsNotTakenToIgnoreTheGate(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit"})
+	s.expect(1, nil, core.FirstRun)
+	s.deliver(s.end(1, shown("audit", success)))
+	s.expect(2, nil, core.NotDue)
+	s.wait(5 * time.Minute)
+	slow := shown("audit", success)
+	slow.CompletedAt = s.now
+	s.deliver(s.end(2, slow))
+	if answer := s.ask(3, nil); len(answer.Warnings) > 0 {
+		t.Errorf("it warns %q", answer.Warnings)
+	}
+}
+
 func TestALaggingListOfOwnJobsDoesNotMakeTheAskerSeparate(t *testing.T) {
 	s := newStage(t, request.Fields{"job": "audit"})
 	s.begin(1)
