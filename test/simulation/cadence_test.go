@@ -49,8 +49,8 @@ func (v verdict) checkCited(skips bool) {
 		v.fail(ruleSkip, "the run that it names did no such work at %s", show(v.cited()))
 		return
 	}
-	if last, stored := v.lastReply(d.attempt); stored && d.asking == d.attempt && v.keeps(last.span) &&
-		!v.everGranted(d.run) && !v.stateless && !v.forgetful() {
+	last, stored := v.lastReply(d.attempt)
+	if stored && d.asking == d.attempt && v.keeps(last.span) && !v.everGranted(d.run) && !v.stateless {
 		v.fail(ruleSkip, "%v was refused", d.attempt)
 	}
 	if !skips {
