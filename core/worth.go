@@ -148,7 +148,8 @@ func (in *interest) mustReread(note runNote) bool {
 // useOf says what the run's jobs could do for the clock.
 func (q *Inquiry) useOf(in *interest, run Run, note runNote, granted bool) reason {
 	newer := stampOf(run.newestAnchor(q.now)) > in.since
-	moot := in.provedByLong && !run.long()
+	// A granted run is read however short it is, or its grant would be given up as unreadable.
+	moot := in.provedByLong && !run.long() && !granted
 	switch {
 	case newer && !moot && q.recent(run):
 		return mayMoveAnchor

@@ -69,3 +69,10 @@ history:
   - {at: 20d, event: workflow_dispatch, ask: {}, webhook: lost}
   - {at: 21d, ask: {}, expect: {code: paused}}
   - {at: 34d, clocks: [{underlying_health: ok}]}
+---
+name: short granted runs are read though a long run proves the skip, and so are not given up as unreadable
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, event: workflow_dispatch, ask: {}, finish: {audit: success in Audit}, lasted: 1h}
+  - {at: 1d, times: 2, every: 1h, event: workflow_dispatch, ask: {}, finish: {audit: skipped}, webhook: lost}
+  - {at: 2d, ask: {}, expect: {code: not_due, source: github, warnings: []}, clocks: [{health: ok}]}
