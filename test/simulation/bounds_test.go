@@ -6,13 +6,17 @@ import (
 	"duegate/core"
 )
 
-// watchRecord follows a write that landed. Where the bounds are small it sees which clocks went, and judges that.
+// largeRecord is a compressed size that a record passes well before the product's own bound has it tidied.
+const largeRecord = 5000
+
+// watchRecord follows a write that landed. Where a bound is within reach it sees which clocks went, and judges that.
 // The answer is nil unless an ask made the write and was answered.
 func (r *repo) watchRecord(answer *core.Selection) {
 	if r.chance(.02) {
 		r.auditStored()
 	}
-	if r.bounds == (core.Bounds{}) {
+	defer func() { r.large = len(r.record().Body) > largeRecord }()
+	if r.bounds == (core.Bounds{}) && !r.large {
 		return
 	}
 	statuses := r.statuses()
@@ -64,7 +68,7 @@ func (k dossier) judgeDropped(answer *core.Selection) {
 	_, live := k.live()
 	due := k.now >= k.earliestDueAsStored()
 	switch hardBound := k.bounds.Gates != 0 || k.bounds.RecordBytes != 0; {
-	case k.bounds.TidyBytes != 0 && !live && due:
+	case (k.bounds.TidyBytes != 0 || k.large) && !live && due:
 		k.tally[clockTidied]++
 	case !hardBound:
 		k.violate(ruleForgot, "%s dropped %q, which is live (%t) or not due (%t)", k.name, k.clockName, live, !due)

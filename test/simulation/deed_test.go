@@ -116,5 +116,8 @@ func (r *repo) counts(l *ledger, d *deed) bool {
 		return false
 	}
 	judgedByJobs := r.shape != loop && (r.step || r.shape != oneJob && !r.spareStep)
-	return l.granted(d.attempt) || judgedByJobs && !l.everRefused(d.run)
+	// A grant or a note that has been trimmed is taken for a refusal.
+	last, _ := l.lastReply(d.attempt)
+	trimmed := last.granted && l.keeps(last.span) || d.number > 1 && !r.onFirstPage(d.run)
+	return l.granted(d.attempt) || judgedByJobs && !l.everRefused(d.run) && !trimmed
 }

@@ -35,7 +35,7 @@ var mutants = []mutant{
 	// Partial runs.
 	{"no run is partial", "core/outcome.go", "o.Legs < t.yardstick(o).Legs", "false", ""},
 	{"a scheduled run can be partial", "core/outcome.go", "return «!o.Scheduled» && !o.legsUnknown()", "true", ""},
-	{"no look seeks a yardstick", "core/worth.go", "case «in.seeking» && note.scheduled(run)", "false", "3 legs,pushes 0.25,webhook lost:1"},
+	{"no look seeks a yardstick", "core/worth.go", "case «in.seeking» && q.workflow.scheduled(", "false", "3 legs,pushes 0.25,webhook lost:1"},
 	{"a partial run clears a failure", "core/outcome.go", "return «!o.partial || o.failed()»", "true", ""},
 
 	// The decision.
@@ -92,12 +92,12 @@ var mutants = []mutant{
 		"the answer from before a conflict is given", "internal/gate/decide.go",
 		"return «errors.Is(unstored, errOvertaken) || errors.Is(unstored, store.ErrConflict)» ||", "false", "store slow",
 	},
-	{"a slow store lets a run past its pool", "internal/gate/decide.go", "d.charges && outOfTime", "false", "pool:,store slow"},
+	{"a slow store lets a run past its pool", "internal/gate/decide.go", "d.charges && outOfTime", "false", "pool:,store slow:0.08,GitHub hangs:0.02"},
 	{"a holder is refused although that cannot be stored", "core/decide.go", "if «e.holds && !e.code.runs()» {", "false", "TestAHolder"},
 
 	// Bounds.
 	{"a dropped note is no refusal", "core/note.go", "if «g.Forgotten.holds(run)» {", "false", "Notes:4,ignores the gate"},
-	{"clocks expire early", "core/expiry.go", "return «c.LastAsked».time().Add(max(", "c.FirstAsked", ""},
+	{"clocks expire early", "core/expiry.go", "latest(«c.LastAsked».time().Add(max(", "c.FirstAsked", ""},
 	{"outcomes pile up", "core/trim.go", "old := «len(c.Outcomes) - d.history»;", "0", ""},
 	{"candidates that are gone stay", "core/bounds.go", "len(fields) > bounds.TidyBytes", "false", "TidyBytes:200"},
 	{"a live candidate is tidied away", "core/bounds.go", "!slices.ContainsFunc(w.Ticks, askedBy)", "true", "TidyBytes:200,select"},
@@ -119,8 +119,8 @@ var mutants = []mutant{
 	{"a job that is switched off reads ok", "core/health.go", "!k.late(since, k.interval)", "true", "its own if"},
 	{"a declined grant counts as a wait", "core/health.go", "if «g.Skipped» {", "false", "its own if"},
 	{"paused time counts as a wait", "core/health.go", "k.now.Sub(since) - «c.pausedSince(since)»", "0", ""},
-	{"nothing is overdue", "core/health.go", "!k.late(since, 0)", "true", ""},
-	{"a candidate that is gone is silent", "core/health.go", "if «!k.now.After(w.SilentAt.time())» &&", "false", ""},
+	{"nothing is overdue", "core/health.go", "!k.late(since, 0)", "true", "pool:,select,limit:1,failures 0.02"},
+	{"a candidate that is gone is silent", "core/health.go", "if «k.stillAsksAboutOthers()» {", "false", ""},
 	{
 		"a pause hides the health beneath it", "core/status.go",
 		"\treturn «s»\n}", "func() Status { s := s; s.UnderlyingHealth = s.Health; return s }()", "",
