@@ -40,7 +40,7 @@ func (c *clock) overdueRemedy() Advice {
 	switch {
 	case c.Starved > c.LastAsked:
 		text = fmt.Sprintf("The pool %q is spent before this job's start comes: raise the pool, or move `start_cron` earlier in the window.", c.Pool)
-	case c.LastCode == InFlight && c.Blocker != 0:
+	case c.Blocker != 0:
 		return about(c.Blocker, "Run %d holds the gate: see whether it is stuck or awaits approval.")
 	case c.LastCode == InFlight: // Format 1 kept neither the run nor the pool.
 		text = "A run holds the gate: look for one that is stuck or awaits approval."

@@ -70,3 +70,11 @@ func TestARefundIsOfThisWindowAndNeverBelowZero(t *testing.T) {
 		}
 	}
 }
+
+func TestAPoolWhoseWindowIsChangedBeginsAgain(t *testing.T) {
+	use := core.PoolUse{}.At(core.Pool{Limit: 1, Window: core.Day}, noon)
+	use.Used = 1
+	if use = use.At(core.Pool{Limit: 1, Window: time.Hour}, noon); use.Used != 0 || !use.Ends.Equal(noon.Add(time.Hour)) {
+		t.Errorf("got %+v", use)
+	}
+}

@@ -72,3 +72,10 @@ func TestAnOutcomeWhoseLegsWereNotCountedIsAYardstickAndNeverPartial(t *testing.
 		t.Errorf("the yardstick is %+v", got)
 	}
 }
+
+func TestAScheduledClockOfFormat1IsNotTidiedBeforeThreeTicksHavePassedItOver(t *testing.T) {
+	w := fromFormat1(format1.Workflow{Gates: []format1.Gate{{Clocks: []format1.Clock{{LastScheduled: 1}}}, {}}})
+	if w.LastRun = 9; w.tidy(time.Unix(1000, 0)) || len(w.Gates) != 1 {
+		t.Errorf("%d gates are left, the first with %d clocks", len(w.Gates), len(w.Gates[0].Clocks))
+	}
+}

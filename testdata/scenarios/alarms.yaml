@@ -104,3 +104,11 @@ history:
   - {at: 5d, ask: {}, finish: {audit: skipped}}
   - {at: 6d, ask: {}, finish: {audit: success before Audit}, clocks: [{health: ok}]}
   - {at: 8d1h, clocks: [{health: overdue}]}
+---
+name: a push with a longer interval does not excuse the wait
+pools: gpu=1/52w
+request: {job: audit, step: Audit, interval: 1d, pool: gpu}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 4d, ask: {}}
+  - {event: push, ask: {interval: 30d}, expect: {code: not_due}, clocks: [{health: overdue}]}

@@ -59,7 +59,7 @@ history:
   - {at: 0d, finish: {audit: success in Audit}, lasted: 30m}
   - {at: 1d, run: quick, finish: {audit: failure in Audit}}
   - {at: 3d, check: {retry_interval: 1d}, expect: {code: due}}
-  - {check: {interval: 1d, idle_interval: 30d, changed_at: 0d}, expect: {code: due}}
+  - {check: {interval: 1d, idle_interval: 30d}, expect: {code: due}}
   - {check: {failure_interval: 30d}, expect: {code: not_due, last_run_id: quick}}
 ---
 name: a five-minute cron reaches its last run, pages back
@@ -153,3 +153,24 @@ request: {job: audit, step: Audit}
 history:
   - {at: 0d, times: 101, event: push, branch: topic, finish: {}, webhook: lost}
   - {at: 9d, ask: {}, expect: {calls: 1}}
+---
+name: a read that fails does not end the look
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, finish: {audit: success in Audit}}
+  - {at: 1d, finish: {audit: skipped}}
+  - {github: {path: /jobs, status: 403, times: 1}, check: {}, expect: {code: not_due}}
+---
+name: of the runs that can only date the last one, the long are read first
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, finish: {audit: success in Audit}, lasted: 30m}
+  - {at: 1d, finish: {audit: success in Audit}}
+  - {at: 20d, check: {}, expect: {last_run_at: 1d, calls: 3}}
+---
+name: an unfinished run is read before the next page
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, times: 100, event: push, branch: topic, finish: {}, webhook: lost}
+  - {at: 1h, show: {audit: success in Audit}}
+  - {check: {branch: main}, expect: {code: not_due, calls: 2}}

@@ -190,3 +190,17 @@ history:
   - {at: 0d, select: {candidates: [api, web]}, finish: {"audit (scoped: api)": success in Audit, "audit (scoped: web)": success in Audit}}
   - {at: 1d, ask: {scope: api}, finish: {"audit (scoped: api)": success in Audit}, lasted: 30m}
   - {at: 2d, ask: {scope: web}, clocks: [{health: miswired}, {health: ok}]}
+---
+name: a run's second ask takes back nothing of its first
+request: {job: audit, step: Audit, bypass_events: none}
+history:
+  - {at: 0d, ask: {scope: api}, finish: {"audit (scoped: api)": success in Audit}}
+  - {at: 5d, run: a, ask: {scope: api}, expect: {code: not_due}}
+  - {run: a, ask: {scope: web}, finish: {"audit (scoped: api)": success in Audit}, clocks: [{last_run_at: 0d}, {}]}
+  - {at: 6d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
+  - {at: 7d, run: loop, ask: {scope: db}}
+  - {run: loop, ask: {}, expect: {code: not_due}, finish: {audit: success in Audit}}
+  - {ask: {scope: db}, expect: {code: not_due}}
+  - {at: 13d, run: dispatch, event: workflow_dispatch, ask: {}}
+  - {run: dispatch, ask: {force: true}, finish: {audit (a): success in Audit}}
+  - {at: 14d, ask: {}, expect: {code: not_due, last_run_at: 13d}}

@@ -211,3 +211,11 @@ request: {job: audit, step: Audit}
 history:
   - {run: a, ask: {}, finish: {audit: failure before Audit}}
   - {run: a, rerun: all jobs, ask: {}, finish: {audit: failure before Audit}, clocks: [{failures: 2}]}
+---
+name: a re-run that carries the job that asked has not asked again, whatever else it runs
+request: {job: audit, step: Audit, candidates: [api]}
+history:
+  - {at: 0d, run: a, show: {}}
+  - {at: 10s, run: a, select: {}, finish: {audit: "failure in Audit, from 1m", build: "failure from 30s"}}
+  - {at: 1d, run: a, rerun: failed jobs, finish: {build: success, audit: "success in Audit, from 1d1m"}}
+  - {at: 2d, select: {}, expect: {codes: [not_due]}}

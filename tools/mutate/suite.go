@@ -20,8 +20,7 @@ import (
 
 // suite is a package's tests that may catch a mutant.
 type suite struct {
-	dir     string
-	pattern string
+	dir string
 
 	binary string
 	// reaching has, by clause, the tests that could notice its removal.
@@ -76,7 +75,7 @@ func (s *suite) prepare(ctx context.Context, overlay string) error {
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("compiling %s: %w\n%s", s.dir, err, output)
 	}
-	output, err := s.command(ctx, 0, s.pattern).CombinedOutput()
+	output, err := s.command(ctx, 0, "").CombinedOutput()
 	s.reaching, s.took = map[int][]string{}, map[string]time.Duration{}
 	var rest strings.Builder
 	for line := range strings.Lines(string(output)) {

@@ -1,0 +1,32 @@
+package core
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAnOverdueClockIsToldWhatItWaitsFor(t *testing.T) {
+	for want, c := range map[string]clock{
+		"`start_cron`":        {Starved: 2, LastAsked: 1},
+		"Run 7 holds":         {LastCode: InFlight, Blocker: 7},
+		"A run holds":         {LastCode: InFlight},
+		"Its pool is spent":   {LastCode: PoolSpent},
+		"too slow":            {LastCode: Contended},
+		"the workflow's runs": {LastCode: Due},
+	} {
+		if got := c.overdueRemedy().Text; !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
+}
+
+func TestTheCommandToResumeNamesOnlyThePausesPlace(t *testing.T) {
+	for want, pause := range map[string]Pause{
+		"duegate resume": {Repository: Everything},
+		"duegate resume --repo=acme/shop --workflow=audit.yml": {Repository: "acme/shop", Workflow: "audit.yml"},
+	} {
+		if got := (Status{Repository: "acme/shop", Pause: &pause}).resumeCommand(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
