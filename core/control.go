@@ -24,12 +24,15 @@ func (w *Workflow) overrideAt(now time.Time) *Override {
 
 // SetOverride replaces the workflow's override, or with nil clears it. It tells whether one was in force.
 func (w *Workflow) SetOverride(o *Override, now time.Time) (replaced bool) {
-	replaced, w.Override = w.overrideAt(now) != nil, o
 	for _, g := range w.Gates {
 		for _, c := range g.Clocks {
+			if at, _ := w.standingOf(c, now); at.hold != "" {
+				c.LastIdle = max(c.LastIdle, stampOf(now)) // A shorter interval makes it due from now, and not overdue.
+			}
 			c.Reach = max(c.Reach, o.applyTo(c.Policy).Interval)
 		}
 	}
+	replaced, w.Override = w.overrideAt(now) != nil, o
 	return replaced
 }
 
@@ -74,6 +77,9 @@ func (w *Workflow) Request(matches func(gate Gate, scope string) bool, now time.
 	}
 	return requested
 }
+
+// mayMeetRequest tells whether a grant's run could show that the work which an operator waits for has been done.
+func (at cadence) mayMeetRequest(g *grant) bool { return at.requested && g != nil && g.ForRequest }
 
 // requestOpen tells whether an operator is still waiting for a run.
 func (c *clock) requestOpen(p Policy) bool {

@@ -22,6 +22,7 @@ const (
 	mayDateLastRun
 	mayShowPartial
 	mayHideFailure
+	mayMeetRequest
 	chargeMayReturn
 	mayHoldGate
 	mayMoveAnchor
@@ -157,6 +158,8 @@ func (q *Inquiry) useOf(in *interest, run Run, note runNote, granted bool) reaso
 		return mayHoldGate
 	case granted && in.clock.grantOf(run.ID).drawsOnPool(q.now):
 		return chargeMayReturn
+	case granted && in.mayMeetRequest(in.clock.grantOf(run.ID)):
+		return mayMeetRequest
 	case in.halfRead(run, granted):
 		return mayHideFailure
 	case in.seeking && q.workflow.scheduled(run, note) && q.mayBeYardstick(in, run, granted):

@@ -28,6 +28,14 @@ history:
   - {at: 1d, due: "", event: workflow_dispatch, ask: {}, finish: {audit (a): success in Audit}}
   - {at: 2d, ask: {}, expect: {code: requested}}
 ---
+name: a run that answered a request is found behind a later one, though its webhook was lost
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, due: "", ask: {}, finish: {audit: success in Audit}, webhook: lost}
+  - {at: 2d, event: push, finish: {audit: success in Audit}}
+  - {at: 3d, ask: {}, expect: {code: not_due}}
+---
 name: a request that was answered stays so when its grant is gone
 request: {job: audit, step: Audit}
 history:
@@ -56,6 +64,14 @@ history:
   - {at: 10d, ask: {peek: true}, expect: {code: due}, clocks: [{hint: null}]}
   - {override: {interval: 60d}}
   - {at: 50d, ask: {}, expect: {code: not_due, reason: "60 days: a freeze"}}
+---
+name: a shorter interval makes a clock due, and not overdue
+request: {job: audit, step: Audit, tick: 1d}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 6d, ask: {}, expect: {code: not_due}, finish: {}}
+  - {override: {interval: 1d}, clocks: [{health: ok}]}
+  - {at: 7d, ask: {}, expect: {code: due}}
 ---
 name: a clock keeps its answers in stretches
 request: {job: audit, step: Audit}
