@@ -81,7 +81,7 @@ func (r *repo) request(a *attempt, scopes []string, peek bool) (core.Ask, error)
 		ref = "refs/pull/1/merge"
 	}
 	return parse(fields, core.Caller{
-		Repository: r.name, RunID: run.id, RunAttempt: a.number, Event: run.event, Branch: run.branch, Ref: ref, SHA: run.sha,
+		Repository: r.target.Repository.Name, RunID: run.id, RunAttempt: a.number, Event: run.event, Branch: run.branch, Ref: ref, SHA: run.sha,
 		Attested: true,
 	})
 }

@@ -18,8 +18,12 @@ const (
 
 // record is the repository's stored document, which is empty if there is none. The store in memory never fails.
 func (r *repo) record() store.Document {
-	doc, _ := r.store.Get(context.Background(), store.Key{Partition: fmt.Sprint("repository/", r.target.Repository.ID), Name: workflowFile})
+	doc, _ := r.store.Get(context.Background(), r.key())
 	return doc
+}
+
+func (r *repo) key() store.Key {
+	return store.Key{Partition: fmt.Sprint("repository/", r.target.Repository.ID), Name: workflowFile}
 }
 
 // logRecords ends a history with what the store held.
@@ -63,7 +67,7 @@ func (r *repo) auditStored() {
 // runsInReach counts the runs that a look could have listed at an instant, and those since.
 func (r *repo) runsInReach(at instant) (count int) {
 	for _, run := range r.runs {
-		if run.latest(never).start >= at-r.longestInterval()-2*day {
+		if run.latest(never).start >= at-r.longestEver()-2*day {
 			count++
 		}
 	}

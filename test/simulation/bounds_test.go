@@ -66,7 +66,7 @@ func (r *repo) ticksSince(tick *run) (ticks int) {
 
 func (k dossier) judgeDropped(answer *core.Selection) {
 	_, live := k.live()
-	due := k.now >= k.earliestDueAsStored()
+	due := k.now >= k.earliestDueAsStored() && !k.mustBeRequested()
 	switch hardBound := k.bounds.Gates != 0 || k.bounds.RecordBytes != 0; {
 	case (k.bounds.TidyBytes != 0 || k.large) && !live && due:
 		k.tally[clockTidied]++
@@ -102,7 +102,7 @@ func (k dossier) keepsUnscheduled() bool {
 
 // judgeKept holds a record that has passed its size to the live candidates.
 func (k dossier) judgeKept(answer *core.Selection) {
-	if answer == nil || k.bounds.TidyBytes == 0 || k.now-k.lastAsk.to < k.longestInterval()+grantLife {
+	if answer == nil || k.bounds.TidyBytes == 0 || k.now-k.lastAsk.to < max(k.longestInterval(), k.reachOf(k.ledger))+grantLife || k.mayBeRequested() {
 		return
 	}
 	if live, _ := k.live(); !live && k.since-timeAllowed > k.latestDue() && len(k.record().Body) > k.bounds.TidyBytes {

@@ -12,7 +12,7 @@ func (v verdict) checkCadence() {
 	if skips || v.LastRunAt != nil {
 		v.checkCited(skips)
 	}
-	if v.Code == "paused" || v.Code == "backing_off" || v.unthrottled() {
+	if v.Code == "paused" || v.Code == "backing_off" || v.unthrottled() || v.mayHeedRequest() {
 		return // None of them needs to read history.
 	}
 	streak, settled := v.streak()

@@ -39,7 +39,7 @@ func (p *policy) shortestInterval() time.Duration {
 
 func (p *policy) longestInterval() time.Duration { return max(p.idleInterval(never), p.backOff) }
 
-func (p *policy) clockLife() time.Duration { return max(90*day, 2*p.longestInterval()) }
+func clockLife(longestInterval time.Duration) time.Duration { return max(90*day, 2*longestInterval) }
 
 // holdLife is the longest that an unfinished run holds the gate.
 func (p *policy) holdLife() time.Duration { return max(grantLife, p.interval) }

@@ -56,6 +56,10 @@ type retained struct {
 	obeyed        instant
 	// refusedLooks counts the looks in a row that GitHub refused. It had made refusalsBefore refusals by the last good one.
 	refusedLooks, refusalsBefore int
+	// requested is when the operator last asked for a run, and requestDone the last such time whose work is known to be done.
+	requested, requestDone instant
+	// reach is the longest interval that has been in force since its last ask.
+	reach time.Duration
 }
 
 // reply is an answer that the store took.
@@ -88,8 +92,8 @@ func (r *repo) ledgerOf(name clockName) *ledger {
 
 // lapse forgets what the store held of a clock, if that may have expired.
 func (r *repo) lapse(l *ledger) {
-	if age := r.now - l.lastAsk.from + blur; l.exists && age >= r.clockLife() {
-		l.retained, l.vague = retained{}, age < r.clockLife()+2*timeAllowed
+	if age, life := r.now-l.lastAsk.from+blur, clockLife(r.reachOf(l)); l.exists && age >= life {
+		l.retained, l.vague = retained{}, age < life+2*timeAllowed
 	}
 }
 

@@ -32,13 +32,14 @@ func (w *world) operate() {
 }
 
 func (w *world) pauseOrResume(name string) {
-	until := w.now
+	until, place := w.now, w.placeOf(name)
 	var err error
 	if w.chance(.7) {
 		until += w.between(time.Minute, oneOf(w, 3*w.tick, 3*w.tick, 8*w.tick))
-		err = w.operator.Pause(context.Background(), core.Pause{Repository: name, Reason: "drill", Until: time.Unix(0, int64(until))})
+		place.Reason, place.Until = "drill", time.Unix(0, int64(until))
+		err = w.operator.Pause(context.Background(), place)
 	} else {
-		_, err = w.operator.Resume(context.Background(), core.Pause{Repository: name})
+		_, err = w.operator.Resume(context.Background(), place)
 	}
 	if err != nil {
 		w.violate(ruleLoud, "the operator's command failed: %v", err)
@@ -55,7 +56,7 @@ func (w *world) pauseOrResume(name string) {
 // paused tells whether a pause began by one instant and lasted past another.
 func (r *repo) paused(by, past instant) bool {
 	return slices.ContainsFunc(r.pauses, func(p *pauseSpan) bool {
-		return (p.repository == "*" || p.repository == r.name) && p.from <= by && p.until > past
+		return (p.repository == "*" || p.repository == r.name || p.repository == r.name+"/"+workflowFile) && p.from <= by && p.until > past
 	})
 }
 

@@ -27,7 +27,7 @@ const (
 	ruleMissedAlarm = "missed alarm"
 )
 
-var runningCodes = []core.Code{"bypassed", "due", "first_run", "throttle_disabled", "history_unreadable", "history_incomplete"}
+var runningCodes = []core.Code{"bypassed", "requested", "due", "first_run", "throttle_disabled", "history_unreadable", "history_incomplete"}
 
 // hearing is the oracle's judgement of one ask. It uses core's answer types, and none of its functions.
 type hearing struct {
@@ -60,6 +60,7 @@ func (h *hearing) judge(answer core.Selection) {
 	if c.crashed {
 		return
 	}
+	defer h.asRead()()
 	h.checkWhole(answer)
 	chosen := len(answer.Selected)
 	for _, d := range answer.Decisions {
@@ -125,6 +126,7 @@ func (v verdict) checkCode() {
 	}
 	v.checkReads()
 	v.checkForward()
+	v.checkControls()
 	v.checkCadence()
 	switch v.Code {
 	case "not_due", "idle":
@@ -142,7 +144,7 @@ func (v verdict) checkCode() {
 		v.require((v.pooled || v.call.conflicted) && v.call.timedOut && v.Degraded && !v.stateless, ruleReason, "there was time to store a grant")
 	case "deferred":
 		v.require(v.chosen >= v.limit, ruleReason, "the limit is not reached")
-	case "due", "first_run", "throttle_disabled", "history_unreadable", "history_incomplete":
+	case "requested", "due", "first_run", "throttle_disabled", "history_unreadable", "history_incomplete":
 		v.require(v.unthrottled() == (v.Code == "throttle_disabled"), ruleReason, "that does not fit its interval")
 		v.require(v.Code != "due" && v.Code != "first_run" || !v.sawStaleListing(), ruleLoud, "the listing was far behind")
 		v.require(!strings.HasPrefix(string(v.Code), "history_") || !v.call.sound(), ruleReason, "GitHub showed everything")

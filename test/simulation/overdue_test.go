@@ -52,7 +52,7 @@ func (k dossier) seenDeclined(p *promise) bool {
 }
 
 func (k dossier) mayBeOverdue() bool {
-	since := k.earliestDue()
+	since := k.earliestWait()
 	for _, p := range k.recentPromises() {
 		if k.seenDeclined(p) {
 			since = max(since, p.start-blur)
@@ -74,7 +74,7 @@ func (k dossier) mustBeOverdue() bool {
 }
 
 func (k dossier) mayBeDeclined() bool {
-	since := k.earliestDue()
+	since := k.earliestWait()
 	return k.lastTickAsk.to != 0 && k.now-since > k.patience()+k.interval &&
 		slices.ContainsFunc(k.promises, func(p *promise) bool {
 			return slices.ContainsFunc(p.run.attempts, func(a *attempt) bool { return a.declined || !slices.Contains(a.told, k.scope) })

@@ -8,6 +8,7 @@ import (
 
 // noteUnheard enters a write that landed although the service was told otherwise. The status says what it answered.
 func (h *hearing) noteUnheard() {
+	defer h.asRead()()
 	statuses := h.statuses()
 	for _, scope := range h.asked {
 		l := h.ledgerFor(scope)
@@ -28,6 +29,7 @@ func (h *hearing) noteReply(l *ledger, code core.Code) {
 		l.exists, l.firstAsk, l.refusalsBefore = true, when, 0
 	}
 	l.lastAsk = l.lastAsk.or(when)
+	h.noteSteered(l, code)
 	if run.scheduled {
 		l.lastTickAsk = l.lastTickAsk.or(when)
 	}

@@ -90,6 +90,7 @@ type setup struct {
 	// firstScopes arrive one by one, and with churn are then replaced by others.
 	firstScopes []string
 	spell       spell
+	overrides   overrides
 
 	failures, changes, reruns, pushes, pulls, churn float64
 	// GitHub keeps a run for retention, and its steps for stepsKept.

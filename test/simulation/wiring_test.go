@@ -121,7 +121,7 @@ func minutes(d time.Duration) string { return strconv.Itoa(int(d.Minutes())) + "
 // fields are the inputs that every ask of the workflow has.
 func (s *setup) fields() request.Fields {
 	job, step := s.patterns()
-	f := request.Fields{"job": job, "branch": s.branch, "tick": minutes(s.tick), "interval": minutes(s.interval)}
+	f := request.Fields{"job": job, "branch": s.branch, "tick": minutes(s.tick), "interval": minutes(s.askedInterval())}
 	if s.step {
 		f["step"] = step
 	}

@@ -43,6 +43,7 @@ type world struct {
 	calmAt, endAt instant
 	repos         []*repo
 	lastRunID     int64
+	ops           operations
 
 	// pauses and charges are the oracle's ledger of the fleet.
 	pauses  []*pauseSpan
@@ -61,6 +62,7 @@ func newWorld(seed uint64) *world {
 		scheduler: scheduler{now: dawn}, rand: rand.New(rand.NewPCG(seed, 0)), store: memory.New(),
 		chances: map[event]float64{}, outages: map[event]instant{}, tally: tally{},
 	}
+	w.ops = newOperations(seed)
 	w.tick = ticks[seed%uint64(len(ticks))]
 	w.pool = core.Pool{Limit: 1 + w.rand.IntN(4), Window: w.tick * oneOf[time.Duration](w, 1, 2)}
 	if w.chance(.3) {
@@ -91,6 +93,7 @@ func (w *world) play() *world {
 		w.after(0, r.cron)
 	}
 	w.after(0, w.operate)
+	w.beginOperations()
 	w.finish()
 	for _, r := range w.repos {
 		r.auditStored()
@@ -99,7 +102,7 @@ func (w *world) play() *world {
 }
 
 func (r *repo) describe() string {
-	return fmt.Sprintf("%v; bounds %+v; faults %v", r.setup, r.bounds, r.chances)
+	return fmt.Sprintf("%v; bounds %+v; faults %v", r.setup, r.bounds, r.chances) + r.ops.describe()
 }
 
 // has tells whether the description of any one repository holds each of the comma-separated texts.
