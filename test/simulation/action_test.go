@@ -67,6 +67,7 @@ func (r *repo) candidate(run *run, scope string, fields map[string]any) map[stri
 func (r *repo) request(a *attempt, scopes []string, peek bool) (core.Ask, error) {
 	run, fields, parse := a.run, r.fields(), request.Decide
 	fields["peek"], fields["force"] = peek, run.forced
+	r.addCost(fields)
 	if r.selects() {
 		var candidates []any
 		for _, scope := range scopes {
@@ -90,7 +91,7 @@ func (r *repo) ask(a *attempt, scopes []string, peek bool) (core.Selection, *cal
 	ctx, c, service := r.newCall()
 	defer c.expire()
 	h := &hearing{repo: r, call: c, asker: a, asked: scopes, peek: peek}
-	c.landedUnheard = h.noteUnheard
+	c.landedUnheard, c.asker = h.noteUnheard, a
 	ask, err := r.request(a, scopes, peek)
 	var answer gate.Answer
 	if err == nil {

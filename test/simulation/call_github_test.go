@@ -95,7 +95,7 @@ func (c *call) Jobs(_ context.Context, _ history.Repository, id int64, _ int) ([
 	if err != nil {
 		return nil, false, err
 	}
-	c.jobsRead = append(c.jobsRead, run)
+	c.jobsRead, c.shown = append(c.jobsRead, run), append(c.shown, listing{run, at})
 	return c.repo.viewJobs(run, at), false, nil
 }
 

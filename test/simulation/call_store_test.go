@@ -62,6 +62,7 @@ func (c *call) Commit(_ context.Context, writes ...store.Write) error {
 		}
 		return err
 	}
+	c.noteLanding()
 	switch {
 	case c.meets(landedFailed):
 		c.storeFailed = true

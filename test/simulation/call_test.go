@@ -40,6 +40,7 @@ type call struct {
 	limited  bool
 	jobsRead []*run
 	met      []event
+	trail
 }
 
 func (r *repo) newCall() (context.Context, *call, *gate.Service) {
@@ -47,6 +48,7 @@ func (r *repo) newCall() (context.Context, *call, *gate.Service) {
 	c := &call{Store: r.store, repo: r, began: r.now, expire: cancel}
 	return ctx, c, &gate.Service{
 		Store: c, History: c, Pools: map[string]core.Pool{poolName: r.pool}, Bounds: r.bounds, Now: r.clock, Sleep: c.wait, Serial: true,
+		Prices: r.pricesInForce(),
 	}
 }
 

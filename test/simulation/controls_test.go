@@ -3,7 +3,6 @@ package simulation
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -26,17 +25,6 @@ var controlEvents = []event{
 	workflowPaused, renamedInPause, runRequested, overridden, overrideCleared, overrideEnded, requestsOwed, overriddenSkips, "answer requested",
 }
 
-// dice are a generator of a feature's own, so that the worlds without it play as if it did not exist.
-type dice struct{ *rand.Rand }
-
-func (d dice) chance(p float64) bool { return d.Float64() < p }
-
-func (d dice) between(least, most time.Duration) time.Duration {
-	return least + time.Duration(d.Int64N(int64(most-least)+1))
-}
-
-func roll[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] }
-
 // operations says whether a world's operator uses every control, and whether anybody is sent notices.
 type operations struct {
 	dice            dice
@@ -44,7 +32,7 @@ type operations struct {
 }
 
 func newOperations(seed uint64) operations {
-	d := dice{rand.New(rand.NewPCG(seed, 0x0b5))}
+	d := newDice(seed, 0x0b5)
 	lot := d.Float64()
 	return operations{d, lot < .15, .11 < lot && lot < .18}
 }

@@ -36,6 +36,7 @@ func (r *repo) viewJobs(run *run, at instant) []core.Job {
 				continue
 			}
 			view := j.view(at)
+			view.Labels = r.labelsOf(j)
 			if r.spareStep && view.Steps != nil && j.end <= at {
 				view.Steps = append(view.Steps, core.Step{Name: "Upload logs", Status: "completed", Conclusion: skipped})
 			}

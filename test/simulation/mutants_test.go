@@ -126,6 +126,12 @@ var mutants = []mutant{
 		"\treturn «s»\n}", "func() Status { s := s; s.UnderlyingHealth = s.Health; return s }()", "",
 	},
 
+	// Starts.
+	{"a dispatch in doubt is sent again and again", "internal/gate/start/claim.go", "s.Pending.Sends >= mostSends", "false", "TestStarts"},
+	{"a refused start is tried at every time", "internal/gate/start/start.go", "if «s.Refusal != \"\"» {", "false", "TestStarts"},
+	{"no time is left out", "internal/gate/start/start.go", "if «s.InQuestion()» {", "true", "TestStarts"},
+	{"a claim that was not stored is sent", "internal/gate/timer_visit.go", "«err != nil» || v.claim == nil", "false", "TestStarts"},
+
 	// Releases.
 	{"verify passes over a failed read", "core/measure.go", "case «fact.Fault != nil»:", "false", "TestVerifyNeverPasses"},
 	{

@@ -140,6 +140,7 @@ func (v verdict) checkCode() {
 		v.require(v.mayBrake() && len(v.Warnings) > 0, ruleReason, "there are not two recent unproven grants and a warning")
 	case "pool_spent":
 		v.require(v.pooled && v.mayBeCharged()+v.chosen >= v.pool.Limit, ruleReason, "the pool has runs left")
+		v.require(!v.budgeted() || v.budgetMayBeSpent(), ruleReason, "the budget has room")
 	case "contended":
 		v.require((v.pooled || v.call.conflicted) && v.call.timedOut && v.Degraded && !v.stateless, ruleReason, "there was time to store a grant")
 	case "deferred":

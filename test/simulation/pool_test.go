@@ -26,6 +26,10 @@ func (v verdict) mayBeCharged() (charges int) {
 
 // checkPool counts the window's grants that cannot have been given back.
 func (h *hearing) checkPool() {
+	if h.budgeted() {
+		h.checkBudget()
+		return
+	}
 	kept := 0
 	for _, p := range h.windowCharges(h.call.began) {
 		begun := slices.ContainsFunc(p.jobs, func(j *job) bool { return j.stepAt != never && slices.Contains(j.serves, p.ledger.scope) })

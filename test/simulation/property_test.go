@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"net/http"
 	"reflect"
 	"slices"
@@ -20,7 +19,7 @@ import (
 // forSeeds gives each case a subtest, so that -run 'TestName/seed_7$' replays one.
 func forSeeds(t *testing.T, seeds uint64, property func(t *testing.T, dice *world)) {
 	for seed := range seeds {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { property(t, &world{rand: rand.New(rand.NewPCG(seed, 1))}) })
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { property(t, &world{dice: newDice(seed, 1)}) })
 	}
 }
 
@@ -36,12 +35,12 @@ type monorepo struct {
 }
 
 func newMonorepo(t *testing.T, dice *world) *monorepo {
-	m := &monorepo{dice: dice, limit: 1 + dice.rand.IntN(4), changed: map[string]time.Time{}, failures: oneOf(dice, 0, .3, .9)}
+	m := &monorepo{dice: dice, limit: 1 + dice.IntN(4), changed: map[string]time.Time{}, failures: oneOf(dice, 0, .3, .9)}
 	m.stage = newStage(t, request.Fields{
 		"job": "audit", "step": workStep, "limit": strconv.Itoa(m.limit), "tick": "1h", "interval": oneOf(dice, "0", "2h", "1d"),
 		"retry_interval": oneOf(dice, "", "1h"), "idle_interval": oneOf(dice, "", "3h", "3h after 1h, 2d after 3d"),
 	})
-	for range 3 + dice.rand.IntN(8) {
+	for range 3 + dice.IntN(8) {
 		m.arrive()
 	}
 	return m
@@ -49,7 +48,7 @@ func newMonorepo(t *testing.T, dice *world) *monorepo {
 
 func (m *monorepo) arrive() {
 	scope := fmt.Sprint("dir", len(m.scopes))
-	m.scopes, m.changed[scope] = slices.Insert(m.scopes, m.dice.rand.IntN(len(m.scopes)+1), scope), m.now.Add(-time.Minute)
+	m.scopes, m.changed[scope] = slices.Insert(m.scopes, m.dice.IntN(len(m.scopes)+1), scope), m.now.Add(-time.Minute)
 }
 
 func (m *monorepo) candidates() request.Fields {
@@ -127,15 +126,15 @@ func TestTheKthInLineIsSelectedWithinItsBound(t *testing.T) {
 
 func TestExtraPeeksChangeNoLaterAnswer(t *testing.T) {
 	forSeeds(t, 10, func(t *testing.T, dice *world) {
-		seed := dice.rand.Uint64()
+		seed := dice.Uint64()
 		twin := func() *monorepo {
-			m := newMonorepo(t, &world{rand: rand.New(rand.NewPCG(seed, 2))})
+			m := newMonorepo(t, &world{dice: newDice(seed, 2)})
 			m.fields["pool"] = oneOf(m.dice, "", poolName)
 			return m
 		}
 		plain, watched := twin(), twin()
 		for tick := range 25 {
-			for range dice.rand.IntN(4) {
+			for range dice.IntN(4) {
 				// A peek may come from any run, and with other inputs than the ticks'.
 				peek := watched.candidates()
 				peek["peek"], peek["force"], peek["limit"] = true, dice.chance(.2), oneOf(dice, "1", "50")
@@ -143,7 +142,7 @@ func TestExtraPeeksChangeNoLaterAnswer(t *testing.T) {
 				if dice.chance(.3) {
 					peek["candidates"] = []any{map[string]any{"scope": oneOf(dice, watched.scopes...), "fingerprint": "other"}, "new"}
 				}
-				watched.askAs(core.Run{ID: watched.lastRun + dice.rand.Int64N(3), Attempt: 1, Event: "schedule", Branch: mainBranch}, peek)
+				watched.askAs(core.Run{ID: watched.lastRun + dice.Int64N(3), Attempt: 1, Event: "schedule", Branch: mainBranch}, peek)
 			}
 			if want, got := plain.tick(), watched.tick(); !reflect.DeepEqual(got, want) {
 				t.Fatalf("at tick %d, after peeks:\n%+v\nand without them:\n%+v", tick, got, want)
@@ -174,7 +173,7 @@ func TestVerifyNeverPassesWhenAReadThatItNeededFailed(t *testing.T) {
 		s := newStage(t, nil)
 		releaseHistory(s, dice)
 		var workflows []any
-		for i := range 1 + dice.rand.IntN(3) {
+		for i := range 1 + dice.IntN(3) {
 			workflows = append(workflows, map[string]any{"file": fmt.Sprintf("suite%d.yml", i), "job": oneOf(dice, "", "audit", "audit")})
 		}
 		fields, branch := request.Fields{"workflows": workflows}, oneOf(dice, "", mainBranch)

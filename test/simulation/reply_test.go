@@ -50,6 +50,7 @@ func (h *hearing) noteReply(l *ledger, code core.Code) {
 	l.replies[run] = append(l.replies[run], reply{h.asker, when, granted})
 	if granted {
 		h.promise(l)
+		h.noteGrant(h.asker, l.scope)
 	} else {
 		l.lastRefused, l.newestRefused = h.asker, max(l.newestRefused, run.id)
 	}

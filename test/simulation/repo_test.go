@@ -37,6 +37,7 @@ type repo struct {
 	// lastDelivered is when the newest attempt that has been delivered ended.
 	lastDelivered instant
 	books
+	spending
 }
 
 func newRepo(w *world, id int64) *repo {
@@ -113,7 +114,7 @@ func (r *repo) runByAPerson() *run {
 
 func (r *repo) legsOfARun(fewer float64) int {
 	if r.legs > 1 && r.happens(someLegs, fewer) {
-		return 1 + r.rand.IntN(r.legs-1)
+		return 1 + r.IntN(r.legs-1)
 	}
 	return r.legs
 }
@@ -124,8 +125,8 @@ func (r *repo) changeScopes() {
 	case len(r.scopes) < len(r.firstScopes) && r.chance(.3):
 		r.setScope(len(r.scopes), r.firstScopes[len(r.scopes)], dawn-day)
 	case r.chance(r.churn):
-		if scope := fmt.Sprint("pr/", r.rand.IntN(len(r.changed)+4)); !slices.Contains(r.scopes, scope) {
-			r.setScope(r.rand.IntN(len(r.scopes)), scope, r.now)
+		if scope := fmt.Sprint("pr/", r.IntN(len(r.changed)+4)); !slices.Contains(r.scopes, scope) {
+			r.setScope(r.IntN(len(r.scopes)), scope, r.now)
 		}
 	}
 }
@@ -192,6 +193,7 @@ func (r *repo) playAttempt(run *run, all bool) *attempt {
 		a.done = max(a.done, j.end)
 	}
 	r.noteDeeds(a)
+	r.planReports(a)
 	if a.failed() && r.verifiable() && r.chance(.4) {
 		r.after(r.between(0, oneOf(r.world, a.done-r.now, r.world.tick)), r.verifyRelease)
 	}

@@ -103,10 +103,10 @@ func newPolicy(w *world) policy {
 		p.interval = w.tick * oneOf[time.Duration](w, 110, 170) // More than a page of runs.
 	}
 	if p.interval > w.tick && w.chance(.35) {
-		p.retry, p.maxRetries = w.tick, w.rand.IntN(4)
+		p.retry, p.maxRetries = w.tick, w.IntN(4)
 	}
 	if w.chance(.25) {
-		p.backOff, p.failureLimit = p.interval+w.tick*oneOf[time.Duration](w, 2, 6), 1+w.rand.IntN(3)
+		p.backOff, p.failureLimit = p.interval+w.tick*oneOf[time.Duration](w, 2, 6), 1+w.IntN(3)
 	}
 	if w.chance(.3) {
 		p.ladder = oneOf(w, []rung{{15 * w.tick, 0}}, []rung{{4 * w.tick, 2 * w.tick}, {16 * w.tick, 9 * w.tick}})
@@ -130,8 +130,8 @@ func newSetup(w *world) setup {
 	case perScope:
 		s.manner, s.firstScopes = oneOf(w, skipsJob, skipsStep), []string{"api", oneOf(w, "web", "")}
 	case matrix, loop:
-		s.firstScopes = []string{"api", "web", "docs", "lib/db"}[:2+w.rand.IntN(3)]
-		s.limit, s.churn = 1+w.rand.IntN(2), oneOf(w, 0, .05, .3)
+		s.firstScopes = []string{"api", "web", "docs", "lib/db"}[:2+w.IntN(3)]
+		s.limit, s.churn = 1+w.IntN(2), oneOf(w, 0, .05, .3)
 	}
 	if w.chance(.5) {
 		from := w.between(dawn, w.calmAt)

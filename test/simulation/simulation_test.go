@@ -27,7 +27,7 @@ func expected(years float64) []event {
 	if years < meetsTheRarest || *with != "" {
 		return judgements
 	}
-	events := slices.Concat(judgements, happenings, controlEvents, noticeEvents)
+	events := slices.Concat(judgements, happenings, controlEvents, noticeEvents, moneyEvents)
 	for _, fault := range faults {
 		events = append(events, fault.event)
 	}

@@ -37,6 +37,7 @@ func (r *repo) deliver(a *attempt, payload core.Run) {
 	}
 	if r.tally[deliveries]++; err == nil && !c.stale {
 		r.noteRecorded(a, c.began)
+		r.noteDelivered(a, c)
 	}
 	if c.stored {
 		r.watchRecord(nil)

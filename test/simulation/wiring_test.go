@@ -52,7 +52,7 @@ type wiring struct {
 func newWiring(w *world, s shape) wiring {
 	wired := wiring{naming: matrixLegs, legs: 1, step: w.chance(.6), spareStep: w.chance(.15), branch: oneOf(w, mainBranch, "")}
 	if s != oneJob && w.chance(.5) {
-		wired.naming, wired.legs = oneOf(w, matrixLegs, callerLegs, listedJobs, allButSome), 2+w.rand.IntN(2)
+		wired.naming, wired.legs = oneOf(w, matrixLegs, callerLegs, listedJobs, allButSome), 2+w.IntN(2)
 	}
 	if w.chance(.07) {
 		wired.mistake = oneOf(w, wrongJob, wrongStep, wrongBranch)

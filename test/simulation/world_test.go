@@ -9,7 +9,6 @@ package simulation
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -30,7 +29,7 @@ var ticks = []time.Duration{
 
 type world struct {
 	scheduler
-	rand  *rand.Rand
+	dice
 	store *memory.Store
 	// operator reaches the store with no delay and no fault.
 	operator *gate.Service
@@ -44,6 +43,8 @@ type world struct {
 	repos         []*repo
 	lastRunID     int64
 	ops           operations
+	// economy is nil in a world without money.
+	economy *economy
 
 	// pauses and charges are the oracle's ledger of the fleet.
 	pauses  []*pauseSpan
@@ -59,18 +60,18 @@ type world struct {
 
 func newWorld(seed uint64) *world {
 	w := &world{
-		scheduler: scheduler{now: dawn}, rand: rand.New(rand.NewPCG(seed, 0)), store: memory.New(),
+		scheduler: scheduler{now: dawn}, dice: newDice(seed, 0), store: memory.New(),
 		chances: map[event]float64{}, outages: map[event]instant{}, tally: tally{},
 	}
 	w.ops = newOperations(seed)
 	w.tick = ticks[seed%uint64(len(ticks))]
-	w.pool = core.Pool{Limit: 1 + w.rand.IntN(4), Window: w.tick * oneOf[time.Duration](w, 1, 2)}
+	w.pool = core.Pool{Limit: 1 + w.IntN(4), Window: w.tick * oneOf[time.Duration](w, 1, 2)}
 	if w.chance(.3) {
 		w.bounds = oneOf(w, core.Bounds{TidyBytes: 200}, core.Bounds{Gates: 2}, core.Bounds{Notes: 4}, core.Bounds{Notes: 40, RecordBytes: 2500},
 			core.Bounds{Gates: 1, Notes: 10, TidyBytes: 400, RecordBytes: 1800})
 	}
 	w.operator = &gate.Service{Store: w.store, Now: w.clock, Bounds: w.bounds}
-	life, repos := w.tick*oneOf[time.Duration](w, 50, 80, 100, 160), 1+w.rand.IntN(3)
+	life, repos := w.tick*oneOf[time.Duration](w, 50, 80, 100, 160), 1+w.IntN(3)
 	if w.frequent() {
 		life, repos = 260*w.tick, 1
 	}
@@ -84,6 +85,7 @@ func newWorld(seed uint64) *world {
 	for id := range repos {
 		w.repos = append(w.repos, newRepo(w, int64(id+1)))
 	}
+	w.addMoney(seed)
 	return w
 }
 
@@ -94,15 +96,17 @@ func (w *world) play() *world {
 	}
 	w.after(0, w.operate)
 	w.beginOperations()
+	w.after(0, w.mindMoney)
 	w.finish()
 	for _, r := range w.repos {
 		r.auditStored()
 	}
+	w.closeBooks()
 	return w
 }
 
 func (r *repo) describe() string {
-	return fmt.Sprintf("%v; bounds %+v; faults %v", r.setup, r.bounds, r.chances) + r.ops.describe()
+	return fmt.Sprintf("%v; bounds %+v; faults %v", r.setup, r.bounds, r.chances) + r.ops.describe() + r.describeMoney()
 }
 
 // has tells whether the description of any one repository holds each of the comma-separated texts.
@@ -119,13 +123,7 @@ func (w *world) years() float64 { return float64(len(w.repos)) * float64(w.endAt
 
 func (w *world) over() bool { return w.now >= w.endAt || w.violation != "" }
 
-func (w *world) chance(p float64) bool { return w.rand.Float64() < p }
-
-func (w *world) between(least, most time.Duration) time.Duration {
-	return least + time.Duration(w.rand.Int64N(int64(most-least)+1))
-}
-
-func oneOf[T any](w *world, choices ...T) T { return choices[w.rand.IntN(len(choices))] }
+func oneOf[T any](w *world, choices ...T) T { return roll(w.dice, choices...) }
 
 // happens counts an event that comes about by chance, in storm and calm alike.
 func (w *world) happens(e event, p float64) bool {

@@ -1,0 +1,146 @@
+package simulation
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"duegate/core"
+)
+
+var startWorlds = flag.Uint64("start-worlds", 24, "how many worlds with starts to play")
+
+// sending is a dispatch that reached GitHub, for one of the cron's times.
+type sending struct {
+	time, at         instant
+	refused, inDoubt bool
+}
+
+// startsOracle knows what was really sent and run.
+type startsOracle struct {
+	dispatches []*sending
+	// worked is when the newest run that did the work began, and workedSoundly says that its ask met no fault.
+	worked        instant
+	workedSoundly bool
+	// going counts the runs that have not reported. settled is true once a start has done the work since faults stopped.
+	going   int
+	settled bool
+}
+
+func (w *startsWorld) violate(rule, format string, args ...any) {
+	if w.violation == "" {
+		w.violation = fmt.Sprintf("%s, at %s: %s", rule, show(w.now), fmt.Sprintf(format, args...))
+	}
+}
+
+func (w *startsWorld) dueAt() instant {
+	if w.worked == 0 {
+		return dawn
+	}
+	return w.worked + w.interval - min(w.period/2, w.interval/2, max(12*time.Hour, w.interval/4))
+}
+
+func (w *startsWorld) dispatchesFor(at instant) []*sending {
+	first := len(w.dispatches)
+	for first > 0 && w.dispatches[first-1].time >= at {
+		first--
+	}
+	return w.dispatches[first:]
+}
+
+// judgeDispatch allows a time one start, and one repeat five minutes after a start that was in doubt.
+func (w *startsWorld) judgeDispatch(timerBegan instant) *sending {
+	d := &sending{time: w.timeOf(timerBegan), at: w.now}
+	switch earlier := w.dispatchesFor(d.time); {
+	case len(earlier) == 0:
+		w.tally["start"]++
+	case len(earlier) > 1 || !earlier[0].inDoubt || d.at-earlier[0].at < 5*time.Minute-5*time.Second:
+		w.violate("a start too many", "the time %s had %d, the first being %+v", show(d.time), len(earlier), *earlier[0])
+	default:
+		w.tally["repeat"]++
+	}
+	if n := len(w.dispatches); n > 0 {
+		if last := w.dispatches[n-1]; last.refused && !last.inDoubt && d.at-last.at < day-2*time.Minute && w.down("dispatches refused") {
+			w.violate("a refused start is tried more than daily", "the last was at %s", show(last.at))
+		}
+	}
+	w.dispatches = append(w.dispatches, d)
+	return d
+}
+
+// judgeWork excuses only a run whose own ask, or that of the work before it, met a fault.
+func (w *startsWorld) judgeWork(run core.Run, sound bool) {
+	if sound && w.workedSoundly && w.now < w.dueAt() {
+		w.violate("paid twice", "run %d works, though the job ran at %s", run.ID, show(w.worked))
+	}
+	w.worked, w.workedSoundly = max(w.worked, time.Duration(run.StartedAt.UnixNano())), sound
+}
+
+// judgeTime holds a settled world to the cron: a time is started within 90 seconds if the job is due, and not otherwise.
+func (w *startsWorld) judgeTime() {
+	at, due, runs := w.now, w.now >= w.dueAt(), w.lastRunID
+	if !w.settled || w.going > 0 || w.now+time.Hour > w.endAt {
+		return
+	}
+	w.after(90*time.Second, func() {
+		sent := len(w.dispatchesFor(at))
+		switch backstopped := w.lastRunID > runs+int64(sent); {
+		case backstopped:
+		case due && sent == 0:
+			w.violate("a due job was not started", "it was due at %s", show(w.dueAt()))
+		case !due && sent > 0:
+			w.violate("a wasted start", "it was not due until %s", show(w.dueAt()))
+		default:
+			w.tally[event(fmt.Sprintf("a time judged exactly, due %v", due))]++
+		}
+	})
+}
+
+// judgeHealth wants somebody told of a job that has waited longer than its cron, and a grant's six hours, can explain.
+func (w *startsWorld) judgeHealth() {
+	if w.now < w.dueAt()+3*w.period+day+7*time.Hour {
+		return
+	}
+	operator := w.newProcess().service()
+	operator.Store = w.store
+	for report, err := range operator.SurveyRepository(context.Background(), startsTarget.Repository.ID) {
+		if err = errors.Join(err, report.Fault); err == nil && report.Clocks[0].Health.Unhealthy() {
+			w.tally[event("a waiting job read "+report.Clocks[0].Health)]++
+			return
+		}
+	}
+	w.violate("a silent skip", "the job has been due since %s, and reads healthy", show(w.dueAt()))
+}
+
+func TestStarts(t *testing.T) {
+	total := tally{}
+	for seed := *first; seed < *first+*startWorlds; seed++ {
+		w := newStartsWorld(seed).play()
+		if w.violation == "" && !w.settled {
+			w.violate("starts did not come back", "none has done the work since faults stopped")
+		}
+		if w.violation != "" {
+			t.Fatalf("seed %d, every %v under an interval of %v, with %v: %s", seed, w.period, w.interval, w.chances, w.violation)
+		}
+		for e, n := range w.tally {
+			total[e] += n
+		}
+	}
+	wanted := []event{"repeat", "a time judged exactly, due true", "a time judged exactly, due false", "a waiting job read silent", "a waiting job read miswired"}
+	for _, fault := range startFaults {
+		wanted = append(wanted, fault.event)
+	}
+	for _, e := range wanted {
+		if total[e] == 0 {
+			t.Errorf("the run never met: %s", e)
+		}
+	}
+	for _, e := range slices.Sorted(maps.Keys(total)) {
+		t.Logf("%10d  %s", total[e], e)
+	}
+}
