@@ -15,6 +15,12 @@ const (
 // trustsJobsAlone tells whether a run that the clock did not grant can be evidence for it.
 func (g *gateState) trustsJobsAlone(c *clock) bool { return !g.stepless() || c.Asker == askerSeparate }
 
+// SkipLooksLikeWork tells whether a job that was chosen is known to end green when it is refused. A grant that reached the
+// store would then make its skip count as a real run.
+func (q *Inquiry) SkipLooksLikeWork() bool {
+	return slices.ContainsFunc(q.selected, func(e *entry) bool { return e.clock.Asker == askerSame })
+}
+
 // wantsOwnJobs tells whether the look must read the asking run.
 func (q *Inquiry) wantsOwnJobs(worth worthwhile) bool {
 	if q.look.askerSeen {

@@ -79,6 +79,8 @@ type decision struct {
 	selection core.Selection
 	// charges is true if the selection draws on the pool.
 	charges bool
+	// unconfirmed is true if its write failed, and may have arrived all the same.
+	unconfirmed bool
 	// missed is why the pauses or a pool could not be read. That does not stop a grant being stored.
 	missed error
 	// unbooked is why the books could not be kept.
@@ -88,6 +90,9 @@ type decision struct {
 // contended tells whether an unstored answer must grant nothing. Failing open is for a store that is down: one that is
 // merely slow would let every racer run, and a pool be spent many times over.
 func (d *decision) contended(ctx context.Context, unstored error) bool {
+	if d.unconfirmed && d.inquiry.SkipLooksLikeWork() {
+		return false
+	}
 	outOfTime := errors.Is(unstored, errNoTimeToStore) || ctx.Err() != nil
 	return errors.Is(unstored, errOvertaken) || errors.Is(unstored, store.ErrConflict) || d.charges && outOfTime
 }
@@ -187,6 +192,7 @@ func (d *decision) readPool(ctx context.Context, tx *transaction, hasTurn bool) 
 func (d *decision) commit(ctx context.Context, tx *transaction) error {
 	tx.frugal = d.cachedSkip()
 	err := d.pace.time(func() error { return tx.commit(ctx) })
+	d.unconfirmed = err != nil && !errors.Is(err, store.ErrConflict)
 	if d.unbooked = tx.missed; err == nil && tx.evicted > 0 {
 		d.selection.Warn(fmt.Sprintf("This workflow has more clocks than its record holds, so %d were dropped. Each is learnt again "+
 			"from history, and may run early: use fewer gates or shorter scopes, or split the workflow.", tx.evicted))

@@ -145,6 +145,18 @@ func TestOnASlowStoreOneRacerRunsAndAPoolIsNotOverspent(t *testing.T) {
 	}
 }
 
+func TestAJobThatAsksForItselfRunsOnAGrantThatMayHaveBeenStored(t *testing.T) {
+	for asker, want := range map[string]core.Code{"finder": core.FirstRun, "gate": core.Contended} {
+		inWorld(t, func(t *testing.T, w *world) {
+			w.Pools, w.db.commitFault = map[string]core.Pool{"llm": {Limit: 5, Window: core.Day}}, hang
+			w.db.latency = 5 * time.Second // The deadline then comes while the write is out.
+			w.github.add(time.Hour, false)
+			w.github.JobsOf[w.lastRun.Load()+1] = []core.Job{{Name: asker, Status: "in_progress"}}
+			w.want(request.Fields{"job": "finder", "step": "", "pool": "llm"}, want, true)
+		})
+	}
+}
+
 func TestADamagedPoolOrPauseDoesNotStopAGrantBeingStored(t *testing.T) {
 	for _, name := range []string{"pool/llm", "pauses"} {
 		inWorld(t, func(t *testing.T, w *world) {

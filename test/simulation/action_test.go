@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -42,7 +43,7 @@ func (r *repo) insist(a *attempt, scopes []string) []string {
 	}
 	for range 3 {
 		if answer, c := r.ask(a, scopes, false); !c.crashed && !c.meets(crash) {
-			if c.lastRead == 0 {
+			if c.lastRead == 0 || slices.Contains(c.met, landedConflict) && !c.stored {
 				a.unheard = append(a.unheard, scopes...)
 			}
 			return answer.Selected

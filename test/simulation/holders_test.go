@@ -9,7 +9,7 @@ import (
 func (v verdict) checkNothingHolds() {
 	v.require(!v.paused(v.since, v.now) || v.call.timedOut, ruleHeld, "it is paused")
 	holder := v.promiseTo(v.asker) != nil
-	if v.pooled && !v.call.stored && !holder && v.stores(v.asker.run, v.peek) {
+	if v.pooled && !v.call.stored && !holder && v.stores(v.asker.run, v.peek) && !(v.call.timedOut && v.shape == oneJob && !v.step) {
 		v.fail(rulePool, "the store answers and the pool was not charged")
 	}
 	if v.unthrottled() || holder {

@@ -189,7 +189,8 @@ func (v verdict) checkForward() {
 		return
 	}
 	for _, d := range v.deeds {
-		if d.run.id == v.anchorRun && (v.mayBePartial(d) || d.illusion) {
+		// An override changes how old a yardstick may be, and so whether a run that was seen half done is partial.
+		if d.run.id == v.anchorRun && (v.mayBePartial(d) || d.illusion || len(v.overrides.spells) > 0 && !d.scheduled()) {
 			return
 		}
 	}

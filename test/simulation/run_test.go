@@ -46,7 +46,7 @@ type attempt struct {
 	// It acts on the answer that asking got, which is an earlier attempt if only failed jobs are re-run.
 	asking *attempt
 	told   []string
-	// unheard has the scopes for which it acts on no answer, or on one that was made without the store.
+	// unheard has the scopes for which it acts on no answer, or on one that does not know what the store holds.
 	unheard []string
 	// declined is true if the job's own condition skipped it.
 	declined bool
