@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // Ask is one tick's question, about one scope or many.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/gate/start"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
+	"duegate/internal/rules/start"
 )
 
 // outlay is what the candidates that one ask has chosen so far take from its pool.

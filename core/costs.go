@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // PriceBy sets what the jobs and ticks that the workflow sees from now on cost. Without it they cost GitHub's prices for a

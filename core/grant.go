@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // longestJob is GitHub's limit for a job on its own runners.

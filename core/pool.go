@@ -3,7 +3,7 @@ package core
 import (
 	"time"
 
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // Pool allows Limit grants a Window, across all repositories; or, if it has a Budget, that much money instead.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/gate/start"
-	"duegate/internal/request/cron"
+	"duegate/internal/rules/cron"
+	"duegate/internal/rules/start"
 )
 
 // withStartCron makes the start_cron the tick.

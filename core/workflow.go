@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/gate/start"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
+	"duegate/internal/rules/start"
 )
 
 // Workflow is everything known of one workflow file. It is stored as one document, so a skip costs one read.

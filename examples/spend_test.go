@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"duegate/internal/gate"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // model leaves the log that the repository holds for it, if that has anything in it.

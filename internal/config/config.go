@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"duegate/core"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // Role is what a process does.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"duegate/core"
-	"duegate/internal/money"
 	"duegate/internal/request"
+	"duegate/internal/rules/money"
 )
 
 const maxPoolLimit = 2000

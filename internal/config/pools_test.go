@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"duegate/core"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 func TestPoolsInMoneyAndByTheMonth(t *testing.T) {

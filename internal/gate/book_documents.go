@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 	"duegate/internal/store"
 )
 

@@ -10,7 +10,7 @@ import (
 	"duegate/core"
 	"duegate/internal/gate/history"
 	"duegate/internal/gate/notice"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 	"duegate/internal/store"
 )
 

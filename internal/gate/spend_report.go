@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 	"duegate/internal/store"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate/history"
-	"duegate/internal/gate/start"
+	"duegate/internal/rules/start"
 )
 
 // sideRead bounds a read of GitHub that an answer or a start can do without.

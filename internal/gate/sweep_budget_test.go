@@ -9,8 +9,8 @@ import (
 	"duegate/internal/gate"
 	"duegate/internal/gate/history"
 	"duegate/internal/gate/notice"
-	"duegate/internal/money"
 	"duegate/internal/request"
+	"duegate/internal/rules/money"
 )
 
 func TestABudgetsNoticeIsNeitherLostNorRepeated(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"duegate/core"
-	"duegate/internal/gate/start"
+	"duegate/internal/rules/start"
 	"duegate/internal/store"
 )
 

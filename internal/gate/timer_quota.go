@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate/start"
+	"duegate/internal/rules/start"
 	"duegate/internal/store"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate/history"
-	"duegate/internal/gate/start"
+	"duegate/internal/rules/start"
 	"duegate/internal/store"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate/notice"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 func TestABudgetNoticeHasAPoolInPlaceOfTheClock(t *testing.T) {

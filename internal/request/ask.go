@@ -8,7 +8,7 @@ import (
 	"math"
 
 	"duegate/core"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 const (

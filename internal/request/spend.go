@@ -3,7 +3,7 @@ package request
 import (
 	"errors"
 
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // Spending is an outside cost that a run reports.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"duegate/core"
-	"duegate/internal/request/cron"
+	"duegate/internal/rules/cron"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate"
-	"duegate/internal/money"
 	"duegate/internal/request"
+	"duegate/internal/rules/money"
 )
 
 type spendReply struct {

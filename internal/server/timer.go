@@ -4,7 +4,7 @@ import (
 	"context"
 	"log/slog"
 
-	"duegate/internal/gate/start"
+	"duegate/internal/rules/start"
 )
 
 // Timer sends the starts that are due, and logs its counts as metrics. One that cannot read the index reports none, so that

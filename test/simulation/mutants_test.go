@@ -127,9 +127,9 @@ var mutants = []mutant{
 	},
 
 	// Starts.
-	{"a dispatch in doubt is sent again and again", "internal/gate/start/claim.go", "s.Pending.Sends >= mostSends", "false", "TestStarts"},
-	{"a refused start is tried at every time", "internal/gate/start/start.go", "if «s.Refusal != \"\"» {", "false", "TestStarts"},
-	{"no time is left out", "internal/gate/start/start.go", "if «s.InQuestion()» {", "true", "TestStarts"},
+	{"a dispatch in doubt is sent again and again", "internal/rules/start/claim.go", "s.Pending.Sends >= mostSends", "false", "TestStarts"},
+	{"a refused start is tried at every time", "internal/rules/start/start.go", "if «s.Refusal != \"\"» {", "false", "TestStarts"},
+	{"no time is left out", "internal/rules/start/start.go", "if «s.InQuestion()» {", "true", "TestStarts"},
 	{"a claim that was not stored is sent", "internal/gate/timer_visit.go", "«err != nil» || v.claim == nil", "false", "TestStarts"},
 
 	// Releases.

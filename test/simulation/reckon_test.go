@@ -9,7 +9,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 const (

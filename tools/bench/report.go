@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"time"
 
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"

@@ -16,8 +16,8 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/gate"
 	"duegate/internal/gate/history"
-	"duegate/internal/gate/start"
 	"duegate/internal/request"
+	"duegate/internal/rules/start"
 )
 
 // checkCommand takes every value as text, so that a bad one fails open instead of failing the parse.

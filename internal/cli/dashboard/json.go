@@ -8,7 +8,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // PoolJSON is a pool as commands print it. A budget has no limit of runs, and a pool of runs has null for its dollars.

@@ -13,7 +13,7 @@ import (
 	"duegate/core"
 	"duegate/internal/cli"
 	"duegate/internal/gate"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // GatherSpend adds this month's report to a snapshot. It is apart from [Gather] because it reads the whole store again.

@@ -10,7 +10,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 func budget(name string, used, reserved money.Amount) core.PoolUse {

@@ -12,8 +12,8 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/cli/dashboard"
 	"duegate/internal/gate"
-	"duegate/internal/money"
 	"duegate/internal/request"
+	"duegate/internal/rules/money"
 )
 
 type reportCommand struct {

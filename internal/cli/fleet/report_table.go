@@ -14,7 +14,7 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/cli/dashboard"
 	"duegate/internal/gate"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 func writeReportTable(w io.Writer, report gate.SpendReport, baseline time.Duration) error {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"duegate/internal/cli"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"duegate/internal/cli"
-	"duegate/internal/money"
 	"duegate/internal/request"
+	"duegate/internal/rules/money"
 )
 
 // Commands is this package's part of the command line.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // The states of a workflow that scan acts on. All but unknown are GitHub's.

@@ -17,7 +17,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/github"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 // Scanner reads GitHub with a plain token.

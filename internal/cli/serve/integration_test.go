@@ -16,7 +16,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli/dashboard"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/testkit/act"

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/money"
+	"duegate/internal/rules/money"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"duegate/internal/request/cron"
+	"duegate/internal/rules/cron"
 )
 
 func parse(t *testing.T, text string) cron.Schedule {

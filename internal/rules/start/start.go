@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/internal/request/cron"
+	"duegate/internal/rules/cron"
 )
 
 const (
