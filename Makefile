@@ -92,7 +92,7 @@ fuzz: ## Fuzz each parser for FUZZTIME
 mutate: ## Remove each clause of core in turn, and list those that no test misses (ONLY=grant.go for some, AGAIN=1 for the survivors)
 	$(OFFLINE) go run ./tools/mutate -only '$(ONLY)' $(if $(AGAIN),-again)
 
-.PHONY: simulate simulate-mutants
+.PHONY: simulate simulate-starts simulate-mutants
 
 YEARS ?= 10000
 SEED ?= 0
@@ -101,6 +101,11 @@ WITH ?=
 
 simulate: ## Simulate 10,000 repository-years of faults (SEED=N replays one world)
 	go test -count=1 -timeout 2h -v -run '^TestSimulation$$' ./test/simulation -failures 20 -years $(YEARS) -seed $(SEED) -from $(FROM) -with '$(WITH)'
+
+WORLDS ?= 300
+
+simulate-starts: ## Simulate 300 workflows whose cron duegate keeps, minute by minute (SEED=N replays one)
+	go test -count=1 -timeout 2h -v -run '^TestStarts$$' ./test/simulation -start-worlds $(WORLDS) -seed $(SEED) -from $(FROM)
 
 simulate-mutants: ## Break the rules one at a time, and see the simulation catch each
 	go test -count=1 -timeout 1h -v -run '^TestMutants$$' ./test/simulation -mutants -years 2000

@@ -126,6 +126,29 @@ var mutants = []mutant{
 		"\treturn «s»\n}", "func() Status { s := s; s.UnderlyingHealth = s.Health; return s }()", "",
 	},
 
+	// Controls.
+	{"a request is not heeded", "core/cadence.go", "at.requested = «c.requestOpen(p)»;", "false", "with controls"},
+	{"an older grant meets a request", "core/control.go", "return «g.ForRequest» && c.track", "true", "with controls"},
+	{"an override never ends", "core/control.go", "o.Until.IsZero() || «o.Until.After(now)»", "true", "with controls"},
+	{"a pause goes by the name", "core/pause.go", "if «p.RepositoryID != 0 && other.RepositoryID != 0» {", "false", "with controls"},
+	{"a workflow's pause holds the others", "core/pause.go", `p.Workflow == "" || «p.Workflow == place.Workflow»`, "true", "with controls"},
+
+	// Notices.
+	{"nobody is reminded", "internal/gate/notice/rules.go", "now.Sub(mark.At) >= RemindAfter", "false", "with notices"},
+	{"every sweep tells", "internal/gate/notice/rules.go", "(«c.Health != mark.Health» ||", "true", "with notices"},
+	{"no recovery is told", "internal/gate/notice/rules.go", "!wanted && «ended(mark.Health, c)»", "false", "with notices"},
+	{"two sweeps both send", "internal/gate/notice_courier.go", "left > 0 && left < 2*longestWait", "false", "with notices"},
+	{"a batch in doubt gets a new id", "internal/gate/notice_courier.go", "if «c.to.Style == notice.Batches» {", "false", "with notices"},
+	{"a long rate limit is forgotten", "internal/gate/notice_courier.go", "if «refusal.Wait > 0» {", "false", "with notices"},
+
+	// Money.
+	{"a carried job is paid again", "core/costs.go", "w.attempt == number && «!x.copied(w)» })", "true", "money,re-runs 0.25"},
+	{"a repeated webhook counts twice", "internal/rules/money/entry.go", "last >= 0 && «compare(all[last], item) == 0»", "false", "money"},
+	{"a report leaves the estimate", "internal/rules/money/entry.go", "case «reported[claim.Scope]»:", "false", "money,reporting 0.9"},
+	{"a reservation never lapses", "internal/rules/money/journal.go", "if «e.HeldUntil <= now.Unix()» || held", "false", "budgeted true"},
+	{"a run need not fit the budget", "core/budget.go", "q.reservation(e) <= q.budgetLeft()", "true", "budgeted true"},
+	{"last month's cost draws on this one", "internal/gate/bookkeeping.go", "tx.now); «entry.HeldUntil != 0» {", "true", "budgeted true"},
+
 	// Starts.
 	{"a dispatch in doubt is sent again and again", "internal/rules/start/claim.go", "s.Pending.Sends >= mostSends", "false", "TestStarts"},
 	{"a refused start is tried at every time", "internal/rules/start/start.go", "if «s.Refusal != \"\"» {", "false", "TestStarts"},

@@ -13,7 +13,7 @@ import (
 	"duegate/core"
 )
 
-var startWorlds = flag.Uint64("start-worlds", 24, "how many worlds with starts to play")
+var startWorlds = flag.Uint64("start-worlds", 6, "how many worlds with starts to play")
 
 // sending is a dispatch that reached GitHub, for one of the cron's times.
 type sending struct {
@@ -117,17 +117,25 @@ func (w *startsWorld) judgeHealth() {
 	w.violate("a silent skip", "the job has been due since %s, and reads healthy", show(w.dueAt()))
 }
 
+func playStarts(t *testing.T, seed uint64) tally {
+	w := newStartsWorld(seed).play()
+	if !w.settled {
+		w.violate("starts did not come back", "none has done the work since faults stopped")
+	}
+	if w.violation != "" {
+		t.Errorf("seed %d: %s (every %v under an interval of %v, with %v)", seed, w.violation, w.period, w.interval, w.chances)
+	}
+	return w.tally
+}
+
 func TestStarts(t *testing.T) {
+	if *replay != 0 {
+		playStarts(t, *replay)
+		return
+	}
 	total := tally{}
 	for seed := *first; seed < *first+*startWorlds; seed++ {
-		w := newStartsWorld(seed).play()
-		if w.violation == "" && !w.settled {
-			w.violate("starts did not come back", "none has done the work since faults stopped")
-		}
-		if w.violation != "" {
-			t.Fatalf("seed %d, every %v under an interval of %v, with %v: %s", seed, w.period, w.interval, w.chances, w.violation)
-		}
-		for e, n := range w.tally {
+		for e, n := range playStarts(t, seed) {
 			total[e] += n
 		}
 	}
