@@ -15,7 +15,7 @@ func (k checkup) silentSinceStart() Advice {
 		return Advice{Text: fmt.Sprintf("Its start at %s was never sent. Check that the timer runs: "+
 			"DUEGATE_STARTS, and on AWS the timer's rule and record's log.", since)}
 	default:
-		return k.orForget(fmt.Sprintf("No run has asked since duegate began to start it, at %s. Check the workflow's runs, "+
+		return k.orForget(fmt.Sprintf("No run has asked since its start at %s. Check the workflow's runs, "+
 			"and the service's log for dispatches that failed. If it was removed on purpose, run:", since))
 	}
 }

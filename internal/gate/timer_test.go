@@ -32,6 +32,7 @@ func TestManyTimersMakeOneStartOfAllTheTimesThatWereMissed(t *testing.T) {
 		}
 		group.Wait()
 		w.runUntil("Jan 2 03:16", "Jan 2 02:30")
+		w.wantNext("Jan 2 03:17", core.HealthSilent) // Only an ask shows that starts work again.
 		w.work(w.startedRun(), core.FirstRun)
 		w.wantNext("Jan 9 03:17", core.HealthOK)
 	})

@@ -54,7 +54,8 @@ func (s *State) Claim(now time.Time) Claim {
 		claim = *s.Pending
 	}
 	claim.Sends, claim.CheckAt = claim.Sends+1, now.Add(searchAfter)
-	s.Served, s.Unanswered, s.Pending = latest(s.Served, now), earliest(s.Unanswered, now), &claim
+	// A late start counts from when it was owed. Otherwise a timer that came back would end the silence, with no run to show.
+	s.Served, s.Unanswered, s.Pending = latest(s.Served, now), earliest(s.Unanswered, earliest(s.Next, now)), &claim
 	return claim
 }
 

@@ -49,7 +49,7 @@ type State struct {
 	Pending *Claim `cbor:"12,keyasint,omitzero"`
 	// Run is the newest that a dispatch is known to have started.
 	Run int64 `cbor:"13,keyasint,omitzero"`
-	// Unanswered is the first start since the newest tick.
+	// Unanswered is when the first start since the newest tick was owed.
 	Unanswered time.Time `cbor:"14,keyasint,omitzero"`
 
 	// Refusal is what GitHub said at RefusedAt, until a start gets through.
