@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // apply gives each clock of the gate what the run's jobs show.
@@ -45,7 +46,9 @@ func (x examination) learn(c *clock, grant *grant, jobs []weighed) {
 		if grant != nil {
 			grant.credit(&o, jobs)
 		}
-		c.add(o)
+		if c.add(o); o.Open {
+			x.gate.editNote(o.Run, time.Time{}) // With no note, it could fall among the forgotten before it ends.
+		}
 		x.gate.Loops = x.gate.Loops || x.loop && o.Spent
 	}
 	for _, w := range jobs {

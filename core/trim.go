@@ -85,15 +85,19 @@ func (g *gateState) trimNotes(since stamp, most int) {
 	if old <= 0 {
 		return
 	}
-	granted := map[int64]bool{}
+	// A forgotten run is taken as refused, so one that was seen half done would never show the rest of its legs.
+	needed := map[int64]bool{}
 	for _, c := range g.Clocks {
 		for _, grant := range c.Grants {
-			granted[grant.Run] = true
+			needed[grant.Run] = true
+		}
+		for _, o := range c.Outcomes {
+			needed[o.Run] = needed[o.Run] || o.Open
 		}
 	}
 	firstPage, overflow := g.Runs[old].ID, newest(g.Runs, most)[0].ID
 	g.Runs = slices.DeleteFunc(g.Runs, func(n runNote) bool {
-		goes := n.ID < firstPage && (n.At < since || n.ID < overflow) && !granted[n.ID]
+		goes := n.ID < firstPage && (n.At < since || n.ID < overflow) && !needed[n.ID]
 		if goes {
 			g.Forgotten = g.Forgotten.with(n.ID)
 		}

@@ -8,7 +8,7 @@ import (
 
 func TestNotesGoWhenTheyAreOldOrTooManyButNotOffTheFirstPage(t *testing.T) {
 	const since, runs = 100, pageOfNotes + 6
-	g := &gateState{Clocks: map[string]*clock{"": {Grants: []grant{{Run: 2}}}}}
+	g := &gateState{Clocks: map[string]*clock{"": {Grants: []grant{{Run: 2}}, Outcomes: []outcome{{Run: 1}, {Run: 3, Open: true}}}}}
 	for id := range int64(runs) {
 		g.Runs = append(g.Runs, runNote{ID: id + 1})
 	}
@@ -20,7 +20,7 @@ func TestNotesGoWhenTheyAreOldOrTooManyButNotOffTheFirstPage(t *testing.T) {
 	for _, n := range g.Runs[:5] {
 		left = append(left, n.ID)
 	}
-	if !slices.Equal(left, []int64{2, 4, 5, 7, 8}) || g.Forgotten != (runSpan{1, 6}) {
+	if !slices.Equal(left, []int64{2, 3, 4, 5, 7}) || g.Forgotten != (runSpan{1, 6}) {
 		t.Errorf("the oldest notes are %v, and %v is forgotten", left, g.Forgotten)
 	}
 }

@@ -54,7 +54,7 @@ func (r *repo) auditStored() {
 	for _, g := range workflow.Gates {
 		allowed := spareNotes + r.runsInReach(instant(g.LastAsked)*1e9)
 		for _, c := range g.Clocks {
-			if allowed += len(c.Grants); len(c.Grants) > mostGrants || len(c.Outcomes) > mostOutcomes {
+			if allowed += len(c.Grants) + len(c.Outcomes); len(c.Grants) > mostGrants || len(c.Outcomes) > mostOutcomes {
 				r.violate(ruleBounded, "%s keeps %d grants and %d outcomes for one clock", r.name, len(c.Grants), len(c.Outcomes))
 			}
 		}

@@ -194,6 +194,22 @@ func TestAHolderWhoseRefusalCannotBeStoredIsToldToRun(t *testing.T) {
 	}
 }
 
+func TestARunThatWasSeenHalfDoneIsNotForgottenBeforeItEnds(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep})
+	s.service.Bounds = core.Bounds{Notes: 2}
+	s.begin(1)
+	older := s.end(1, shown("audit (a)", skipped))
+	s.begin(2)
+	s.list(2, shown("audit (a)", success), shown("audit (b)", "queued"))
+	for id := range int64(6) {
+		s.expect(id+3, nil, core.NotDue)
+		s.end(id + 3)
+		s.deliver(older) // The forgotten runs then lie on both sides of it.
+	}
+	s.deliver(s.end(2, shown("audit (a)", success), shown("audit (b)", "failure")))
+	s.expect(9, request.Fields{"retry_interval": "1m", "tick": "1m"}, core.Due)
+}
+
 func TestALongRunThatProvesTheSkipSparesTheShortOnes(t *testing.T) {
 	s := newStage(t, request.Fields{"job": "audit", "step": workStep})
 	s.begin(1)
