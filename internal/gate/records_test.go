@@ -1,9 +1,11 @@
 package gate_test
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"testing"
@@ -14,15 +16,17 @@ import (
 	"duegate/core"
 	"duegate/internal/gate"
 	"duegate/internal/gate/history"
-	"duegate/internal/sandbox"
-	"duegate/internal/sandbox/rig"
+	"duegate/internal/gate/notice"
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
 	"duegate/internal/store/sqlite"
 	"duegate/internal/testkit/past"
 )
 
-const samplesDir = "../../testdata/records"
+const (
+	samplesDir         = "../../testdata/records"
+	sampleRepositoryID = 1001
+)
 
 var writeSamples = flag.Bool("write-samples", false, "write the current format's samples, if there are none")
 
@@ -31,14 +35,18 @@ type sample struct {
 	At        time.Time
 	Documents []store.Document
 	Shown     shown
+	// InDoubt is the id of the message that a destination may have had.
+	InDoubt string `json:",omitempty"`
 }
 
 type shown struct {
-	Clocks  []core.Status
-	Recent  [][]core.Attempt
-	Answers []core.Stretch `json:",omitempty"`
-	Pauses  core.Pauses
-	Pools   []core.PoolUse
+	Clocks    []core.Status
+	Recent    [][]core.Attempt
+	Answers   []core.Stretch  `json:",omitempty"`
+	Overrides []core.Override `json:",omitempty"`
+	Pauses    core.Pauses
+	Pools     []core.PoolUse
+	Spend     []gate.WorkflowSpend `json:",omitempty"`
 }
 
 func must[T any](value T, err error) T {
@@ -50,13 +58,17 @@ func must[T any](value T, err error) T {
 
 func show(t *testing.T, s *gate.Service) shown {
 	view := shown{Pauses: must(s.Pauses(t.Context())), Pools: must(s.PoolUses(t.Context()))}
+	view.Spend = append(view.Spend, must(s.SpendReport(t.Context(), gate.SpendQuery{})).Workflows...)
 	for report, err := range s.Survey(t.Context()) {
 		if err != nil || report.Fault != nil {
 			t.Fatalf("%v: %v %v", report.Key, err, report.Fault)
 		}
 		for _, clock := range report.Clocks {
 			view.Recent, view.Answers = append(view.Recent, clock.Recent), append(view.Answers, clock.Answers...)
-			clock.Recent, clock.Answers, clock.RepositoryID = nil, nil, 0
+			if clock.Override != nil {
+				view.Overrides = append(view.Overrides, *clock.Override)
+			}
+			clock.Recent, clock.Answers, clock.RepositoryID, clock.Pause, clock.Override, clock.Started = nil, nil, 0, nil, nil, false
 			clock.Pool, clock.Advice, clock.Outlook = "", core.Advice{}, core.Outlook{}
 			view.Clocks = append(view.Clocks, clock)
 		}
@@ -94,7 +106,11 @@ func TestEveryFormatStillOpens(t *testing.T) {
 		}
 		service := &gate.Service{Store: documents, History: &past.History{}, Now: func() time.Time { return s.At }}
 		checkStoredGrantAndLine(t, service)
-		checkWrittenBackWhole(t, service, s.Shown)
+		if checkWrittenBackWhole(t, service, s.Shown); format > 1 {
+			service.Sleep = func(context.Context, time.Duration) error { return nil }
+			checkStoredNotices(t, service, s.InDoubt)
+			checkStoredStart(t, service)
+		}
 	}
 }
 
@@ -103,7 +119,7 @@ func checkWrittenBackWhole(t *testing.T, s *gate.Service, before shown) {
 	for report, err := range s.Survey(t.Context()) {
 		must(0, err)
 		must(s.Override(t.Context(), report.Key, &core.Override{Interval: time.Hour}))
-		must(s.Override(t.Context(), report.Key, nil))
+		must(s.Override(t.Context(), report.Key, report.Clocks[0].Override))
 		if doc := must(s.Store.Get(t.Context(), report.Key)); doc.Format != core.Format {
 			t.Errorf("%v was written back in format %d", doc.Key, doc.Format)
 		}
@@ -120,49 +136,58 @@ func checkStoredGrantAndLine(t *testing.T, s *gate.Service) {
 		Policy: core.Policy{Interval: core.Day}, Limit: 1, Select: true, Peek: true,
 		Candidates: []core.Candidate{{Scope: "c"}, {Scope: "d"}, {Scope: "e"}},
 	}
-	const sampleRepositoryID = 1001
 	answer := must(s.Decide(t.Context(), gate.Target{Repository: history.Repository{ID: sampleRepositoryID}, File: "line.yml"}, ask))
 	if answer.Decisions[0].Code != core.InFlight || !cmp.Equal(answer.Selected, []string{"e"}) {
 		t.Errorf("the stored grant and line gave %+v", answer.Selection)
 	}
 }
 
-func writeSample(t *testing.T) {
-	dir := filepath.Join(samplesDir, fmt.Sprint("format-", core.Format))
-	must(0, os.Mkdir(dir, 0o755))
-	db := must(sqlite.Open(filepath.Join(dir, "embedded.sqlite")))
-	defer db.Close()
-	r := must(rig.Start(rig.Options{Store: db, Settings: map[string]string{"DUEGATE_POOLS": "llm=30/1d"}}))
-	defer r.Close()
-	repo := r.GitHub.AddRepo("acme/shop")
-	many := make([]string, 12)
-	for i := range many {
-		many[i] = fmt.Sprintf("services/%0150d", i)
+// checkStoredNotices sweeps to a destination that was told everything, and to one whose reply was lost.
+func checkStoredNotices(t *testing.T, s *gate.Service, inDoubt string) {
+	told, unsure := &recorder{}, &recorder{}
+	s.Destinations = sampleDestinations(told, unsure)
+	if census := must(s.Sweep(t.Context(), slog.New(slog.DiscardHandler))); census.Unsent() > 0 {
+		t.Errorf("the sweep gave %+v", census)
 	}
-	for day, conclusion := range []string{"success", "failure", "success", "timed_out", "success", "success", "success", "success", "success", "failure"} {
-		r.Clock.Advance(core.Day)
-		for file, fields := range map[string]rig.Fields{
-			"audit.yml": {"job": "audit", "step": "Audit", "interval": 1, "tick": "17 3 * * 1-5", "retry_interval": "6h",
-				"idle_interval": "2d after 1d", "fingerprint": day, "pool": "llm"},
-			"miswired.yml": {"job": "adit"},
-			"large.yml":    {"job": "audit", "step": "Audit", "interval": 1, "candidates": many},
-		} {
-			run := repo.Start(sandbox.Spec{File: file})
-			if fields["candidates"] != nil {
-				must(r.Select(run, fields))
-			} else {
-				must(r.Decide(run, fields))
-			}
-			must(0, r.Deliver(run.Finish(sandbox.Job("audit", conclusion, sandbox.Step("Audit", conclusion)))))
-		}
+	if len(told.ids) > 0 || !cmp.Equal(unsure.ids, []string{inDoubt}) {
+		t.Errorf("it sent %q to the first, and %q to the second in place of %q", told.ids, unsure.ids, inDoubt)
 	}
-	must(r.Select(repo.Start(sandbox.Spec{File: "line.yml"}), rig.Fields{"job": "review", "candidates": "c, e, d", "limit": 1, "pool": "llm"}))
-	must(0, r.Handler.Gate.Pause(t.Context(), core.Pause{Repository: "acme/other", Reason: "a drill", Until: r.Clock.Now().Add(time.Hour)}))
+}
 
-	s := sample{At: r.Clock.Now(), Shown: show(t, r.Handler.Gate)}
-	for doc, err := range db.List(t.Context(), "") {
-		doc.Version = ""
-		s.Documents = append(s.Documents, must(doc, err))
+func checkStoredStart(t *testing.T, s *gate.Service) {
+	app, later := &recorder{}, s.Now().Add(2*core.Day)
+	s.Dispatcher, s.Now = app, func() time.Time { return later }
+	must(s.Timer(t.Context(), slog.New(slog.DiscardHandler)))
+	if !cmp.Equal(app.ids, []string{"started.yml"}) {
+		t.Errorf("the timer started %q", app.ids)
 	}
-	must(0, os.WriteFile(filepath.Join(dir, "documents.json"), append(must(json.MarshalIndent(s, "", " ")), '\n'), 0o644))
+}
+
+// recorder is a destination and an App, and notes the ids of its messages or the files that it starts.
+type recorder struct {
+	ids   []string
+	fault error
+}
+
+func (r *recorder) Send(_ context.Context, message notice.Message) (int, error) {
+	r.ids = append(r.ids, message.ID)
+	return 0, r.fault
+}
+
+func (r *recorder) Dispatch(_ context.Context, _ history.Repository, file, _ string) (int64, error) {
+	r.ids = append(r.ids, file)
+	return 0, nil
+}
+
+func (*recorder) HasApp(context.Context) bool { return true }
+
+func (*recorder) App(context.Context) (history.App, error) { return history.App{MayStart: true}, nil }
+
+func sampleDestinations(told, unsure notice.Sender) func(context.Context) ([]notice.Destination, error) {
+	return func(context.Context) ([]notice.Destination, error) {
+		return []notice.Destination{
+			{ID: "told", Style: notice.Summary, Filters: notice.Filters{{}}, Sender: told},
+			{ID: "unsure", Style: notice.Batches, Filters: notice.Filters{{}}, Sender: unsure},
+		}, nil
+	}
 }
