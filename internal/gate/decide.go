@@ -183,8 +183,7 @@ func (d *decision) readPool(ctx context.Context, tx *transaction, hasTurn bool) 
 			fact.Pool = tx.budgetOnceFolded(ctx, pool)
 		}
 	case errors.Is(err, errNoTimeToStore) || ctx.Err() != nil:
-		fact.Fault = &core.Fault{Kind: core.FaultOutOfBudget, Cause: err.Error()}
-		return fact, nil
+		fact.Fault, err = &core.Fault{Kind: core.FaultOutOfBudget, Cause: err.Error()}, nil
 	}
 	return fact, err
 }

@@ -162,7 +162,7 @@ func (r *reckoning) readJournal(ctx context.Context, doc store.Document) (err er
 	workflow, fault := openWorkflow(doc, r.now)
 	if fault != nil {
 		r.report.Faults = append(r.report.Faults, Report{Key: doc.Key, Fault: fault})
-		return nil
+		return nil //nolint:nilerr // The report names the record, and goes on.
 	}
 	if workflow.LastRun >= r.names[doc.Key.Partition].run {
 		r.names[doc.Key.Partition] = askedAs{workflow.Repository, workflow.LastRun}

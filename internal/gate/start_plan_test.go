@@ -11,7 +11,7 @@ import (
 
 func TestOnlyTheTickThatWouldRunIsStarted(t *testing.T) {
 	withTimer(t, func(_ *testing.T, w *timed) {
-		w.work(w.cronRun(), core.FirstRun)
+		w.firstWork(w.cronRun())
 		w.wantNext("Jan 8 00:17", core.HealthOK)
 		w.away("Jan 7 20:00")
 		w.wantNext("Jan 8 00:17", core.HealthOK) // A week with no ask is not silence.
@@ -65,7 +65,7 @@ func TestWhoseCronCounts(t *testing.T) {
 		w.wantNext("", core.HealthOK)
 
 		first := w.cronRun()
-		w.work(first, core.FirstRun)
+		w.firstWork(first)
 		w.ask(trial, cron("1 * * * *"), core.Bypassed)
 		fork := w.begin("pull_request_target", "eve")
 		w.ask(fork, request.Fields{"start_cron": "2 * * * *", "gated_events": "all"}, core.NotDue)
@@ -100,7 +100,7 @@ func TestWhoseCronCounts(t *testing.T) {
 
 func TestOnlyTheAppsFirstAttemptIsScheduled(t *testing.T) {
 	withTimer(t, func(t *testing.T, w *timed) {
-		w.work(w.cronRun(), core.FirstRun)
+		w.firstWork(w.cronRun())
 		run := w.startedRun()
 		w.ask(run, nil, core.NotDue)
 		run.Attempt = 2
@@ -133,7 +133,7 @@ func TestAStartThatStoredNoAskIsNotPartial(t *testing.T) {
 func TestControlsMoveTheNextStartToATimeOfTheCron(t *testing.T) {
 	withTimer(t, func(t *testing.T, w *timed) {
 		w.fields["start_cron"] = "0 3 * * *"
-		w.work(w.cronRun(), core.FirstRun)
+		w.firstWork(w.cronRun())
 		ctx, key := t.Context(), w.report().Key
 		w.runUntil("Jan 3 14:00")
 
@@ -215,7 +215,7 @@ func TestASpentPoolHoldsStartsBackButNotTheAlarm(t *testing.T) {
 	withTimer(t, func(t *testing.T, w *timed) {
 		w.Pools = map[string]core.Pool{"llm": {Limit: 1, Window: 5 * core.Day}}
 		w.fields["pool"], w.fields["interval"] = "llm", "2h"
-		w.work(w.cronRun(), core.FirstRun)
+		w.firstWork(w.cronRun())
 		w.runUntil("Jan 3 00:00")
 		if clock := w.wantNext("Jan 3 00:17", core.HealthOverdue); !strings.Contains(*clock.Hint, `"llm"`) {
 			t.Errorf("the hint is %q", *clock.Hint)
@@ -227,7 +227,7 @@ func TestASpentPoolHoldsStartsBackButNotTheAlarm(t *testing.T) {
 func TestAQuarterlyCronOutlivesTheUsualExpiry(t *testing.T) {
 	withTimer(t, func(_ *testing.T, w *timed) {
 		w.fields["start_cron"] = "0 0 1 */3 *"
-		w.work(w.cronRun(), core.FirstRun)
+		w.firstWork(w.cronRun())
 		w.away("Mar 31 23:58")
 		w.runUntil("Apr 1 00:01", "Apr 1 00:00")
 	})

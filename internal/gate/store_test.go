@@ -147,7 +147,7 @@ func TestOnASlowStoreOneRacerRunsAndAPoolIsNotOverspent(t *testing.T) {
 
 func TestAJobThatAsksForItselfRunsOnAGrantThatMayHaveBeenStored(t *testing.T) {
 	for asker, want := range map[string]core.Code{"finder": core.FirstRun, "gate": core.Contended} {
-		inWorld(t, func(t *testing.T, w *world) {
+		inWorld(t, func(_ *testing.T, w *world) {
 			w.Pools, w.db.commitFault = map[string]core.Pool{"llm": {Limit: 5, Window: core.Day}}, hang
 			w.db.latency = 5 * time.Second // The deadline then comes while the write is out.
 			w.github.add(time.Hour, false)

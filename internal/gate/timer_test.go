@@ -33,7 +33,7 @@ func TestManyTimersMakeOneStartOfAllTheTimesThatWereMissed(t *testing.T) {
 		group.Wait()
 		w.runUntil("Jan 2 03:16", "Jan 2 02:30")
 		w.wantNext("Jan 2 03:17", core.HealthSilent) // Only an ask shows that starts work again.
-		w.work(w.startedRun(), core.FirstRun)
+		w.firstWork(w.startedRun())
 		w.wantNext("Jan 9 03:17", core.HealthOK)
 	})
 }
@@ -138,7 +138,7 @@ func TestTwoRunsThatNeverAskStopTheStarts(t *testing.T) {
 			}
 			w.runUntil("Jan 3 00:00")
 			w.wantNext("", core.HealthMiswired)
-			w.work(w.cronRun(), core.FirstRun)
+			w.firstWork(w.cronRun())
 			w.wantNext("Jan 10 00:17", core.HealthOK)
 		})
 	}
@@ -147,7 +147,7 @@ func TestTwoRunsThatNeverAskStopTheStarts(t *testing.T) {
 func TestStartsThatComeToNothingTurnTheClockSilent(t *testing.T) {
 	withTimer(t, func(_ *testing.T, w *timed) {
 		w.fields["start_cron"], w.fields["interval"] = "0 3 * * *", "1d"
-		w.work(w.cronRun(), core.FirstRun)
+		w.firstWork(w.cronRun())
 		w.runUntil("Jan 5 02:59", "Jan 2 03:00", "Jan 3 03:00", "Jan 4 03:00")
 		w.wantNext("Jan 5 03:00", core.HealthOK)
 		w.runUntil("Jan 5 03:01", "Jan 5 03:00")
@@ -184,7 +184,7 @@ func TestAnInstallationGetsAHundredAMinute(t *testing.T) {
 
 func TestStartsCostACachedSkipAndAnIdleMinuteNothing(t *testing.T) {
 	withTimer(t, func(t *testing.T, w *timed) {
-		w.work(w.cronRun(), core.FirstRun)
+		w.firstWork(w.cronRun())
 		w.ask(w.startedRun(), nil, core.NotDue)
 		w.github.Before = func(context.Context, int64) error { return errors.New("GitHub was asked") }
 		for _, cron := range []string{"17 * * * *", "5 * * * *", "0 0 1 * *", ""} {

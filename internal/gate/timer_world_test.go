@@ -117,9 +117,9 @@ func (w *timed) end(run core.Run, conclusion string, names ...string) core.Run {
 
 func (w *timed) deliver(run core.Run) { must(w.Record(w.t.Context(), target, run)) }
 
-func (w *timed) work(run core.Run, want core.Code) {
+func (w *timed) firstWork(run core.Run) {
 	w.t.Helper()
-	w.ask(run, nil, want)
+	w.ask(run, nil, core.FirstRun)
 	w.deliver(w.end(run, "success", "audit"))
 }
 

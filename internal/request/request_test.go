@@ -177,8 +177,8 @@ func TestPatternsAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestGlobs(t *testing.T) {
-	for pattern, want := range map[string]bool{"*": true, "ACME/ml-*": true, " acme/*.x ": true, "acme/ml-": false, "acme/ml-a?x": false, "ml-*": false} {
-		if glob, err := request.ParseGlob(pattern); err != nil || glob.Matches("acme/ml-a.x") != want {
+	for pattern, want := range map[string]bool{"*": true, "ACME/ml-*": true, "acme/*.x": true, "acme/ml-": false, "acme/ml-a?x": false, "ml-*": false} {
+		if glob, err := request.ParseGlob(" " + pattern + " "); err != nil || glob.Matches("acme/ml-a.x") != want {
 			t.Errorf("%q: %v, and it should match: %v", pattern, err, want)
 		}
 	}

@@ -133,8 +133,9 @@ func (s *shop) in(month time.Month) money.Figures {
 	return report.Totals
 }
 
-func (s *shop) wantSpent(month time.Month, runs, minutes int64, outside money.Amount) {
+func (s *shop) wantSpent(runs, minutes int64, outside money.Amount) {
 	s.t.Helper()
+	const month = time.March
 	if f := s.in(month); f.Runs != runs || f.Minutes != minutes || f.OutsideDollars != outside || f.Dollars != f.RunnerDollars+outside {
 		s.t.Errorf("%s has %+v, want %d runs, %d minutes and %s outside", month, f, runs, minutes, outside)
 	}
@@ -156,13 +157,13 @@ func TestAJobCountsOnce(t *testing.T) {
 
 	// "Re-run failed jobs" pays for one leg, and for the estimate again, without asking.
 	s.must(s.Deliver(s.end(run.Rerun(true), auditJob("audit (b)", "success"))))
-	s.wantSpent(time.March, 2, 40, 8*money.Dollar)
+	s.wantSpent(2, 40, 8*money.Dollar)
 	s.forget()
 	s.ask(core.NotDue, nil)
-	s.wantSpent(time.March, 2, 40, 8*money.Dollar)
+	s.wantSpent(2, 40, 8*money.Dollar)
 	s.forget()
 	s.ask(core.NotDue, rig.Fields{"job": "lint"})
-	if s.wantSpent(time.March, 2, 50, 8*money.Dollar); s.in(time.March).Ticks != 3 || s.in(time.March).Skips != 2 {
+	if s.wantSpent(2, 50, 8*money.Dollar); s.in(time.March).Ticks != 3 || s.in(time.March).Skips != 2 {
 		t.Errorf("forget changed the ticks: %+v", s.in(time.March))
 	}
 }
@@ -179,7 +180,7 @@ func TestAnAttemptCountsInTheMonthInWhichItBegan(t *testing.T) {
 			s.must(s.Deliver(s.end(run, auditJob("audit", "success"))))
 			s.spend(run, rig.Fields{"dollars": 3})
 			s.must(s.Deliver(s.end(run.Rerun(false), auditJob("audit", "failure", "ubuntu-slim"))))
-			s.wantSpent(time.March, 1, 10, 3*money.Dollar)
+			s.wantSpent(1, 10, 3*money.Dollar)
 			if april := s.in(time.April); april.Minutes != 10 || april.FailedRuns != 1 {
 				t.Errorf("April has %+v, want the re-run alone", april)
 			}
@@ -208,8 +209,8 @@ func TestBooksThatAreOutOfReachLoseNothing(t *testing.T) {
 
 			s.db.unreadable, s.db.unwritable = "", ""
 			for range 2 {
-				s.wantSpent(time.March, 2, 20, 7*money.Dollar)
-				s.wantPool("llm", 7*money.Dollar+20*linuxMinute, 0)
+				s.wantSpent(2, 20, 7*money.Dollar)
+				s.wantPool(7*money.Dollar+20*linuxMinute, 0)
 				s.sweep()
 			}
 			for doc := range s.db.List(t.Context(), "") {
@@ -242,9 +243,9 @@ func TestTicksCostNoRoundTripAndOutliveTheirClock(t *testing.T) {
 		}
 	}
 	s.Clock.Set(time.Date(2028, time.April, 30, 0, 0, 0, 0, time.UTC))
-	s.wantSpent(time.March, 1, 10, money.Dollar)
+	s.wantSpent(1, 10, money.Dollar)
 	s.Clock.Advance(core.Day)
-	s.wantSpent(time.March, 0, 0, 0)
+	s.wantSpent(0, 0, 0)
 }
 
 func TestWhatARunMayReport(t *testing.T) {
@@ -266,13 +267,13 @@ func TestWhatARunMayReport(t *testing.T) {
 	refused(s.repo.Start(sandbox.Spec{}), rig.Fields{"dollars": 1}, "no_grant")
 
 	s.must(s.Deliver(s.end(run, auditJob("audit (scoped: api)", "success"), auditJob("audit (scoped: web)", "success"))))
-	s.wantSpent(time.March, 1, 20, 8*money.Dollar)
+	s.wantSpent(1, 20, 8*money.Dollar)
 	for key := range money.MostKeys {
 		s.spend(run, rig.Fields{"dollars": " 0.1 ", "scope": "./api/", "key": key})
 	}
 	refused(run, rig.Fields{"dollars": 1, "scope": "api", "key": "one more"}, "key:")
 	s.spend(run, rig.Fields{"dollars": 0, "scope": "api", "key": 0})
-	s.wantSpent(time.March, 1, 20, 590*money.Cent)
+	s.wantSpent(1, 20, 590*money.Cent)
 	// With no scope, it speaks for every scope that has only an estimate.
 	if outside, err := s.Spend(run, rig.Fields{"dollars": 1}); err != nil || outside != 2.9 {
 		t.Errorf("the attempt's outside cost is %v, %v", outside, err)

@@ -11,8 +11,9 @@ import (
 	"duegate/internal/sandbox/rig"
 )
 
-func (s *shop) wantPool(name string, used, reserved money.Amount) {
+func (s *shop) wantPool(used, reserved money.Amount) {
 	s.t.Helper()
+	const name = "llm"
 	uses, err := s.Handler.Gate.PoolUses(s.t.Context())
 	s.must(err)
 	for _, use := range uses {
@@ -26,12 +27,12 @@ func TestAReservationGivesWayToTheCost(t *testing.T) {
 	s, fields := openShop(t), rig.Fields{"pool": "llm", "cost": 6}
 	run := s.ask(core.FirstRun, fields)
 	s.askIn(run, core.FirstRun, fields)
-	s.wantPool("llm", 6*money.Dollar, 6*money.Dollar)
+	s.wantPool(6*money.Dollar, 6*money.Dollar)
 	s.spend(run, rig.Fields{"dollars": 2})
-	s.wantPool("llm", 2*money.Dollar, 0)
+	s.wantPool(2*money.Dollar, 0)
 	s.must(s.Deliver(s.end(run, auditJob("audit", "success", "gpu-large"))))
 	s.spend(run, rig.Fields{"dollars": 4})
-	s.wantPool("llm", 9*money.Dollar, 0)
+	s.wantPool(9*money.Dollar, 0)
 
 	// The next reserves its cost and the last run's $5 of runners, which just fits.
 	s.Clock.Advance(7 * core.Day)
@@ -40,10 +41,10 @@ func TestAReservationGivesWayToTheCost(t *testing.T) {
 		t.Errorf("the reason is %q", refusal.Reason)
 	}
 	run = s.ask(core.Due, fields)
-	s.wantPool("llm", 20*money.Dollar, 11*money.Dollar)
+	s.wantPool(20*money.Dollar, 11*money.Dollar)
 	s.askIn(s.GitHub.AddRepo("acme/free").Start(sandbox.Spec{}), core.PoolSpent, rig.Fields{"pool": "llm"})
 	s.must(s.Deliver(run.Finish(sandbox.Job("audit", "skipped"))))
-	s.wantPool("llm", 9*money.Dollar, 0)
+	s.wantPool(9*money.Dollar, 0)
 }
 
 func TestNoReservationIsLeftBehind(t *testing.T) {
@@ -53,36 +54,36 @@ func TestNoReservationIsLeftBehind(t *testing.T) {
 		"a lost webhook": func(s *shop, run *sandbox.Run) {
 			s.end(run, auditJob("audit", "success"))
 			s.ask(core.NotDue, fields)
-			s.wantPool("llm", cost, 0)
+			s.wantPool(cost, 0)
 		},
 		"a lost webhook, and no tick for a week": func(s *shop, run *sandbox.Run) {
 			s.end(run, auditJob("audit", "success"))
 			s.Clock.Advance(core.Day)
 			s.sweep()
-			s.wantPool("llm", 15*money.Dollar, 15*money.Dollar)
+			s.wantPool(15*money.Dollar, 15*money.Dollar)
 			s.Clock.Advance(6 * core.Day)
 			s.sweep()
-			s.wantPool("llm", 0, 0)
+			s.wantPool(0, 0)
 			s.ask(core.PoolSpent, fields)
-			s.wantPool("llm", cost, 0)
+			s.wantPool(cost, 0)
 		},
 		"a lost webhook, and a newer run": func(s *shop, run *sandbox.Run) {
 			s.end(run, auditJob("audit", "success"))
 			s.must(s.Deliver(s.end(s.ask(core.Bypassed, rig.Fields{"force": true}), auditJob("audit", "success"))))
 			s.Clock.Advance(7 * core.Day)
 			s.ask(core.PoolSpent, fields)
-			s.wantPool("llm", cost, 0)
+			s.wantPool(cost, 0)
 		},
 		"a lost webhook, and a re-run": func(s *shop, run *sandbox.Run) {
 			s.end(run, sandbox.Job("audit", "failure", sandbox.Step("Audit", "skipped")))
 			s.askIn(run.Rerun(false), core.FirstRun, fields)
-			s.wantPool("llm", cost, 15*money.Dollar)
+			s.wantPool(cost, 15*money.Dollar)
 		},
 		"a deleted run": func(s *shop, run *sandbox.Run) {
 			run.Delete()
 			s.Clock.Advance(7 * time.Hour)
 			s.ask(core.FirstRun, fields)
-			s.wantPool("llm", 15*money.Dollar, 15*money.Dollar)
+			s.wantPool(15*money.Dollar, 15*money.Dollar)
 		},
 		"a run that goes on for days": func(s *shop, run *sandbox.Run) {
 			run.Show(auditJob("audit", ""))
@@ -91,19 +92,19 @@ func TestNoReservationIsLeftBehind(t *testing.T) {
 				s.ask(core.InFlight, fields).Finish()
 				s.sweep()
 			}
-			s.wantPool("llm", 15*money.Dollar, 15*money.Dollar)
+			s.wantPool(15*money.Dollar, 15*money.Dollar)
 		},
 		"forget": func(s *shop, _ *sandbox.Run) {
 			s.forget()
-			s.wantPool("llm", 0, 0)
+			s.wantPool(0, 0)
 		},
 		"the turn of a month": func(s *shop, run *sandbox.Run) {
 			s.Clock.Set(time.Date(2026, time.April, 1, 0, 0, 0, 0, time.UTC))
 			s.askIn(s.GitHub.AddRepo("acme/other").Start(sandbox.Spec{}), core.FirstRun, rig.Fields{"pool": "llm", "cost": 20})
 			s.spend(run, rig.Fields{"dollars": 3})
 			s.must(s.Deliver(s.end(run, auditJob("audit", "success"))))
-			s.wantPool("llm", 20*money.Dollar, 20*money.Dollar)
-			s.wantSpent(time.March, 1, 10, 3*money.Dollar)
+			s.wantPool(20*money.Dollar, 20*money.Dollar)
+			s.wantSpent(1, 10, 3*money.Dollar)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -120,7 +121,7 @@ func TestABypassCountsAndASelectTakesWhatFits(t *testing.T) {
 		t.Errorf("the selection is %+v", selection)
 	}
 	s.ask(core.Bypassed, rig.Fields{"pool": "llm", "cost": 25, "force": true})
-	s.wantPool("llm", 41*money.Dollar, 41*money.Dollar)
+	s.wantPool(41*money.Dollar, 41*money.Dollar)
 	if d := s.askIn(s.repo.Start(sandbox.Spec{}), core.PoolSpent, rig.Fields{"scope": "d", "pool": "gpu", "cost": 25}); len(d.Warnings) != 1 {
 		t.Errorf("a run that can never fit was warned %q", d.Warnings)
 	}
@@ -151,7 +152,7 @@ func TestAGrantThatCouldNotBeChargedIsChargedLater(t *testing.T) {
 	s.ask(core.FirstRun, rig.Fields{"pool": "llm", "cost": 1})
 	s.db.unreadable = ""
 	s.sweep()
-	s.wantPool("llm", money.Dollar, money.Dollar)
+	s.wantPool(money.Dollar, money.Dollar)
 }
 
 func TestAPoolOfRunsMayLastACalendarMonth(t *testing.T) {

@@ -91,12 +91,13 @@ func (k dossier) earliestDueAsStored() instant {
 	return 0
 }
 
-// keepsUnscheduled tells whether the record still has a clock that no tick has asked about, the latest ask's aside.
+// keepsUnscheduled tells whether the record still has a clock that no tick has asked about, those of the latest run aside.
 func (k dossier) keepsUnscheduled() bool {
 	statuses := k.statuses()
 	return slices.ContainsFunc(k.ledgers, func(l *ledger) bool {
 		_, kept := statuses[l.clockName]
-		return kept && l.exists && !l.vague && l.lastTickAsk.to == 0 && l.clockName.branch != k.clockName.branch && l.lastAsk.to < k.newestAsk.from
+		return kept && l.exists && !l.vague && l.lastTickAsk.to == 0 && l.branch != k.branch &&
+			l.lastAsk.to < k.newestAsk.from && len(l.replies[k.newestAsker]) == 0
 	})
 }
 

@@ -35,6 +35,8 @@ func (c *call) Get(_ context.Context, key store.Key) (store.Document, error) {
 	switch {
 	case strings.HasSuffix(key.Name, poolName):
 		c.poolUnread = err != nil
+	case strings.HasPrefix(key.Partition, "books/"):
+		c.bookUnread = c.bookUnread || err != nil
 	case key.Name != workflowFile || c.timedOut:
 	case err != nil:
 		c.lastRead, c.conflicted, c.limited = 0, false, false // The service begins again, from history alone.

@@ -33,6 +33,8 @@ type call struct {
 	lastRead instant
 	// conflicted is true if a write has met a conflict since that read, and poolUnread if the pool's last read failed.
 	conflicted, poolUnread bool
+	// bookUnread is true if a read of the books failed, which is no fault of the answer.
+	bookUnread bool
 	// firstPage is what GitHub listed, if listed is true. refused is true if it would not.
 	firstPage       []core.Run
 	listed, refused bool

@@ -127,10 +127,10 @@ func (r *repo) requestRun() {
 
 func (r *repo) overrideInterval() {
 	d := r.ops.dice
-	o := &core.Override{Interval: r.world.tick * roll[time.Duration](d, 0, 1, 2, 5, 10, 20), Reason: overrideReason}
+	o := &core.Override{Interval: r.tick * roll[time.Duration](d, 0, 1, 2, 5, 10, 20), Reason: overrideReason}
 	// A retry is never slower than the interval.
 	if o.Interval = max(o.Interval, r.retry); d.chance(.7) {
-		o.Until = wall(r.now + d.between(time.Minute, 25*r.world.tick))
+		o.Until = wall(r.now + d.between(time.Minute, 25*r.tick))
 	}
 	r.setOverride(o)
 }

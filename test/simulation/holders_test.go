@@ -8,8 +8,8 @@ import (
 // checkNothingHolds judges an answer of "run" that a live store gave.
 func (v verdict) checkNothingHolds() {
 	v.require(!v.paused(v.since, v.now) || v.call.timedOut, ruleHeld, "it is paused")
-	holder := v.promiseTo(v.asker) != nil
-	if v.pooled && !v.call.stored && !holder && v.stores(v.asker.run, v.peek) && !(v.call.timedOut && v.shape == oneJob && !v.step) {
+	holder, mayHoldUnheard := v.promiseTo(v.asker) != nil, v.call.timedOut && v.shape == oneJob && !v.step
+	if v.pooled && !v.call.stored && !holder && v.stores(v.asker.run, v.peek) && !mayHoldUnheard {
 		v.fail(rulePool, "the store answers and the pool was not charged")
 	}
 	if v.unthrottled() || holder {
@@ -56,7 +56,7 @@ func (r *repo) mistaken(p *promise) bool {
 func (v verdict) lately(since instant) func(func(*attempt) bool) {
 	return func(yield func(*attempt) bool) {
 		for _, run := range slices.Backward(v.runs) {
-			if run == v.asker.run || run.fork || run.branch != v.clockName.branch || v.mistake == wrongJob {
+			if run == v.asker.run || run.fork || run.branch != v.branch || v.mistake == wrongJob {
 				continue
 			}
 			for _, a := range run.attempts {

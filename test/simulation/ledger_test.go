@@ -16,6 +16,7 @@ type books struct {
 	// lastTicks has the last three scheduled runs whose asks were stored, and newestTick and newestAsk when that last happened.
 	lastTicks             []*run
 	newestTick, newestAsk span
+	newestAsker           *run
 	// large is true if the record was a largeRecord before the latest write.
 	large bool
 	// lastStale and lastUnread are when GitHub last showed an old state, and last failed. refusals counts its stored 403s.

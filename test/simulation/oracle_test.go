@@ -91,7 +91,7 @@ func (h *hearing) judge(answer core.Selection) {
 func (h *hearing) checkWhole(answer core.Selection) {
 	c, run, stores := h.call, h.asker.run, h.stores(h.asker.run, h.peek)
 	switch {
-	case !c.stored && !answer.Degraded && (stores || c.storeFailed):
+	case !c.stored && !answer.Degraded && (stores || c.storeFailed && !c.bookUnread):
 		h.violate(ruleLoud, "%v was not told that the store failed", h.asker)
 	case answer.Degraded && c.sound():
 		h.violate(ruleLoud, "%v got a degraded answer with nothing wrong: %q", h.asker, answer.Warnings)

@@ -45,6 +45,8 @@ func (h *hearing) noteReply(l *ledger, code core.Code) {
 		l.held.to = when.from
 	case code == "paused":
 		l.held = span{when.to, when.to}
+	case h.call.storeFailed:
+		l.held = span{} // It may have missed the pauses, and so takes the time since the last tick for a wait.
 	}
 	granted := slices.Contains(runningCodes, code)
 	l.replies[run] = append(l.replies[run], reply{h.asker, when, granted})
@@ -85,7 +87,9 @@ func (h *hearing) promise(l *ledger) {
 // noteAsk enters what a stored ask says of the whole workflow.
 func (h *hearing) noteAsk() {
 	run, when := h.asker.run, span{h.call.began, h.now}
-	h.newestAsk = h.newestAsk.or(when)
+	if h.newestAsk = h.newestAsk.or(when); h.newestAsker == nil || run.id > h.newestAsker.id {
+		h.newestAsker = run
+	}
 	if run.scheduled {
 		h.newestTick = h.newestTick.or(when)
 		if !slices.Contains(h.lastTicks, run) {

@@ -52,7 +52,7 @@ func newRepo(w *world, id int64) *repo {
 
 // cron fires the ticks, and between them the commits and the runs that people start.
 func (r *repo) cron() {
-	tick, event := r.world.tick, schedule
+	tick, event := r.tick, schedule
 	if r.triggers == dispatched {
 		event = dispatch
 	}
@@ -162,13 +162,13 @@ func (r *repo) start(run *run) {
 		r.announce(a)
 
 		if r.strikes(runDeleted) || a.failed() && r.strikes(redDeleted) {
-			run.gone = min(run.gone, r.now+r.between(0, r.world.tick))
+			run.gone = min(run.gone, r.now+r.between(0, r.tick))
 			r.logf("%s: run %d will be deleted at %s", r.name, run.id, show(run.gone))
 		}
 		if !r.chance(r.reruns) && (!a.failed() || !r.chance(2*r.reruns)) {
 			return
 		}
-		r.sleep(r.between(time.Second, oneOf(r.world, time.Hour, 2*r.world.tick, longestRerun)))
+		r.sleep(r.between(time.Second, oneOf(r.world, time.Hour, 2*r.tick, longestRerun)))
 		if r.over() || r.now >= min(run.gone, run.created+longestRerun) {
 			return
 		}
@@ -195,7 +195,7 @@ func (r *repo) playAttempt(run *run, all bool) *attempt {
 	r.noteDeeds(a)
 	r.planReports(a)
 	if a.failed() && r.verifiable() && r.chance(.4) {
-		r.after(r.between(0, oneOf(r.world, a.done-r.now, r.world.tick)), r.verifyRelease)
+		r.after(r.between(0, oneOf(r.world, a.done-r.now, r.tick)), r.verifyRelease)
 	}
 	r.sleep(a.done + time.Second - r.now)
 	return a

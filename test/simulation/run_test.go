@@ -50,8 +50,8 @@ type attempt struct {
 	unheard []string
 	// declined is true if the job's own condition skipped it.
 	declined bool
-	// A delivery that saw the whole attempt began at delivered, and was accepted at recorded.
-	delivered, recorded instant
+	// recorded is when a delivery that saw the whole attempt was accepted.
+	recorded instant
 }
 
 type job struct {

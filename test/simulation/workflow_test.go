@@ -124,7 +124,7 @@ func skip(j *job, at instant) *job {
 func (r *repo) queue(j *job, at instant) {
 	j.queued, j.start = at, at+r.between(2*time.Second, oneOf(r.world, 10*time.Second, time.Minute))
 	if r.chance(.03) {
-		j.start += r.between(0, oneOf(r.world, 8*time.Hour, 8*time.Hour, min(3*day, 100*r.world.tick)))
+		j.start += r.between(0, oneOf(r.world, 8*time.Hour, 8*time.Hour, min(3*day, 100*r.tick)))
 	}
 }
 

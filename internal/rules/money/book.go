@@ -120,7 +120,7 @@ func (b *Book) Encode() ([]byte, error) {
 // DecodeBook opens a record.
 func DecodeBook(record []byte) (*Book, error) {
 	book := &Book{}
-	pages, err := book.Summary.decode(record)
+	pages, err := book.decode(record)
 	if err != nil {
 		return nil, err
 	}
