@@ -136,10 +136,11 @@ func (x examination) judgeObedience(c *clock, jobs []weighed) {
 	if !surelyRefused || stored.to(asked, attempt(asked)) != toldToSkip {
 		return
 	}
-	// The job of a loop, or one that asks, is busy whatever this scope was told.
-	cannotTell := x.loop && x.note.Standing == grantedScopes || c.Asker == askerSame || x.onlyWorkCouldAsk()
+	// The job of a loop, or one that asks, is busy whatever this scope was told. And a clock keeps its refusals by run, so a
+	// re-run that was refused another scope may have been granted this one while the store was down.
+	cannotTell := asked > 1 || x.loop && x.note.Standing == grantedScopes || c.Asker == askerSame || x.onlyWorkCouldAsk()
 	worked := func(w weighed) bool {
-		return w.attempt == asked && !w.carried && w.spent && !w.doubtful && w.lasted > longestSkip
+		return w.attempt == asked && w.spent && !w.doubtful && w.lasted > longestSkip
 	}
 	if !cannotTell && slices.ContainsFunc(jobs, worked) {
 		c.IgnoredBy = max(c.IgnoredBy, x.run.ID)

@@ -19,13 +19,14 @@ func (v verdict) checkNothingHolds() {
 	if v.forgetful() {
 		return
 	}
-	for _, p := range slices.Backward(v.promises) {
+	for i, p := range slices.Backward(v.promises) {
 		age := v.now - p.from + blur
 		if age > v.holdLife() {
 			break
 		}
 		live := age < grantLife || v.call.sound() && p.to < v.since
-		if live && p.done > v.now && v.faces(p) {
+		trimmed := len(v.promises)-i > grantsKept && v.worked(p.attempt, 0)
+		if live && !trimmed && p.done > v.now && v.faces(p) {
 			v.fail(ruleExclusive, "%v still holds its grant of %s", p.attempt, show(p.from))
 		}
 	}

@@ -144,6 +144,17 @@ func (w *world) drawing(month int) func(func(*bill, bool) bool) {
 	}
 }
 
+// leastDrawn leaves out what was reported for the scope "", if the store missed that scope's grant and so its pool.
+func (b *bill) leastDrawn() micros {
+	dollars := b.total(mustHave).dollars()
+	for line, reported := range b.reports {
+		if line.scope == "" && b.granted[""] == 0 && slices.Contains(b.run.scopes, "") {
+			dollars -= reported
+		}
+	}
+	return dollars
+}
+
 // leastReserved is the estimates of the granted work that is still going, and has neither been counted nor reported on.
 func (b *bill) leastReserved() (dollars micros) {
 	r := b.repo
@@ -190,8 +201,8 @@ func (w *world) judgeBudget() {
 			mostReserved += b.repo.mostReserved() * micros(len(b.run.scopes))
 		}
 		if sure {
-			leastSpent += b.total(mustHave).dollars()
-			leastUsed += b.total(mustHave).dollars() + b.leastReserved()
+			leastSpent += b.leastDrawn()
+			leastUsed += b.leastDrawn() + b.leastReserved()
 		}
 	}
 	used, reserved := micros(pools[0].Dollars), micros(pools[0].Reserved)
@@ -221,7 +232,7 @@ func (h *hearing) checkBudget() {
 	var used micros
 	for b, sure := range h.drawing(monthOf(h.now)) {
 		if sure {
-			used += b.total(mustHave).dollars() + b.leastReserved()
+			used += b.leastDrawn() + b.leastReserved()
 		}
 	}
 	if used > micros(h.pool.Budget) {

@@ -204,3 +204,11 @@ history:
   - {at: 13d, run: dispatch, event: workflow_dispatch, ask: {}}
   - {run: dispatch, ask: {force: true}, finish: {audit (a): success in Audit}}
   - {at: 14d, ask: {}, expect: {code: not_due, last_run_at: 13d}}
+---
+name: a re-run whose grant was lost beside a refusal has not ignored the gate
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, select: {candidates: [api, web]}, finish: {"audit (scoped: api)": success in Audit, "audit (scoped: web)": success in Audit}}
+  - {at: 1d, run: a, select: {candidates: [api, web]}, finish: {}}
+  - {at: 2d, store: full, run: a, rerun: all jobs, ask: {scope: api, interval: 1d}, expect: {code: due}}
+  - {mended: true, run: a, ask: {scope: web}, finish: {"audit (scoped: api)": success in Audit}, lasted: 30m, clocks: [{health: ok}, {health: ok}]}
