@@ -36,7 +36,7 @@ func (w *Workflow) expire(now time.Time) {
 	w.Gates = slices.DeleteFunc(w.Gates, func(g *gateState) bool {
 		for scope, c := range g.Clocks {
 			if now.After(c.expiry()) {
-				w.drop(g, scope)
+				w.evict(g, scope) // It may have learnt of runs since its last ask.
 			}
 		}
 		return now.After(g.expiry())

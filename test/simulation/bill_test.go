@@ -176,11 +176,11 @@ func (b *bill) mayHoldGrant(scope string) bool {
 // noteJobs enters the attempt as GitHub showed it at an instant.
 func (b *bill) noteJobs(at instant, sure bool) {
 	r := b.repo
-	if b.run.fork || r.mistake == wrongJob || r.gateBranch(b.run) != b.run.branch {
+	if r.mistake == wrongJob || r.gateBranch(b.run) != b.run.branch {
 		return
 	}
 	most := mayHave
-	if sure {
+	if sure && !b.run.fork { // A re-run reads its own earlier attempts, and cannot tell that they are a fork's.
 		most = mustHave
 	}
 	for _, j := range b.jobs {

@@ -106,7 +106,8 @@ func (k dossier) judgeKept(answer *core.Selection) {
 	if answer == nil || k.bounds.TidyBytes == 0 || k.now-k.lastAsk.to < max(k.longestInterval(), k.reachOf(k.ledger))+grantLife || k.mayBeRequested() {
 		return
 	}
-	if live, _ := k.live(); !live && k.since-timeAllowed > k.latestDue() && len(k.record().Body) > k.bounds.TidyBytes {
+	rerun := slices.ContainsFunc(k.promises, func(p *promise) bool { return k.now-p.run.latest(k.now).start < k.reachOf(k.ledger)+blur })
+	if live, _ := k.live(); !live && !rerun && k.since-timeAllowed > k.latestDue() && len(k.record().Body) > k.bounds.TidyBytes {
 		k.violate(ruleBounded, "%s keeps %q, which is due and has not been asked about lately", k.name, k.clockName)
 	}
 }

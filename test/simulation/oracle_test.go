@@ -189,8 +189,9 @@ func (v verdict) checkForward() {
 		return
 	}
 	for _, d := range v.deeds {
-		// An override changes how old a yardstick may be, and so whether a run that was seen half done is partial.
-		if d.run.id == v.anchorRun && (v.mayBePartial(d) || d.illusion || len(v.overrides.spells) > 0 && !d.scheduled()) {
+		// One that was seen half done turns partial when a yardstick is found, or an override lets an older one count.
+		halfSeen := !d.scheduled() && (v.anchorSaid < d.done || len(v.overrides.spells) > 0)
+		if d.run.id == v.anchorRun && (v.mayBePartial(d) || d.illusion || halfSeen) {
 			return
 		}
 	}

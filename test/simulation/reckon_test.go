@@ -231,7 +231,8 @@ func (h *hearing) checkBudget() {
 	}
 	var used micros
 	for b, sure := range h.drawing(monthOf(h.now)) {
-		if sure {
+		// An ask that reserves nothing does not write the pool, so it need not see a bypass that came meanwhile.
+		if sure && (b.asked.to < h.call.began || !b.repo.bypasses(b.run, false)) {
 			used += b.leastDrawn() + b.leastReserved()
 		}
 	}

@@ -136,3 +136,11 @@ history:
   - {show: {audit: success in Audit}}
   - {run: asker, ask: {}, expect: {code: not_due}}
   - {forget: "", clocks: []}
+---
+name: a clock that has expired learns again of a run that it saw after its last ask
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {scope: web}, finish: {}}
+  - {at: 60d, ask: {scope: api}, finish: {}}
+  - {at: 89d, event: push, finish: {"audit (scoped: web)": success in Audit}}
+  - {at: 91d, ask: {scope: web}, expect: {code: not_due, last_run_at: 89d}}
