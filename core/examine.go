@@ -70,7 +70,8 @@ func (g *grant) credit(o *outcome, jobs []weighed) {
 }
 
 // judgeGrant settles a grant whose jobs have ended. Its charge waits for the final view, since more jobs may be listed.
-// Attempts after the granted one have no say, or the finding would turn on whether their jobs were listed yet.
+// Attempts after the granted one have no say, or the finding would turn on whether their jobs were listed yet. Nor have
+// those before the first that was granted.
 func (x examination) judgeGrant(c *clock, grant *grant, jobs []weighed, final bool) {
 	own := workOf(only(jobs, func(w weighed) bool { return w.weight != wasRefused }))
 	if !final && !x.neverCloses(*grant, own) {
@@ -78,7 +79,8 @@ func (x examination) judgeGrant(c *clock, grant *grant, jobs []weighed, final bo
 	}
 	sofar := func(w work) bool { return w.attempt <= grant.attempt() }
 	gateSkipped := slices.ContainsFunc(only(slices.Concat(x.jobs, x.skippedCalls(c)), sofar), work.skipped)
-	grant.judge(x.gate.findingOf(only(own, sofar), x.loop, gateSkipped))
+	granted := only(own, func(w work) bool { return sofar(w) && grant.covers(w.attempt) })
+	grant.judge(x.gate.findingOf(granted, x.loop, gateSkipped))
 	if final {
 		x.settleCharge(c, grant, own)
 	}

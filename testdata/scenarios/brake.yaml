@@ -154,3 +154,13 @@ request: {job: audit, step: Audit, branch: master}
 history:
   - {run: going, ask: {}}
   - {ask: {}, expect: {code: in_flight}}
+---
+name: an attempt from before a run's grant does not make that unproven
+request: {job: audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success}}
+  - {at: 1d, store: full, run: a, ask: {}, finish: {audit: success before Audit}, webhook: lost}
+  - {at: 2d, run: b, ask: {}, finish: {audit: success before Audit}, webhook: lost}
+  - {at: 8d, mended: true, run: a, rerun: all jobs, ask: {}, expect: {code: due}, finish: {audit: skipped}}
+  - {at: 9d, run: b, rerun: all jobs, ask: {}, expect: {code: due}, finish: {audit: skipped}}
+  - {at: 10d, ask: {}, expect: {code: due}}
