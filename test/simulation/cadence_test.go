@@ -73,6 +73,11 @@ func (v verdict) checkCited(skips bool) {
 
 // evidentlyPartial tells whether the store shows a deed to be partial, or the look that seeks a scheduled run must.
 func (v verdict) evidentlyPartial(d *deed) bool {
+	for y := range v.yardsticks(d) {
+		if y.illusion {
+			return false // It may count with only those of its legs that were slow to skip.
+		}
+	}
 	others := func(y *deed) bool { return y.run != v.asker.run && v.surelyScheduled(y) }
 	if v.partialBy(d, func(y *deed) bool { return others(y) && v.wasStored(y) }) {
 		return true
