@@ -79,7 +79,7 @@ func (w *Workflow) Request(matches func(gate Gate, scope string) bool, now time.
 }
 
 // mayMeetRequest tells whether a grant's run could show that the work which an operator waits for has been done.
-func (at cadence) mayMeetRequest(g *grant) bool { return at.requested && g != nil && g.ForRequest }
+func (at cadence) mayMeetRequest(g grant) bool { return at.requested && g.ForRequest }
 
 // requestOpen tells whether an operator is still waiting for a run.
 func (c *clock) requestOpen(p Policy) bool {

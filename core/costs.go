@@ -149,7 +149,6 @@ func (g *grant) covers(number int) bool { return g != nil && g.Told.Granted&upTo
 // followHolds keeps the reservations of a run that is still going, and ends those of one whose jobs no gate will read.
 func (w *Workflow) followHolds(run Run, now time.Time) {
 	switch {
-	case len(w.Journal.Entries) == 0:
 	case !run.finished():
 		w.Journal.Hold(money.Attempt{Run: run.ID, Number: run.attempt()}, now)
 	case !slices.ContainsFunc(w.Gates, func(g *gateState) bool { return g.counts(run) }):

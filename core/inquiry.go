@@ -18,11 +18,11 @@ type Inquiry struct {
 	now         time.Time
 	entries     []*entry
 
-	// pauses is nil until they have been read, and look until one has begun.
-	pauses Pauses
 	// pause is the one over this workflow, or nil.
-	pause *Pause
-	look  *Look
+	pause      *Pause
+	pausesRead bool
+	// look is nil until one has begun.
+	look *Look
 	// pool is nil if the ask names none, or if it could not be read.
 	pool                    *PoolUse
 	poolRead, poolContended bool
@@ -80,13 +80,6 @@ func (q *Inquiry) cadenceOf(e *entry) cadence {
 	return e.clock.cadence(q.ask.Policy, e.change, q.ask.RunID, q.now)
 }
 
-func (q *Inquiry) takePauses(pauses Pauses) {
-	if q.pauses = pauses; pauses == nil {
-		q.pauses = Pauses{}
-	}
-	q.pause = q.workflow.pauseOver(q.ask.Repository, pauses, q.now)
-}
-
 // Wants lists what to fetch next, most useful first: one read of the store, or any number of GitHub. The list changes
 // with each fact that is taken. A bypass and a cached skip want nothing.
 func (q *Inquiry) Wants() []Read {
@@ -112,10 +105,10 @@ func (q *Inquiry) Wants() []Read {
 func (q *Inquiry) Take(fact Fact) {
 	switch fact.Kind {
 	case ReadPauses:
-		q.takePauses(fact.Pauses)
+		q.pause, q.pausesRead = q.workflow.pauseOver(q.ask.Repository, fact.Pauses, q.now), true
 	case ReadPool:
 		q.pool, q.poolRead, q.poolContended = fact.Pool, true, fact.Fault.EndsLook()
-		q.poolShut = q.ask.PoolRules.Strict && q.pool == nil && !q.poolContended
+		q.poolShut = q.ask.PoolRules.Strict && q.pool == nil
 	default:
 		q.takeHistory(fact)
 	}
@@ -123,7 +116,7 @@ func (q *Inquiry) Take(fact Fact) {
 
 // Resume carries over what was fetched for the same ask on an older state, so that a conflict costs no second look.
 func (q *Inquiry) Resume(earlier *Inquiry) {
-	if q.pauses, q.pause = earlier.pauses, earlier.pause; earlier.look != nil {
+	if q.pause, q.pausesRead = earlier.pause, earlier.pausesRead; earlier.look != nil {
 		q.Replay(earlier.look)
 	}
 }
@@ -143,7 +136,7 @@ const (
 func (q *Inquiry) Needs() Need {
 	due := slices.ContainsFunc(q.entries, func(e *entry) bool { return !q.bypassed(e) && q.cadenceOf(e).hold == "" })
 	switch {
-	case due && q.pauses == nil:
+	case due && !q.pausesRead:
 		return NeedPauses
 	case q.pause != nil:
 		return NeedNothing

@@ -76,7 +76,7 @@ func (q *Inquiry) unlistedGrants(interests []interest) []Read {
 			}
 			mayBrake := i >= len(in.clock.Grants)-2 && g.when() > in.last.At
 			mayHold := in.hold == "" && q.live(g)
-			if mayBrake || mayHold || in.mayMeetRequest(&g) || q.mayUndoSkip(g, in.cadence) {
+			if mayBrake || mayHold || in.mayMeetRequest(g) || q.mayUndoSkip(g, in.cadence) {
 				runs = append(runs, g.Run)
 			}
 		}

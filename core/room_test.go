@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -64,4 +65,47 @@ func TestAWorkflowWithNoGatesCanBeStored(t *testing.T) {
 	if _, _, err := r.w.EncodeWithin(Bounds{TidyBytes: 1}, r.now); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestARecordThatPacksWellIsStillBoundedWhenOpen(t *testing.T) {
+	for megabytes, evicts := range map[int]bool{3: false, 5: true} {
+		s := newStage(t)
+		s.selects([]string{"a", "b", "c", "d", "e"}[:megabytes]...)
+		s.play(schedule, success)
+		s.play(schedule, skipped)
+		for _, c := range s.w.Gates[0].Clocks {
+			c.Denial = strings.Repeat("x", 1<<20)
+		}
+		record, evicted, err := s.w.EncodeWithin(Bounds{}, s.now)
+		if err == nil {
+			s.w, err = DecodeWorkflow(record, s.now)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, "clocks went", evicted > 0, evicts)
+		equal(t, "answers kept", len(s.clock("c").Answers), 1)
+	}
+}
+
+func TestTidyingKeepsEveryGateWithAClockAndTheOneAskedLast(t *testing.T) {
+	s := newStage(t)
+	s.play(schedule, success)
+	s.usual.Gate.Job = "empty"
+	s.selects()
+	s.ask(s.begin(schedule))
+	s.w.tidy(s.now)
+	equal(t, "gates", len(s.w.Gates), 2)
+}
+
+func TestAGrantedRunKeepsItsNoteWhenItsWorkIsDone(t *testing.T) {
+	s := newStage(t)
+	granted := s.play(schedule, success)
+	s.play(schedule, skipped)
+	s.w.Gates[0].trimNotes(0, 1)
+	equal(t, "its standing", s.w.Gates[0].note(granted.ID).Standing, grantedWhole)
+}
+
+func TestARunWithNoIDIsNotAmongTheForgotten(t *testing.T) {
+	equal(t, "it has asked", (&gateState{}).note(0).asked(), false)
 }

@@ -10,11 +10,8 @@ import (
 	"duegate/internal/rules/start"
 )
 
-// withStartCron makes the start_cron the tick.
+// withStartCron makes the start_cron the tick, if there is one.
 func (a Ask) withStartCron() Ask {
-	if a.StartCron == "" {
-		return a
-	}
 	if schedule, err := cron.Parse(a.StartCron); err == nil {
 		gaps := schedule.Gaps()
 		if a.Policy.Tick, a.Policy.LongestGap = gaps.Shortest, 0; gaps.Longest != gaps.Shortest {
@@ -65,7 +62,7 @@ func (w *Workflow) started(g *gateState, c *clock) bool {
 	case s.Tick == 0:
 		return g.covers(s.Branch)
 	default:
-		return g.askedAbout(c, s.Tick) || s.Earlier != 0 && g.askedAbout(c, s.Earlier)
+		return g.askedAbout(c, s.Tick) || g.askedAbout(c, s.Earlier)
 	}
 }
 
@@ -142,9 +139,6 @@ func (w *Workflow) nextPolicy(c *clock, override *Override) Policy {
 // refusesUntil errs on the early side, since a start too many costs a minute and one too few is a silent skip. So it
 // knows nothing of idleness, and takes a run that has not reported to end in whatever way would bring the next soonest.
 func (c *clock) refusesUntil(p Policy) time.Time {
-	if p.throttleDisabled() {
-		return time.Time{}
-	}
 	p.Idle = nil
 	at := c.cadence(p, change{}, 0, time.Time{})
 	due, shortest := at.dueAt, p.Interval

@@ -50,11 +50,11 @@ func (q *Inquiry) startWarnings() []string {
 	return nil
 }
 
-// stillAsksAboutOthers tells whether the clock's workflow goes on ticking without it.
+// stillAsksAboutOthers tells whether a silent clock's workflow goes on ticking without it.
 func (k checkup) stillAsksAboutOthers() bool {
 	w, c := k.workflow, k.clock
 	if w.Starts.Kept() {
-		return !k.started() && !k.now.After(w.Starts.SilentAt())
+		return !k.now.After(w.Starts.SilentAt())
 	}
 	return !k.now.After(w.SilentAt.time()) && w.LastScheduled.time().After(c.LastScheduled.time().Add(c.Policy.Tick/2))
 }

@@ -11,12 +11,7 @@ const Day = 24 * time.Hour
 // stamp is a stored time, in seconds since the epoch as GitHub reports them. Zero is unknown.
 type stamp int64
 
-func stampOf(t time.Time) stamp {
-	if t.IsZero() {
-		return 0
-	}
-	return stamp(max(t.Unix(), 0))
-}
+func stampOf(t time.Time) stamp { return stamp(max(t.Unix(), 0)) }
 
 func (s stamp) time() time.Time {
 	if s == 0 {

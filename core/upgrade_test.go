@@ -79,3 +79,9 @@ func TestAScheduledClockOfFormat1IsNotTidiedBeforeThreeTicksHavePassedItOver(t *
 		t.Errorf("%d gates are left, the first with %d clocks", len(w.Gates), len(w.Gates[0].Clocks))
 	}
 }
+
+func TestAClockOfFormat1HasRetriesOnlyIfItHadThem(t *testing.T) {
+	for _, retries := range []bool{false, true} {
+		equal(t, "retries", clockFromFormat1(format1.Clock{Retries: retries}, runSpan{}).Policy.Retry != nil, retries)
+	}
+}

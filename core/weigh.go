@@ -86,16 +86,14 @@ func (x examination) mayHaveAsked(c *clock, grant *grant, jobs []work) attempts 
 	return asked
 }
 
-// carriesAsker tells whether a later attempt copied every job that was going when the grant was made, and so did not ask.
+// carriesAsker tells whether an attempt copied every job that was going when the grant was made, and so did not ask.
 func (x examination) carriesAsker(grant *grant, number int) bool {
-	if grant == nil || number <= grant.attempt() {
+	if grant == nil {
 		return false
 	}
-	askers := only(x.allJobs, func(w work) bool { return grant.isFor(w) && w.ranAt(grant.At.time()) })
+	askers := only(x.allJobs, func(w work) bool { return w.ranAt(grant.At.time()) })
 	return len(askers) > 0 && every(askers, func(asker work) bool {
-		return slices.ContainsFunc(x.allJobs, func(w work) bool {
-			return w.attempt == number && w.carried && w.name == asker.name && w.startedAt.Equal(asker.startedAt)
-		})
+		return slices.ContainsFunc(x.allJobs, func(w work) bool { return w.attempt == number && w.carried && w.name == asker.name })
 	})
 }
 

@@ -89,9 +89,8 @@ func (q *Inquiry) interests() []interest {
 		}
 		in := interest{scope: e.Scope, clock: e.clock, cadence: q.cadenceOf(e)}
 		in.provedByLong = in.hold != "" && q.ask.Policy.plain() && q.look.runs[in.last.Run].long()
-		if in.proof, in.seeking = in.unscheduledProof(); in.seeking {
-			in.against = in.yardstick(in.proof)
-		}
+		in.proof, in.seeking = in.unscheduledProof()
+		in.against = in.yardstick(in.proof)
 		interests = append(interests, in)
 	}
 	return interests
@@ -158,7 +157,7 @@ func (q *Inquiry) useOf(in *interest, run Run, note runNote, granted bool) reaso
 		return mayHoldGate
 	case granted && in.clock.grantOf(run.ID).drawsOnPool(q.now):
 		return chargeMayReturn
-	case granted && in.mayMeetRequest(in.clock.grantOf(run.ID)):
+	case granted && in.mayMeetRequest(*in.clock.grantOf(run.ID)):
 		return mayMeetRequest
 	case in.halfRead(run, granted):
 		return mayHideFailure

@@ -1,0 +1,107 @@
+package core
+
+import (
+	"testing"
+	"time"
+
+	"duegate/internal/rules/money"
+)
+
+func TestASpentPoolSaysWhatItAllows(t *testing.T) {
+	for name, c := range map[string]struct {
+		rules           Pool
+		cost            money.Amount
+		reason, warning string
+	}{
+		"a count":            {Pool{Limit: 2, Window: Day}, money.Dollar, "(2 in 1 day) has no run left", ""},
+		"a budget":           {Pool{Budget: 5 * money.Dollar, Window: 30 * Day, Monthly: true}, 3 * money.Dollar, "($5.00 a month) has $1.00 left", ""},
+		"too small a budget": {Pool{Budget: 5 * money.Dollar, Window: Day}, 6 * money.Dollar, "would reserve $6.00", "more than all of the pool"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(t)
+			s.usePool(c.rules)
+			s.usual.Cost, s.pool.Used, s.pool.Dollars = c.cost, 2, 4*money.Dollar
+			d := s.tick()
+			says(t, c.reason, d.Reason)
+			says(t, c.warning, d.Warnings...)
+		})
+	}
+}
+
+func TestACountIsChargedAndABudgetIsReserved(t *testing.T) {
+	for rules, charged := range map[Pool]int{{Limit: 2, Window: Day, Strict: true}: 1, {Budget: money.Dollar, Window: Day, Strict: true}: 0} {
+		s := newStage(t)
+		s.usePool(rules)
+		equal(t, "the code", s.tick().Code, FirstRun)
+		equal(t, "runs charged", s.pool.Used, charged)
+		equal(t, "reservations", len(s.w.Journal.Entries), 1-charged)
+	}
+}
+
+func TestARepeatedAskEntersNothing(t *testing.T) {
+	s := newStage(t)
+	s.usual.Cost = money.Dollar
+	run := s.begin(schedule)
+	s.ask(run)
+	heldUntil := s.w.Journal.Entries[0].HeldUntil
+	s.w.Journal.Tallies, s.unlisted[run.ID] = nil, true
+	s.wait(time.Hour)
+	s.ask(run)
+	equal(t, "the reservation's end", s.w.Journal.Entries[0].HeldUntil, heldUntil)
+	equal(t, "tallies", len(s.w.Journal.Tallies), 0)
+}
+
+func TestPushesGiveTheTickUntilACronDoesAndNeverSpeakForStarts(t *testing.T) {
+	s := keptStage(t, hourly)
+	s.play("push", success)
+	s.play("push", skipped)
+	equal(t, "the tick in seconds", s.w.Journal.Tallies[0].Tick, 3600)
+	equal(t, "the quiet time", s.w.Journal.Tallies[0].Quiet, 0)
+}
+
+func TestAReRunReadsItsOwnJobsOnlyToFreeItsOwnReservation(t *testing.T) {
+	budget := Pool{Budget: money.Dollar, Window: Day}
+	for name, c := range map[string]struct {
+		rules Pool
+		entry money.Entry
+		reads bool
+	}{
+		"its earlier attempt's": {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}, HeldUntil: 1}, true},
+		"with no budget":        {Pool{Limit: 1, Window: Day}, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}, HeldUntil: 1}, false},
+		"one that has ended":    {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}}, false},
+		"this attempt's":        {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 2}, HeldUntil: 1}, false},
+		"another run's":         {budget, money.Entry{Attempt: money.Attempt{Run: 9, Number: 1}, HeldUntil: 1}, false},
+	} {
+		s := newStage(t)
+		s.usePool(c.rules)
+		s.w.Journal.Entries = []money.Entry{c.entry}
+		q := s.inquire(s.again(s.begin(schedule)))
+		q.BeginLook()
+		equal(t, name, q.WantsOwnJobs(), c.reads)
+	}
+}
+
+func TestAnEarlierAttemptCostsOnlyTheGatesOfItsBranch(t *testing.T) {
+	s := newStage(t)
+	s.usePool(Pool{Budget: 5 * money.Dollar, Window: Day})
+	s.w.register(Gate{Job: "deploy", Branch: "release"})
+	run := s.begin(schedule)
+	s.ask(run)
+	s.ask(s.again(s.end(run, did(run, "audit", failure), did(run, "deploy", success))))
+	equal(t, "jobs entered", len(s.entry(run).Jobs), 1)
+}
+
+func TestAPoolRemembersOnlyAWindowThatEndedAndWasUsed(t *testing.T) {
+	thirtyDays := Pool{Budget: 9 * money.Dollar, Window: 30 * Day}
+	used := PoolUse{}.At(thirtyDays, opening)
+	used.Dollars = money.Dollar
+
+	monthly := thirtyDays
+	monthly.Monthly = true
+	changed := used.At(monthly, opening)
+	equal(t, "the month's end", changed.Ends, time.Date(2026, 4, 1, 0, 0, 0, 0, time.UTC))
+	equal(t, "past dollars, when the rules change", changed.PastDollars, 0)
+
+	idle := used.At(thirtyDays, used.Ends).At(thirtyDays, used.Ends.Add(30*Day))
+	equal(t, "past dollars, two windows on", idle.PastDollars, money.Dollar)
+}

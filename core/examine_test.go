@@ -1,0 +1,142 @@
+package core
+
+import (
+	"fmt"
+	"testing"
+	"time"
+)
+
+func TestWhenARefusedRunIsHeldToHaveIgnoredTheGate(t *testing.T) {
+	askedAndWorked := func(run Run) Job {
+		job := did(run, "audit", success)
+		job.StartedAt = run.StartedAt
+		return job
+	}
+	endedFirst := func(run Run) Job {
+		job := asked(run, "prepare")
+		job.CompletedAt = job.StartedAt
+		return job
+	}
+	for name, c := range map[string]struct {
+		step    string
+		jobs    func(run Run) []Job
+		ignored bool
+	}{
+		"another job asked":               {"", func(run Run) []Job { return []Job{asked(run, "gate"), did(run, "audit", success)} }, true},
+		"only its own job could have":     {"", func(run Run) []Job { return []Job{endedFirst(run), askedAndWorked(run)} }, false},
+		"its own job, but the step tells": {"Audit", func(run Run) []Job { return []Job{askedAndWorked(run)} }, true},
+	} {
+		s := newStage(t)
+		s.usual.Gate.Step = c.step
+		s.play(schedule, success)
+		run := s.begin(schedule)
+		s.ask(run)
+		s.deliver(s.end(run, c.jobs(run)...))
+		equal(t, name, s.clock("").ignored(), c.ignored)
+	}
+}
+
+func TestAReRunsWorkIsNotHeldAgainstTheRefusalOfItsFirstAttempt(t *testing.T) {
+	s := newStage(t)
+	s.play(schedule, success)
+	run := s.again(s.play(schedule, skipped))
+	s.deliver(s.end(run, did(run, "audit", success)))
+	equal(t, "ignored", s.clock("").ignored(), false)
+}
+
+func TestALoopIsNotHeldToTheRefusalOfAScope(t *testing.T) {
+	s := newStage(t)
+	s.selects("api")
+	s.play(schedule, success)
+	s.play(schedule, success)
+	equal(t, "the code", s.clock("api").LastCode, NotDue)
+	equal(t, "ignored", s.clock("api").ignored(), false)
+}
+
+func TestAForgottenRunIsNotKnownToHaveObeyed(t *testing.T) {
+	s := newStage(t)
+	s.play(schedule, success)
+	s.play(schedule, success)
+	run := s.begin(schedule)
+	s.ask(run)
+	g := s.w.Gates[0]
+	g.Runs, g.Forgotten = g.Runs[:2], g.Forgotten.with(run.ID)
+	run = s.end(run, did(run, "audit", skipped))
+	s.w.Apply(Listed(run), s.now)
+	s.deliver(run)
+	equal(t, "ignored", s.clock("").ignored(), true)
+}
+
+func TestAnUnfinishedRunGetsANoteOnlyForLegsThatAreStillToCome(t *testing.T) {
+	for _, open := range []bool{false, true} {
+		s := gated(t)
+		run := s.begin(schedule)
+		if s.show(run, did(run, "audit (a)", success)); open {
+			s.show(run, did(run, "audit (a)", success), going(run, "audit (b)"))
+		}
+		s.deliver(run)
+		_, noted := s.w.Gates[0].findNote(run.ID)
+		equal(t, "noted", noted, open)
+	}
+}
+
+func TestAGrantIsJudgedByNoLaterAttempt(t *testing.T) {
+	s := newStage(t)
+	run := s.again(s.play(schedule, skipped))
+	s.deliver(s.end(run, failedEarly(run, "audit")))
+	equal(t, "declined", s.clock("").grantOf(run.ID).Skipped, true)
+}
+
+func TestOnlyTheFinalViewOfARunHasTheLastWord(t *testing.T) {
+	s := newStage(t)
+	s.usePool(Pool{Limit: 1, Window: 7 * Day})
+	run := s.begin(schedule)
+	s.ask(run)
+	early := s.w.Observe(run, []Job{did(run, "audit (a)", skipped)})
+	s.w.Apply(early, s.now)
+	equal(t, "refunds before the run ends", len(s.w.TakeRefunds()), 0)
+	s.deliver(s.end(run, did(run, "audit (a)", skipped), failedEarly(run, "audit (b)")))
+	s.w.Apply(early, s.now)
+	equal(t, "declined", s.clock("").grantOf(run.ID).Skipped, false)
+}
+
+func TestALateWebhookClosesItsOwnAttemptAndNoLaterOne(t *testing.T) {
+	s := newStage(t)
+	s.selects("api")
+	first := s.begin(schedule)
+	s.ask(first)
+	first = s.end(first, asked(first, "gate"), did(first, "audit (a)", failure))
+	second := s.again(first)
+	s.ask(second)
+	s.show(second, did(second, "audit (a)", success))
+	s.wait(2 * time.Minute)
+	s.deliver(first)
+	equal(t, "the loop counts before its attempt is over", s.status("audit", "api").LastRunAt != nil, false)
+
+	s.w.Gates[0].Runs[0].Examined = 0
+	s.show(second, going(second, "audit (a)"))
+	s.deliver(first)
+	equal(t, "the attempt examined", s.w.Gates[0].note(first.ID).Examined, 1)
+}
+
+func TestAJobWithNoConclusionYetLeavesALoopUndecided(t *testing.T) {
+	s := newStage(t)
+	s.selects("api")
+	run := s.begin(schedule)
+	s.ask(run)
+	s.deliver(s.end(run, did(run, "audit (a)", success), did(run, "audit (b)", "")))
+	equal(t, "the attempt examined", s.w.Gates[0].note(run.ID).Examined, 0)
+	equal(t, "outcomes", len(s.clock("api").Outcomes), 0)
+}
+
+func TestAnUnfinishedRunWithNoStartMayBeOfAnyAge(t *testing.T) {
+	run := Run{Status: "queued", UpdatedAt: opening.Add(-Day)}
+	equal(t, "its newest anchor", run.newestAnchor(opening), opening)
+}
+
+func TestOnlyAJobThatHadARunnerCanHaveLostItsSteps(t *testing.T) {
+	for _, hadRunner := range []bool{false, true} {
+		jobs := Gate{Job: "audit"}.workIn(Run{}, []Job{{Name: "audit", Conclusion: success, HadRunner: hadRunner}})
+		equal(t, fmt.Sprint("with a runner: ", hadRunner), jobs[0].doubtful, hadRunner)
+	}
+}

@@ -1,0 +1,202 @@
+package core
+
+import (
+	"slices"
+	"testing"
+	"time"
+)
+
+// looking has read the first page.
+func (s *stage) looking() *Inquiry {
+	q := s.inquire(s.begin(schedule))
+	q.SetPauses(nil)
+	q.Take(s.fetch(q.Wants()[0]))
+	return q
+}
+
+func TestARateLimitEndsTheLook(t *testing.T) {
+	s := newStage(t)
+	s.unasked(schedule, success)
+	newer := s.unasked(schedule, success)
+	s.faults[jobsIn(newer)] = &Fault{FaultRateLimited, "slow down"}
+	equal(t, "the code", s.tick().Code, HistoryUnreadable)
+	s.wantReads(page(1), jobsIn(newer))
+}
+
+func TestAReadThatWasNeverBegunIsAGap(t *testing.T) {
+	s := newStage(t)
+	oldest, proof := s.unasked(schedule, success), s.unasked(schedule, success)
+	s.unasked(schedule, success)
+	q := s.looking()
+	q.Take(Fact{Read: jobsIn(oldest), Fault: &Fault{FaultRateLimited, "slow down"}})
+	q.Take(s.fetch(jobsIn(proof)))
+	says(t, "slow down", s.satisfy(q).Decide().Warnings...)
+}
+
+func TestAGapNamesGitHubsFirstFaultBeforeTheBudget(t *testing.T) {
+	denied, passing := &Fault{FaultDenied, "denied"}, &Fault{FaultPassing, "passing"}
+	late, spent := &Fault{FaultOutOfBudget, "late"}, &Fault{FaultOutOfBudget, "spent"}
+	deleted := &Fault{FaultNotFound, "deleted"}
+	for faults, want := range map[[2]*Fault]*Fault{
+		{late, passing}: passing, {passing, late}: passing, {denied, passing}: denied, {late, spent}: late, {late, deleted}: late,
+	} {
+		s := newStage(t)
+		s.usual.Force, s.unlisted = true, map[int64]bool{1: true, 2: true}
+		s.tick()
+		s.tick()
+		s.usual.Force = false
+		q := s.looking()
+		for i, read := range q.Wants() {
+			q.Take(Fact{Read: read, Fault: faults[i]})
+		}
+		says(t, "not read: "+want.Cause, s.satisfy(q).Decide().Warnings...)
+	}
+}
+
+func TestARunWithNoTimeSaysNothingOfHowFarTheListingHasGone(t *testing.T) {
+	for pageSize, want := range map[int]bool{1: true, 2: false} {
+		s := newStage(t)
+		q := s.inquire(Run{ID: 9})
+		q.BeginLook()
+		runs := []Run{{ID: 2, CreatedAt: s.now.Add(-8 * Day)}, {ID: 1}}
+		equal(t, "it wants another page", q.SawPage(newest(runs, pageSize)), want)
+	}
+}
+
+func TestARunOnTwoPagesIsReadOnce(t *testing.T) {
+	s := newStage(t)
+	run := s.unasked(schedule, success)
+	q := s.looking()
+	q.Take(Fact{Read: page(2), Runs: []Run{run}})
+	equal(t, "reads wanted", len(q.Wants()), 1)
+}
+
+func TestTheListingStopsAtTheProofWhateverElseIsForced(t *testing.T) {
+	s := newStage(t)
+	s.pageSize, s.usual.Candidates = 2, []Candidate{{}, {Scope: "api", Force: true}}
+	s.unasked(schedule, success)
+	proof := s.unasked(schedule, success)
+	s.ask(s.begin(schedule))
+	s.wantReads(page(1), jobsIn(proof))
+}
+
+func TestAnUnlistedGrantIsReadOnlyIfItCouldMeetAnOpenRequest(t *testing.T) {
+	for name, c := range map[string]struct {
+		forRequest, met bool
+		want            Code
+	}{
+		"granted for the request": {true, false, NotDue},
+		"granted before it":       {false, false, Requested},
+		"another run has met it":  {true, true, Due},
+	} {
+		s := gated(t)
+		s.request()
+		run := s.begin(schedule)
+		s.ask(run)
+		s.end(run, did(run, "audit", success))
+		s.unlisted[run.ID], s.clock("").grantOf(run.ID).ForRequest = true, c.forRequest
+		s.wait(7 * time.Hour)
+		s.deliver(s.unasked(schedule, success))
+		if c.met {
+			s.usual.Force = true
+			s.play(schedule, success)
+			s.usual.Force = false
+			s.wait(8 * Day)
+		}
+		equal(t, name, s.tick().Code, c.want)
+		equal(t, name+", and read", slices.Contains(s.reads, Read{ReadRun, run.ID}), c.want == NotDue)
+	}
+}
+
+func TestAReplayedLookThatDidNotSeeTheAskerSaysNothingOfIt(t *testing.T) {
+	s := newStage(t)
+	s.usual.Gate.Step = ""
+	run := s.begin(schedule)
+	lost := s.satisfy(s.inquire(run))
+	s.w = &Workflow{}
+	s.inquire(run).Resume(lost)
+	equal(t, "the asker", s.clock("").Asker, askerUnknown)
+}
+
+func TestTheAskingRunIsReadOnlyForWorkThatAnOpenCandidateCannotTrustYet(t *testing.T) {
+	for name, c := range map[string]struct {
+		scopes     []string
+		conclusion string
+		asker      asker
+		want       bool
+	}{
+		"its work":              {[]string{"open"}, success, askerUnknown, true},
+		"and then another's":    {[]string{"open", "forced"}, success, askerUnknown, true},
+		"only another's":        {[]string{"forced"}, success, askerUnknown, false},
+		"a skipped job":         {[]string{"open"}, skipped, askerUnknown, false},
+		"a job known to ask it": {[]string{"open"}, success, askerSame, false},
+	} {
+		s := newStage(t)
+		s.usual.Gate.Step, s.usual.Candidates = "", []Candidate{{Scope: "open"}, {Scope: "forced", Force: true}}
+		q := s.inquire(s.begin(schedule))
+		q.BeginLook()
+		s.clock("open").Asker = c.asker
+		for _, scope := range c.scopes {
+			run := s.begin(schedule)
+			q.SawJobs(run, []Job{did(run, "audit (scoped: "+scope+")", c.conclusion)})
+		}
+		equal(t, name, q.WantsOwnJobs(), c.want)
+	}
+}
+
+func TestALookForNoCandidateStillTeachesTheClocks(t *testing.T) {
+	s := gated(t)
+	run := s.unasked(schedule, success)
+	s.selects()
+	q := s.inquire(s.begin(schedule))
+	q.BeginLook()
+	q.SawJobs(run, s.jobs[run.ID])
+	equal(t, "outcomes", len(s.clock("").Outcomes), 1)
+}
+
+func TestADeniedLookCountsOnlyForTheClocksThatNeededIt(t *testing.T) {
+	s := newStage(t)
+	s.play(schedule, success)
+	s.selects("", "new")
+	s.faults[page(1)] = &Fault{FaultDenied, "denied"}
+	s.ask(s.begin(schedule))
+	equal(t, "denied looks", [2]int{s.clock("").DeniedLooks, s.clock("new").DeniedLooks}, [2]int{0, 1})
+}
+
+func TestAYardstickIsSoughtOnce(t *testing.T) {
+	s := newStage(t)
+	weekly := s.usual.Policy
+	s.play("push", success)
+	s.play(schedule, skipped)
+	for _, conclusion := range []string{skipped, success} {
+		s.wait(Day)
+		s.usual.Policy.Interval = time.Hour
+		s.play(schedule, conclusion)
+		s.usual.Policy = weekly
+		s.play(schedule, skipped)
+		equal(t, "the code", s.clock("").LastCode, NotDue)
+		s.wantReads()
+	}
+}
+
+func TestAReRunDoesNotGiveUpOnItsOwnGrant(t *testing.T) {
+	s := newStage(t)
+	misnamed := s.begin(schedule)
+	s.ask(misnamed)
+	s.deliver(s.end(misnamed, did(misnamed, "other", success)))
+	run := s.begin(schedule)
+	s.ask(run)
+	s.unlisted[run.ID] = true
+	s.wait(7 * time.Hour)
+	equal(t, "the code", s.ask(s.again(run)).Only().Code, FirstRun)
+}
+
+func TestAGrantIsNotDatedByAnEarlierAttemptThatIsStillListed(t *testing.T) {
+	s := newStage(t)
+	first := s.play(schedule, failure)
+	s.wait(Day)
+	second := s.again(first)
+	s.runs[first.ID] = first
+	s.ask(second)
+	equal(t, "the grant's date", s.clock("").grantOf(first.ID).when(), stampOf(s.now))
+}

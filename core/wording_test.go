@@ -1,0 +1,57 @@
+package core
+
+import (
+	"testing"
+	"time"
+)
+
+func TestAFruitlessReRunDoesNotHideTheWorkThatCounts(t *testing.T) {
+	s := newStage(t)
+	run := s.again(s.unasked(schedule, success))
+	s.end(run, failedEarly(run, "audit"))
+	q := s.satisfy(s.inquire(s.begin(schedule)))
+	q.Decide()
+	says(t, `counts: "audit" did the work`, q.Explain()[1].Why)
+}
+
+func TestARunThatIsNoLongerWaitedForIsNamedOnlyWhenAnotherStarts(t *testing.T) {
+	s := newStage(t)
+	s.usual.Policy.Interval = time.Hour
+	s.usePool(Pool{Limit: 1, Window: 7 * Day})
+	s.tick()
+	s.wait(7 * time.Hour)
+	says(t, "", s.tick().Warnings...)
+	s.pool.Used = 0
+	says(t, "no longer waited for", s.tick().Warnings...)
+}
+
+func TestADoubtIsNamedOnlyIfTheAnswerTurnsOnIt(t *testing.T) {
+	s := newStage(t)
+	s.usual.Policy = Policy{Interval: time.Hour, Idle: []Rung{{Interval: 7 * Day}}}
+	s.play(schedule, success)
+	s.clock("").Outcomes[0].Doubtful = true
+	s.wait(Day)
+	says(t, "turns on a green job", s.tick().Warnings...)
+	equal(t, "the code", s.clock("").LastCode, Idle)
+
+	s = newStage(t)
+	s.usual.Policy.Retry = &Retry{Interval: time.Hour, Max: 1}
+	s.play(schedule, failure)
+	s.clock("").Doubted = stampOf(opening.Add(-time.Hour))
+	s.wait(Day)
+	says(t, "", s.tick().Warnings...)
+	equal(t, "the code", s.clock("").LastCode, Due)
+}
+
+func TestAReleaseSpeaksOfTheChecksThatRefusedIt(t *testing.T) {
+	r := Release{Branch: "main", Events: []string{"push"}}
+	results := []CheckResult{r.NoRun(Check{File: "a.yml"}), {File: "b.yml", Verdict: Pass}, r.NoRun(Check{File: "c.yml", Job: "audit"})}
+	equal(t, "the reason", Conclude(results).Reason, "Refused. a.yml: no finished push run on main covers these commits; "+
+		`c.yml: no finished push run on main covers these commits with a job "audit" that did its work.`)
+}
+
+func TestASpanIsInItsLargestUnit(t *testing.T) {
+	for d, want := range map[time.Duration]string{time.Hour: "1 hour", 36 * time.Hour: "1.5 days", 2 * time.Minute: "2 minutes", -Day: "0 seconds"} {
+		equal(t, d.String(), Span(d), want)
+	}
+}

@@ -1,0 +1,138 @@
+package core
+
+import (
+	"testing"
+	"time"
+)
+
+// reading is a run that a look has listed, and what a weekly clock knows. At first the run is a short tick of two days ago,
+// and the anchor a long one of yesterday.
+type reading struct {
+	run, anchor Run
+	note        runNote
+	gate        Gate
+	clock       *clock
+	others      []Run
+}
+
+func finishedRun(id int64, age, length time.Duration) Run {
+	began := opening.Add(-age)
+	return Run{ID: id, Attempt: 1, Event: schedule, Status: "completed", Branch: "main", CreatedAt: began, StartedAt: began, UpdatedAt: began.Add(length)}
+}
+
+func workOfRun(run Run) outcome {
+	return outcome{Run: run.ID, Attempt: 1, At: stampOf(run.StartedAt), Spent: true, Legs: 1, Scheduled: run.Event == schedule}
+}
+
+func (r *reading) reason(t *testing.T) reason {
+	s := newStage(t)
+	s.usual.Gate = r.gate
+	if r.anchor.ID != 0 {
+		r.clock.add(workOfRun(r.anchor))
+	}
+	g := s.w.register(r.gate)
+	g.Clocks[""], g.Runs = r.clock, []runNote{r.note}
+	q := s.inquire(Run{ID: 99, Event: schedule})
+	q.entries[0].open = true
+	q.BeginLook()
+	for _, run := range append(r.others, r.anchor) {
+		q.look.runs[run.ID] = run
+	}
+	return q.worthReading(r.run, q.interests())
+}
+
+func TestWhichRunsAreWorthReading(t *testing.T) {
+	type edit = func(*reading)
+	var (
+		newer    = func(r *reading) { r.run = finishedRun(5, time.Hour, time.Minute) }
+		long     = func(r *reading) { r.run.UpdatedAt = r.run.StartedAt.Add(time.Hour) }
+		pushed   = func(r *reading) { r.anchor.Event = "push" }
+		stepless = func(r *reading) { r.gate.Step = "" }
+		examined = func(r *reading) { r.note.Examined = 1 }
+		granted  = func(r *reading) {
+			r.note.Standing, r.note.AskedIn = grantedWhole, 1
+			r.clock.give(grant{Run: r.run.ID, State: ended, Told: answers{Granted: attempt(1)}})
+		}
+		knows = func(id int64, change func(*outcome)) edit {
+			return func(r *reading) {
+				o := workOfRun(r.run)
+				o.Run = id
+				change(&o)
+				r.clock.add(o)
+			}
+		}
+		ofFormat1 = func(o *outcome) { o.Legs, o.Scheduled = 0, false }
+		open      = func(o *outcome) { o.Open = true }
+	)
+	for name, c := range map[string]struct {
+		edits []edit
+		want  reason
+	}{
+		"older than the anchor":   {nil, notNeeded},
+		"older, and granted":      {[]edit{granted}, notNeeded},
+		"older, and still going":  {[]edit{func(r *reading) { r.run.Status = "in_progress" }}, notNeeded},
+		"older, with no creation": {[]edit{func(r *reading) { r.run.CreatedAt = time.Time{} }}, notNeeded},
+		"older, with no step":     {[]edit{stepless}, notNeeded},
+		"older, and half read":    {[]edit{knows(5, open)}, notNeeded},
+		"the anchor itself":       {[]edit{func(r *reading) { r.run, r.note.ID = r.anchor, r.anchor.ID }}, notNeeded},
+		"before a half-read anchor": {[]edit{func(r *reading) {
+			o := workOfRun(r.anchor)
+			o.Open, r.anchor = true, Run{}
+			r.clock.add(o)
+		}}, notNeeded},
+
+		"newer and long":                  {[]edit{newer, long}, mayMoveAnchor},
+		"newer and granted, with no step": {[]edit{newer, granted, stepless}, mayMoveAnchor},
+		"newer, but over an interval ago": {[]edit{func(r *reading) { r.run, r.anchor = finishedRun(5, 8*Day, time.Hour), Run{} }}, mayDateLastRun},
+		"forgotten":                       {[]edit{newer, long, func(r *reading) { r.note.Standing, r.note.AskedIn = forgotten, mostAttempts }}, wasRefusedRun},
+		"refused before the clock existed": {[]edit{newer, long, func(r *reading) {
+			r.note.Standing, r.note.AskedIn, r.clock.FirstAsked = refusedAll, 1, stampOf(opening)
+		}}, wasRefusedRun},
+
+		"untaken work of a job that asks":    {[]edit{stepless, examined, func(r *reading) { r.note.Untaken.Whole, r.clock.Asker = true, askerSame }}, alreadyExamined},
+		"a yardstick with uncounted legs":    {[]edit{pushed, examined, knows(5, ofFormat1)}, mayShowPartial},
+		"a yardstick with counted legs":      {[]edit{pushed, examined, knows(5, open)}, alreadyExamined},
+		"beside a run with uncounted legs":   {[]edit{pushed, examined, knows(4, ofFormat1)}, alreadyExamined},
+		"uncounted legs that measure nobody": {[]edit{examined, knows(5, ofFormat1)}, alreadyExamined},
+		"short, but a granted yardstick": {[]edit{pushed, granted, func(r *reading) {
+			r.others = []Run{finishedRun(3, 9*Day, time.Hour)}
+			r.clock.add(workOfRun(r.others[0]))
+		}}, mayShowPartial},
+	} {
+		r := &reading{
+			run: finishedRun(5, 2*Day, time.Minute), anchor: finishedRun(7, Day, time.Hour), note: runNote{ID: 5, At: stampOf(opening)},
+			gate: Gate{Job: "audit", Step: "Audit", Branch: "main"}, clock: &clock{FirstAsked: stampOf(opening.Add(-30 * Day))},
+		}
+		for _, change := range c.edits {
+			change(r)
+		}
+		equal(t, name, r.reason(t), c.want)
+	}
+}
+
+func TestAHalfReadFailureBehindANewerOneCallsForALook(t *testing.T) {
+	s := newStage(t)
+	s.usual.Policy.Retry = &Retry{Interval: Day, Max: 3}
+	s.play(schedule, failure)
+	s.deliver(s.unasked(schedule, failure))
+	s.clock("").Outcomes[0].Open = true
+	equal(t, "the source", s.tick().Source, FromGitHub)
+}
+
+func TestATickThatBeganBeforeAPushButAskedAfterItMayShowItPartial(t *testing.T) {
+	s := newStage(t)
+	s.play(schedule, success)
+	s.wait(8 * Day)
+	tick, push := s.begin(schedule), s.begin("push")
+	s.unlisted[tick.ID] = true
+	s.ask(tick)
+	s.deliver(s.end(push, did(push, "audit", success)))
+	equal(t, "the source", s.tick().Source, FromGitHub)
+}
+
+func TestNoGrantUndoesTheSkipOfAClockThatIsDue(t *testing.T) {
+	s := newStage(t)
+	s.usual.Policy.Retry = &Retry{Interval: Day, Max: 3}
+	q := s.inquire(s.begin(schedule))
+	equal(t, "it may undo a skip", q.mayUndoSkip(grant{Run: 7, At: stampOf(s.now)}, q.cadenceOf(q.entries[0])), false)
+}
