@@ -93,15 +93,14 @@ func TestAnEarlierAttemptCostsOnlyTheGatesOfItsBranch(t *testing.T) {
 
 func TestAPoolRemembersOnlyAWindowThatEndedAndWasUsed(t *testing.T) {
 	thirtyDays := Pool{Budget: 9 * money.Dollar, Window: 30 * Day}
-	used := PoolUse{}.At(thirtyDays, opening)
-	used.Dollars = money.Dollar
-
 	monthly := thirtyDays
 	monthly.Monthly = true
-	changed := used.At(monthly, opening)
-	equal(t, "the month's end", changed.Ends, time.Date(2026, 4, 1, 0, 0, 0, 0, time.UTC))
-	equal(t, "past dollars, when the rules change", changed.PastDollars, 0)
+	used := PoolUse{}.At(monthly, opening)
+	used.Dollars = money.Dollar
 
-	idle := used.At(thirtyDays, used.Ends).At(thirtyDays, used.Ends.Add(30*Day))
+	changed := used.At(thirtyDays, opening)
+	equal(t, "the window, when the rules change", changed, PoolUse{}.At(thirtyDays, opening))
+
+	idle := used.At(monthly, used.Ends).At(monthly, used.Ends.Add(30*Day))
 	equal(t, "past dollars, two windows on", idle.PastDollars, money.Dollar)
 }
