@@ -94,7 +94,10 @@ func (r *repo) ledgerOf(name clockName) *ledger {
 // lapse forgets what the store held of a clock, if that may have expired.
 func (r *repo) lapse(l *ledger) {
 	if age, life := r.now-l.lastAsk.from+blur, clockLife(r.reachOf(l)); l.exists && age >= life {
-		l.retained, l.vague = retained{}, age < life+2*timeAllowed
+		had := l.retained
+		if l.retained, l.vague = (retained{}), age < life+2*timeAllowed; l.vague {
+			l.requested, l.requestDone = had.requested, had.requestDone // An ask may have read it just in time.
+		}
 	}
 }
 
