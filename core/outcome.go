@@ -113,6 +113,12 @@ func (t track) yardstick(of outcome) (largest outcome) {
 	return largest
 }
 
+// finishedYardstick is the newest scheduled real run before an outcome that was seen to its end. Nothing older can matter.
+func (t track) finishedYardstick(of outcome) outcome {
+	t.outcomes = only(t.outcomes, func(o outcome) bool { return !o.Open })
+	return t.yardstick(of)
+}
+
 // mayBePartial is false of what a cron started, which may shrink its own matrix.
 func (o outcome) mayBePartial() bool { return !o.Scheduled && !o.legsUnknown() }
 

@@ -53,3 +53,18 @@ func TestAnOverrideDoesNotHideThatAClockIsOverdue(t *testing.T) {
 	s.w.SetOverride(&Override{Interval: Day}, s.now)
 	equal(t, "the health", s.status("audit", "").Health, HealthOverdue)
 }
+
+func TestARequestThatWasMetUnderAnOverrideStaysMetWhenItEnds(t *testing.T) {
+	s := newStage(t)
+	s.usual.Policy.Interval = 60 * Day
+	whole := s.begin(schedule)
+	s.ask(whole)
+	s.deliver(s.end(whole, did(whole, "audit (1)", success), did(whole, "audit (2)", success)))
+	s.wait(40 * Day)
+	s.w.SetOverride(&Override{Interval: 7 * Day}, s.now)
+	s.request()
+	s.play("push", success)
+	equal(t, "under the override", s.tick().Code, NotDue)
+	s.w.SetOverride(nil, s.now)
+	equal(t, "after it", s.tick().Code, NotDue)
+}

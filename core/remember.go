@@ -54,6 +54,9 @@ func (q *Inquiry) rememberRun() {
 func (q *Inquiry) rememberAsk(e *entry) {
 	c, ask, now := e.clock, q.ask, stampOf(q.now)
 	c.Blocker = 0
+	if !e.cadence.requested {
+		c.Requested = 0 // An override may have made the run that met it count, and the override will end.
+	}
 	switch e.code {
 	case InFlight:
 		c.Blocker = e.flight.blocker

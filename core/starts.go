@@ -146,7 +146,7 @@ func (c *clock) refusesUntil(p Policy) time.Time {
 		shortest = min(shortest, p.Retry.Interval)
 	}
 	proof, unscheduled := at.unscheduledProof()
-	if at.requested || unscheduled && !at.yardstick(proof).Spent && c.Sought != proof.Run {
+	if at.requested || unscheduled && !at.finishedYardstick(proof).Spent && c.Sought != proof.Run {
 		due = time.Time{}
 	}
 	held := c.brake(p, at.last.At).until

@@ -41,7 +41,7 @@ func (q *Inquiry) callsForLook(e *entry) bool {
 	switch {
 	case at.hold == "":
 		return true
-	case unscheduled && !at.yardstick(proof).Spent && e.clock.Sought != proof.Run:
+	case unscheduled && !at.finishedYardstick(proof).Spent && e.clock.Sought != proof.Run:
 		return true
 	case q.ask.Policy.Retry != nil && at.newest(func(o outcome) bool { return o.Open && o.At >= at.since }).Open:
 		return true
@@ -54,7 +54,7 @@ func (q *Inquiry) unexamined(g grant) bool { return g.Run != q.ask.RunID && !q.g
 // mayUndoSkip tells whether a granted run that nobody has examined could show that a clock which holds is due after all.
 func (q *Inquiry) mayUndoSkip(g grant, at cadence) bool {
 	if proof, unscheduled := at.unscheduledProof(); unscheduled && q.gate.note(g.Run).Scheduled {
-		if g.when() >= at.yardstick(proof).At && (g.Run < proof.Run || g.when() <= proof.At) {
+		if g.when() >= at.finishedYardstick(proof).At && (g.Run < proof.Run || g.when() <= proof.At) {
 			return true // It may have run more legs than the proof did.
 		}
 	}
@@ -90,7 +90,7 @@ func (q *Inquiry) interests() []interest {
 		in := interest{scope: e.Scope, clock: e.clock, cadence: q.cadenceOf(e)}
 		in.provedByLong = in.hold != "" && q.ask.Policy.plain() && q.look.runs[in.last.Run].long()
 		in.proof, in.seeking = in.unscheduledProof()
-		in.against = in.yardstick(in.proof)
+		in.against = in.finishedYardstick(in.proof)
 		interests = append(interests, in)
 	}
 	return interests

@@ -136,3 +136,22 @@ func TestNoGrantUndoesTheSkipOfAClockThatIsDue(t *testing.T) {
 	q := s.inquire(s.begin(schedule))
 	equal(t, "it may undo a skip", q.mayUndoSkip(grant{Run: 7, At: stampOf(s.now)}, q.cadenceOf(q.entries[0])), false)
 }
+
+func TestAHalfSeenTickDoesNotEndTheSearchForAYardstick(t *testing.T) {
+	s := newStage(t)
+	whole := s.begin(schedule)
+	s.end(whole, did(whole, "audit (1)", success), did(whole, "audit (2)", success))
+	half := s.begin(schedule)
+	s.show(half, did(half, "audit (1)", success), going(half, "audit (2)"))
+	s.wait(time.Hour)
+	s.tick()
+	equal(t, "the outcomes known", len(s.clock("").Outcomes), 1)
+
+	push := s.begin("push")
+	s.deliver(s.end(push, did(push, "audit (1)", success)))
+	s.wait(time.Hour)
+	decision := s.tick()
+	equal(t, "the push is the last real run", *decision.LastRunID == push.ID, false)
+	s.tick()
+	s.wantReads()
+}
