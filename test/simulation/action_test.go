@@ -43,7 +43,8 @@ func (r *repo) insist(a *attempt, scopes []string) []string {
 	}
 	for range 3 {
 		if answer, c := r.ask(a, scopes, false); !c.crashed && !c.meets(crash) {
-			if c.lastRead == 0 || slices.Contains(c.met, landedConflict) && !c.stored {
+			landed := slices.Contains(c.met, landedConflict) || slices.Contains(c.met, landedFailed)
+			if c.lastRead == 0 || landed && !c.stored {
 				a.unheard = append(a.unheard, scopes...)
 			}
 			return answer.Selected

@@ -7,6 +7,8 @@ const (
 	grantLife    = 6 * time.Hour
 	grantsKept   = 20
 	outcomesKept = 20
+	// gapsSurelyKept is half of the eight spans in which a clock keeps the runs that it has answered.
+	gapsSurelyKept = 4
 	// A job that skipped a step and lasted less than briefJob is no evidence. One over longJob can be seen to ignore the gate.
 	briefJob = time.Minute
 	longJob  = 2 * time.Minute

@@ -63,9 +63,7 @@ func (r *repo) noteDeeds(a *attempt) {
 	}
 	for _, scope := range a.run.scopes {
 		l := r.ledgerOf(clockName{a.run.branch, scope})
-		if last, stored := l.lastReply(a); stored && !last.granted && l.worked(a, longJob-blur) {
-			l.ignoredUntil = max(l.ignoredUntil, a.done)
-		}
+		l.noteIgnoring(a, a.done)
 		if d := r.deedIn(a, scope); d.spentAt != never || d.failed() {
 			i := len(l.deeds)
 			for i > 0 && l.deeds[i-1].start > a.start {
@@ -73,6 +71,13 @@ func (r *repo) noteDeeds(a *attempt) {
 			}
 			l.deeds = slices.Insert(l.deeds, i, d)
 		}
+	}
+}
+
+// noteIgnoring enters an instant at which the service may learn that an attempt did work that it had been refused.
+func (l *ledger) noteIgnoring(a *attempt, at instant) {
+	if last, stored := l.lastReply(a); stored && !last.granted && l.worked(a, longJob-blur) {
+		l.ignoredUntil = max(l.ignoredUntil, at)
 	}
 }
 

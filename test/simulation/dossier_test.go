@@ -45,8 +45,11 @@ func (k dossier) findable(d *deed) bool {
 
 // passedOver tells whether a look may take the attempt for a refused tick, since the only answers that were stored are refusals.
 func (k dossier) passedOver(a *attempt) bool {
-	return k.refusedEverything(a) && (!a.long() || !k.exists || k.firstAsk.to >= a.start)
+	return k.refusedEverything(a) && (!a.long() || k.newerThan(a))
 }
+
+// newerThan tells whether the clock may not have been there when the attempt asked.
+func (l *ledger) newerThan(a *attempt) bool { return !l.exists || l.firstAsk.to >= a.start }
 
 // blindSpot names what lets the service take an illusion for work, or is empty if nothing does.
 func (k dossier) blindSpot(d *deed) event {

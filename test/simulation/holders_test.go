@@ -80,13 +80,29 @@ func (v verdict) evidentRival() *attempt {
 		return nil
 	}
 	for a := range v.lately(v.now) {
-		if v.onFirstPage(a.run) && !v.everRefused(a.run) && !v.trimmed(a) && v.now-a.start+blur < v.holdLife() && slices.ContainsFunc(a.jobs, func(j *job) bool {
+		read := v.onFirstPage(a.run) && !v.everRefused(a.run) && !v.trimmed(a) && !v.takenAsRefused(a)
+		if read && v.now-a.start+blur < v.holdLife() && slices.ContainsFunc(a.jobs, func(j *job) bool {
 			return !j.idle && j.queued < v.since && j.end > v.now && slices.Contains(j.serves, v.Scope)
 		}) {
 			return a
 		}
 	}
 	return nil
+}
+
+// takenAsRefused tells whether the clock may take for refused an attempt of which only the answers about other scopes were
+// stored. It keeps few such gaps in its answers, and asks that are under way make gaps too.
+func (v verdict) takenAsRefused(a *attempt) bool {
+	gap := func(run *run) bool {
+		return len(v.replies[run]) == 0 && slices.ContainsFunc(v.ledgers, func(l *ledger) bool { return len(l.replies[run]) > 0 })
+	}
+	later := 0
+	for _, run := range v.runs[max(len(v.runs)-pageSize, 0):] {
+		if run.id > a.run.id && gap(run) {
+			later++
+		}
+	}
+	return v.refusedEverything(a) && v.newerThan(a) || gap(a.run) && later >= gapsSurelyKept
 }
 
 // rivalPromised tells whether another run's grant could be live, as far as the call could see.

@@ -31,7 +31,7 @@ type ledger struct {
 	deeds    []*deed
 	promises []*promise
 	replies  map[*run][]reply
-	// ignoredUntil is when a job last finished work that it had been refused.
+	// ignoredUntil is when work that had been refused last ended, or was delivered.
 	ignoredUntil instant
 	// vague is true once the clock has been asked about so near its expiry that it may or may not have gone.
 	vague bool
@@ -173,13 +173,15 @@ func (r *repo) noteRecorded(a *attempt, began instant) {
 		a.recorded = min(a.recorded, r.now)
 		d := l.deedOf(a)
 		// With no step, a run that holds no grant waits for a look to tell the asking job from the work.
-		if d != nil && read && r.counts(l, d) && (r.step || l.granted(a)) && !l.keeps(span{d.stored, d.stored}) {
+		// With few notes, it may be taken for a forgotten one.
+		if d != nil && read && r.counts(l, d) && (r.step && !r.forgetful() || l.granted(a)) && !l.keeps(span{d.stored, d.stored}) {
 			d.stored = r.now
 		}
 		if p := l.promiseTo(a.asking); p != nil && l.granted(a) {
 			p.settled = true
 		}
-		if last, stored := l.lastReply(a); stored && l.keeps(last.span) && !l.everGranted(a.run) && a.number == 1 && !l.worked(a, 0) {
+		telling := a.number == 1 && !a.run.fork
+		if last, stored := l.lastReply(a); telling && stored && l.keeps(last.span) && !l.everGranted(a.run) && !l.worked(a, 0) {
 			l.obeyed = max(l.obeyed, a.start)
 		}
 	}

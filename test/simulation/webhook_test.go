@@ -35,6 +35,9 @@ func (r *repo) deliver(a *attempt, payload core.Run) {
 	if r.tracing {
 		r.logf("%s: %v is delivered (met %q): %+v, error %v", r.name, a, c.met, receipt, err)
 	}
+	for _, l := range r.ledgers {
+		l.noteIgnoring(a, r.now)
+	}
 	if r.tally[deliveries]++; err == nil && !c.stale {
 		r.noteRecorded(a, c.began)
 		r.noteDelivered(a, c)
