@@ -75,7 +75,7 @@ func (e *exam) checkStore(ctx context.Context) {
 		e.warn("paused", "A pause holds jobs back.", "`duegate resume` ends it sooner.", held...)
 	}
 	if err := e.checkSpend(ctx, service); err != nil {
-		unreadable(err)
+		e.warn("prices-unchecked", fmt.Sprintf("The books cannot be read: %v.", err), "On DynamoDB, your AWS credentials must allow dynamodb:Query.")
 	}
 }
 

@@ -27,9 +27,9 @@ import (
 	"duegate/internal/testkit/shell"
 )
 
-// setupUseMoto points the SDK at moto, through a front that can refuse writes as IAM would.
-func setupUseMoto(t *testing.T) (moto *emulator.Moto, readOnly *atomic.Bool) {
-	moto, readOnly = emulator.StartMoto(t), new(atomic.Bool)
+// setupUseMoto points the SDK at moto, through a front that refuses the operation in denied as IAM would.
+func setupUseMoto(t *testing.T) (moto *emulator.Moto, denied *atomic.Value) {
+	moto, denied = emulator.StartMoto(t), new(atomic.Value)
 	for _, variable := range moto.Env() {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
@@ -39,16 +39,16 @@ func setupUseMoto(t *testing.T) (moto *emulator.Moto, readOnly *atomic.Bool) {
 		t.Fatal(err)
 	}
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if readOnly.Load() && strings.HasSuffix(r.Header.Get("X-Amz-Target"), "PutSecretValue") {
+		if _, operation, _ := strings.Cut(r.Header.Get("X-Amz-Target"), "."); operation == denied.Load() {
 			w.WriteHeader(http.StatusBadRequest)
-			fmt.Fprint(w, `{"__type": "AccessDeniedException", "Message": "not authorized to perform secretsmanager:PutSecretValue"}`)
+			fmt.Fprintf(w, `{"__type": "AccessDeniedException", "Message": "not authorized to perform %s"}`, denied.Load())
 			return
 		}
 		httputil.NewSingleHostReverseProxy(backend).ServeHTTP(w, r)
 	}))
 	t.Cleanup(front.Close)
 	t.Setenv("AWS_ENDPOINT_URL", front.URL)
-	return moto, readOnly
+	return moto, denied
 }
 
 func setupNewSecret(t *testing.T, moto *emulator.Moto, name string) (arn string) {
@@ -91,7 +91,7 @@ func setupClickThrough(tab context.Context, t *testing.T, address string) {
 }
 
 func TestIntegrationSetupAndDoctorOnAWS(t *testing.T) {
-	moto, readOnly := setupUseMoto(t)
+	moto, denied := setupUseMoto(t)
 	tab := browser.Start(t)
 
 	t.Run("from an empty secret to a clean bill of health", func(t *testing.T) {
@@ -132,22 +132,25 @@ func TestIntegrationSetupAndDoctorOnAWS(t *testing.T) {
 		before := len(moto.Calls())
 		w.start(doctor...).expect(0, "0 faults, 0 warnings")
 		for _, call := range moto.Calls()[before:] {
-			if !slices.Contains([]string{"GetSecretValue", "GetItem", "Scan"}, call.Operation) {
+			if !slices.Contains([]string{"GetSecretValue", "GetItem", "Scan", "Query"}, call.Operation) {
 				t.Errorf("doctor called %s", call.Operation)
 			}
 		}
+		denied.Store("Query") // The first release's doctor did without it.
+		w.start(doctor...).expect(0, "0 faults, 1 warning", "dynamodb:Query")
+		denied.Store("nothing")
 		w.env["DUEGATE_GITHUB_TOKEN"], w.env["DUEGATE_WEBHOOK_SECRET"] = sandbox.PlainToken, sandbox.WebhookSecret
 		w.start("doctor", "--secret-arn", setupNewSecret(t, moto, "unfilled")).expect(1, "secret-empty")
 	})
 
 	t.Run("a write that IAM refuses", func(t *testing.T) {
 		w, arn := setupNewWorld(t), setupNewSecret(t, moto, "guarded")
-		readOnly.Store(true)
+		denied.Store("PutSecretValue")
 		r := w.start("setup", "--personal", "--url", setupService, "--secret-arn", arn)
 		setupClickThrough(tab, t, r.page())
 		finish := setupResumeCommand.FindStringSubmatch(setupSee(tab, t, "problem"))[1]
 		r.expect(1, "AccessDeniedException", finish)
-		readOnly.Store(false)
+		denied.Store("nothing")
 		w.start(strings.Fields(finish)...).expect(0, "Install the App")
 		w.start("doctor", "--secret-arn", arn).expect(1, "holds the key of App 31", "installation-missing")
 	})
