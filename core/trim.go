@@ -42,7 +42,7 @@ func (c *clock) trim(d depth, now time.Time) {
 		c.Requested = 0 // The grant that shows it done will not be kept for ever.
 	}
 	if old := len(c.Grants) - d.history; old > 0 {
-		awaited := only(c.Grants[:old], func(g grant) bool { return !g.Spent && g.live(true, c.reach(), now) })
+		awaited := only(c.Grants[:old], func(g grant) bool { return g.live(true, c.reach(), now) })
 		for _, g := range c.Grants[:old] {
 			c.TrimmedTo = max(c.TrimmedTo, g.Run)
 		}

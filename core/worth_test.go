@@ -155,3 +155,19 @@ func TestAHalfSeenTickDoesNotEndTheSearchForAYardstick(t *testing.T) {
 	s.tick()
 	s.wantReads()
 }
+
+func TestAHalfSeenTickKeepsItsGrantUntilItHasShownAllItsLegs(t *testing.T) {
+	s := newStage(t)
+	slow := s.begin(schedule)
+	s.ask(slow)
+	s.show(slow, did(slow, "audit (1)", success), going(slow, "audit (2)"))
+	s.wait(time.Hour)
+	s.tick()
+	s.usual.BypassEvents = []string{"push"}
+	for range keptHistory {
+		s.play("push", success)
+	}
+	s.w.trim(fullDepth(pageOfNotes), s.now)
+	s.deliver(s.end(slow, did(slow, "audit (1)", success), did(slow, "audit (2)", success)))
+	equal(t, "the last real run", *s.tick().LastRunID, slow.ID)
+}

@@ -25,7 +25,7 @@ func (v verdict) checkNothingHolds() {
 			break
 		}
 		live := age < grantLife || v.call.sound() && p.to < v.since
-		if live && !v.trimmed(p.attempt) && p.done > v.now && v.faces(p) {
+		if live && p.done > v.now && v.faces(p) {
 			v.fail(ruleExclusive, "%v still holds its grant of %s", p.attempt, show(p.from))
 		}
 	}
@@ -37,12 +37,6 @@ func (v verdict) checkNothingHolds() {
 		braked := a.run != b.run && v.faces(a) && v.faces(b) && v.mistaken(a) && v.mistaken(b)
 		v.require(!braked || v.now+blur >= v.dueAfter(b.start, v.interval), ruleHeld, "its last two grants can have shown no work")
 	}
-}
-
-// trimmed tells whether an attempt's grant has made way for later ones, as it may once some of its work is spent.
-func (v verdict) trimmed(a *attempt) bool {
-	old := v.promises[:max(len(v.promises)-grantsKept, 0)]
-	return v.worked(a, 0) && slices.ContainsFunc(old, func(p *promise) bool { return p.run == a.run })
 }
 
 // faces tells whether the answer must reckon with another run's grant.
@@ -80,7 +74,7 @@ func (v verdict) evidentRival() *attempt {
 		return nil
 	}
 	for a := range v.lately(v.now) {
-		read := v.onFirstPage(a.run) && !v.everRefused(a.run) && !v.trimmed(a) && !v.takenAsRefused(a)
+		read := v.onFirstPage(a.run) && !v.everRefused(a.run) && !v.takenAsRefused(a)
 		if read && v.now-a.start+blur < v.holdLife() && slices.ContainsFunc(a.jobs, func(j *job) bool {
 			return !j.idle && j.queued < v.since && j.end > v.now && slices.Contains(j.serves, v.Scope)
 		}) {
