@@ -83,9 +83,9 @@ func TestAStoreThatFailsLosesNoStartAndDoublesNone(t *testing.T) {
 		var group sync.WaitGroup
 		group.Go(func() { w.timer() })
 		time.Sleep(200 * time.Millisecond)
-		w.app.mu.Lock()
+		w.db.mu.Lock()
 		w.db.commitFault = func(context.Context) error { return errors.New("down") }
-		w.app.mu.Unlock()
+		w.db.mu.Unlock()
 		group.Wait()
 		w.db.commitFault = nil
 		w.startedRun()

@@ -65,6 +65,8 @@ type watchedStore struct {
 	trips                 atomic.Int32
 	latency               time.Duration
 	getFault, commitFault func(context.Context) error
+	// mu lets a test set commitFault while the service is at work.
+	mu sync.Mutex
 }
 
 func (s *watchedStore) Get(ctx context.Context, key store.Key) (store.Document, error) {
@@ -78,8 +80,11 @@ func (s *watchedStore) Get(ctx context.Context, key store.Key) (store.Document, 
 }
 
 func (s *watchedStore) Commit(ctx context.Context, writes ...store.Write) error {
-	if s.trips.Add(1); s.commitFault != nil {
-		return s.commitFault(ctx)
+	s.mu.Lock()
+	fault := s.commitFault
+	s.mu.Unlock()
+	if s.trips.Add(1); fault != nil {
+		return fault(ctx)
 	}
 	if err := s.wait(ctx); err != nil {
 		return err
