@@ -34,9 +34,11 @@ inputs:
   tick:
     description: How often the workflow fires, as a duration or as its crons, one a line. The cron that fired if blank.
   gated-events:
-    description: The only events that are gated, usually `schedule`. Every other event runs the job. All are gated if blank.
+    description: The events that are held back, or `all`. Every other event runs the job. `schedule` if blank.
   bypass-events:
-    description: Events that always run the job, or `none`. `workflow_dispatch` if blank.
+    description: Events that always run the job, or `none`. If only this is given, every other event is gated.
+  counted-events:
+    description: Other events on which the job does the same work as on the cron, so that their runs count too; or `all`.
   force:
     description: "`true` runs the job whatever its history."
   peek:
@@ -46,7 +48,7 @@ inputs:
   max-retries:
     description: How many failures in a row get `retry-interval`. Three if blank.
   failure-interval:
-    description: The interval that applies once the job has failed `failure-limit` times in a row, until it succeeds.
+    description: The interval that applies once the job has failed `failure-limit` times in a row, until it succeeds. If blank, a job that keeps dying before its work is tried daily; `0` tries it on every tick.
   failure-limit:
     description: How many failures in a row bring on `failure-interval`. Three if blank.
   idle-interval:
@@ -124,6 +126,15 @@ outputs:
   last_success_sha:
     description: The commit of the last successful run, as a base for incremental work.
     value: ${{ steps.answer.outputs.last_success_sha }}
+  last_success_run_id:
+    description: The id of the last successful run, to fetch its artifacts by.
+    value: ${{ steps.answer.outputs.last_success_run_id }}
+  last_result:
+    description: How the work last ended, `success` or `failure`. Blank if it has never ended.
+    value: ${{ steps.answer.outputs.last_result }}
+  last_result_run_id:
+    description: The id of the run that gave `last_result`.
+    value: ${{ steps.answer.outputs.last_result_run_id }}
   next_due_at:
     description: When the job is next due.
     value: ${{ steps.answer.outputs.next_due_at }}
@@ -172,6 +183,7 @@ runs:
         DUEGATE_INPUT_TICK: ${{ inputs.tick }}
         DUEGATE_INPUT_GATED_EVENTS: ${{ inputs.gated-events }}
         DUEGATE_INPUT_BYPASS_EVENTS: ${{ inputs.bypass-events }}
+        DUEGATE_INPUT_COUNTED_EVENTS: ${{ inputs.counted-events }}
         DUEGATE_INPUT_FORCE: ${{ inputs.force }}
         DUEGATE_INPUT_PEEK: ${{ inputs.peek }}
         DUEGATE_INPUT_RETRY_INTERVAL: ${{ inputs.retry-interval }}

@@ -14,7 +14,8 @@ def is_answer($mode):
 
 def decision($run; $code; $reason): {
   should_run: $run, reason: $reason, interval_days: null, days_since: null, last_run_at: null, code: $code, scope: null,
-  next_due_at: null, last_run_id: null, last_success_sha: null, effective_interval_days: null, cadence_days: null,
+  next_due_at: null, last_run_id: null, last_success_sha: null, last_success_run_id: null, last_result: null, last_result_run_id: null,
+  effective_interval_days: null, cadence_days: null,
   source: "none", degraded: ($code != "bad_input"), warnings: []
 };
 

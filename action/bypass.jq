@@ -2,7 +2,7 @@
 
 # The names in gated-events, or nothing unless it is plainly a list of names: the service or the program judges the rest.
 def gated_events:
-  .gated_events | strings | ascii_downcase
+  (.gated_events // (select(.bypass_events == null) | "schedule")) | strings | ascii_downcase
   | (if startswith("[") then try fromjson else [entries] end)
   | select(. == ["none"] or length > 0 and all(type == "string" and test("\\A[a-z_]+\\z") and (IN("all", "none") | not)));
 

@@ -2,7 +2,8 @@
 
 def text_outputs: [
   "should_run", "reason", "code", "scope", "interval_days", "effective_interval_days", "cadence_days", "days_since",
-  "last_run_at", "last_run_id", "last_success_sha", "next_due_at", "source", "degraded", "verdict"
+  "last_run_at", "last_run_id", "last_success_sha", "last_success_run_id", "last_result", "last_result_run_id",
+  "next_due_at", "source", "degraded", "verdict"
 ];
 
 def list_outputs: ["warnings", "selected", "decisions", "workflows"];

@@ -1,8 +1,8 @@
 # From the action's inputs to a request. Values stay text: the service and the program read them.
 
 def policy_fields: [
-  "job", "step", "interval", "interval_days", "branch", "tick", "gated_events", "bypass_events", "force", "peek",
-  "retry_interval", "max_retries", "failure_interval", "failure_limit", "idle_interval", "pool", "cost", "start_cron"
+  "job", "step", "interval", "interval_days", "branch", "tick", "gated_events", "bypass_events", "counted_events",
+  "force", "peek", "retry_interval", "max_retries", "failure_interval", "failure_limit", "idle_interval", "pool", "cost", "start_cron"
 ];
 
 def inputs_of_mode: {

@@ -35,29 +35,33 @@ func (k checkup) orForget(text string) Advice {
 		q(k.workflow.Repository), q(k.workflow.File), q(k.gate.JobPattern()), q(k.gate.StepName()), q(k.gate.Branch), q(k.scope))}
 }
 
-func (c *clock) overdueRemedy() Advice {
+func (k checkup) overdueRemedy() Advice {
+	c, cause, grants := k.clock, k.clock.cause(), k.clock.countedGrants()
+	judged := newest(only(grants, grant.judged), 1)
 	var text string
 	switch {
-	case c.Starved > c.LastAsked:
+	case c.Starved > cause.At:
 		text = fmt.Sprintf("The pool %q is spent before this job's start comes: raise the pool, or move `start_cron` earlier in the window.", c.Pool)
 	case c.Blocker != 0:
 		return about(c.Blocker, "Run %d holds the gate: see whether it is stuck or awaits approval.")
-	case c.LastCode == InFlight: // Format 1 kept neither the run nor the pool.
+	case cause.Code == InFlight: // Format 1 kept neither the run nor the pool.
 		text = "A run holds the gate: look for one that is stuck or awaits approval."
-	case c.LastCode == PoolSpent:
+	case cause.Code == PoolSpent:
 		text = "Its pool"
 		if c.Pool != "" {
 			text = fmt.Sprintf("The pool %q", c.Pool)
 		}
 		text += " is spent before this job asks: raise the pool, or move the cron earlier in the window."
-	case c.LastCode == Contended:
+	case cause.Code == Contended:
 		text = "The store is too slow for the runs that ask at once: spread their crons, or give the store more capacity."
-	case c.LastCode == Deferred:
+	case cause.Code == Deferred:
 		text = "It waits in the line: raise `limit`, or tick more often."
-	case c.LastCode == Paused:
+	case len(judged) > 0 && judged[0].Doubt == doubtApproval && judged[0].when() > k.last.At:
+		return about(judged[0].Run, "In run %d, %s.", k.gate.remedy(judged[0], k.scope))
+	case c.LastCode == Paused && (len(grants) == 0 || grants[len(grants)-1].Spent):
 		text = "It should run on the first tick that is not paused."
-	case len(c.Grants) > 0:
-		return about(c.Grants[len(c.Grants)-1].Run, "No real run has been recorded since: check run %d, and the webhook with `duegate doctor`.")
+	case len(grants) > 0:
+		return about(grants[len(grants)-1].Run, "No real run has been recorded since: check run %d, and the webhook with `duegate doctor`.")
 	default:
 		text = "No real run has been recorded since: check the workflow's runs, and the webhook with `duegate doctor`."
 	}
@@ -68,7 +72,7 @@ func (c *clock) overdueRemedy() Advice {
 func (s Status) hint() string {
 	text := s.Override.sentence()
 	if p := s.Pause; p != nil {
-		text = fmt.Sprintf("Paused until %s: %s. `%s` ends it sooner.", moment(p.Until), p.Reason, s.resumeCommand()) + text
+		text = fmt.Sprintf("%s `%s` ends it sooner.", p.sentence(), s.resumeCommand()) + text
 	}
 	return strings.TrimSpace(text + " " + s.Advice.Text + " " + s.Advice.Command)
 }

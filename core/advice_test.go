@@ -14,7 +14,7 @@ func TestAnOverdueClockIsToldWhatItWaitsFor(t *testing.T) {
 		"too slow":            {LastCode: Contended},
 		"the workflow's runs": {LastCode: Due},
 	} {
-		if got := c.overdueRemedy().Text; !strings.Contains(got, want) {
+		if got := (checkup{clock: &c}).overdueRemedy().Text; !strings.Contains(got, want) {
 			t.Errorf("%q lacks %q", got, want)
 		}
 	}

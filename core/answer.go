@@ -32,7 +32,15 @@ func (q *Inquiry) decision(e *entry) Decision {
 	d := newDecision(e.code, q.askedPolicy.Interval)
 	d.Scope, d.Reason, d.Warnings = e.Scope, q.reason(e), append(d.Warnings, q.clockWarnings(e)...)
 	d.Warnings = append(d.Warnings, q.poolWarnings(e)...)
-	d.LastSuccessSHA = unlessZero(e.cadence.newest(outcome.succeeded).SHA)
+	good, result := e.cadence.newest(outcome.succeeded), e.cadence.result()
+	d.LastSuccessSHA, d.LastSuccessRunID = unlessZero(good.SHA), unlessZero(good.Run)
+	switch d.LastResultRunID = unlessZero(result.Run); {
+	case result.failed():
+		d.LastResult = new(failure)
+		d.Reason += fmt.Sprintf(" The work is red: run %d ended in %s.", result.Run, result.Failure)
+	case result.succeeded():
+		d.LastResult = new(success)
+	}
 	if d.EffectiveIntervalDays = days(q.ask.Policy.Interval); e.code == Bypassed {
 		return d
 	}
@@ -69,7 +77,7 @@ func (q *Inquiry) reason(e *entry) string {
 	case BackingOff:
 		return fmt.Sprintf("Backing off until %s, because %s.", moment(e.cadence.dueAt), failedInARow(e.cadence.failures))
 	case Paused:
-		return fmt.Sprintf("Paused until %s: %s.", moment(q.pause.Until), q.pause.Reason)
+		return q.pause.sentence()
 	case InFlight:
 		return fmt.Sprintf("Not running, because run %d is already doing the work.", e.flight.blocker)
 	case Unproven:
@@ -89,10 +97,13 @@ func (q *Inquiry) reason(e *entry) string {
 		return fmt.Sprintf("Running, because nothing proves a recent run: %s.", q.look.gap.Cause)
 	case Requested:
 		return fmt.Sprintf("Running, because an operator asked for a run at %s.", moment(e.clock.Requested.time()))
-	case FirstRun:
-		return fmt.Sprintf("Running, because no earlier real run of the job %s was found.", quoted(q.gate.JobPattern()))
 	}
-	if e.cadence.hold != "" || q.pause != nil || !e.cadence.last.Spent {
+	switch {
+	case e.cadence.mended.Spent && q.pause == nil:
+		return fmt.Sprintf("Running, to confirm that the work is mended: run %d succeeded by hand.", e.cadence.mended.Run)
+	case e.code == FirstRun:
+		return fmt.Sprintf("Running, because no earlier real run of the job %s was found.", quoted(q.gate.JobPattern()))
+	case e.cadence.hold != "" || q.pause != nil || !e.cadence.last.Spent:
 		return "Running, because this attempt holds a grant, and withdrawing it could not be stored."
 	}
 	return fmt.Sprintf("Due: %s.", q.standing(e.cadence))

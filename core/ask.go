@@ -1,7 +1,6 @@
 package core
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -18,12 +17,13 @@ type Ask struct {
 	Limit int
 	// Select is true for a select, whose candidates do not take the commit as their fingerprint.
 	Select bool
-	// An event bypasses the gate if it is in BypassEvents, or outside GatedEvents. A nil GatedEvents gates every event.
-	BypassEvents []string
-	GatedEvents  []string
-	// EventsDefaulted is true if the request gave neither list, so that it may be throttling an event by accident.
+	// Bypassing has the events that the gate does not hold back.
+	Bypassing Events
+	// EventsDefaulted is true if the request named no events, so that the reference's gate may be throttling one by accident.
 	EventsDefaulted bool
-	Force, Peek     bool
+	// IntervalFault says why the interval could not be read, if it could not. One of the Warnings then begins with it.
+	IntervalFault string
+	Force, Peek   bool
 	// Pool names the pool that pays for the grants, if any.
 	Pool string
 	// PoolRules are that pool's settings, which the service fills in.
@@ -74,16 +74,10 @@ func (a Ask) Stores() bool {
 }
 
 // Bypasses tells whether every candidate runs, whatever the history says.
-func (a Ask) Bypasses() bool { return a.Force || a.bypassingEvent() }
-
-func (a Ask) bypassingEvent() bool {
-	ungated := a.GatedEvents != nil && !slices.Contains(a.GatedEvents, a.trigger())
-	return !a.Peek && (ungated || slices.Contains(a.BypassEvents, a.trigger()))
-}
+func (a Ask) Bypasses() bool { return a.Force || !a.Peek && a.Bypassing.Has(a.trigger()) }
 
 func (a Ask) scheduled() bool {
-	dispatch := a.Event == "workflow_dispatch" || a.Event == "repository_dispatch"
-	return a.trigger() == schedule || dispatch && !a.Bypasses()
+	return a.trigger() == schedule || (a.Event == byHand || a.Event == outside) && !a.Bypasses()
 }
 
 // trigger is the event that the rules go by. A start stands in for the cron.

@@ -11,6 +11,8 @@ type doubt string
 
 const (
 	doubtUnreadable     doubt = "unreadable"
+	doubtApproval       doubt = "approval"
+	doubtUnfinished     doubt = "unfinished"
 	doubtOtherBranch    doubt = "other_branch"
 	doubtNoJob          doubt = "no_job"
 	doubtNoStep         doubt = "no_step"
@@ -53,9 +55,9 @@ type brake struct {
 
 func (b brake) on() bool { return !b.until.IsZero() }
 
-// brake is on while the last two grants are unproven and newer than the anchor.
-func (c *clock) brake(p Policy, anchor stamp) brake {
-	last := newest(c.Grants, 2)
+// brake is on while the last two grants are unproven and newer than the anchor and any mend by hand.
+func (c *clock) brake(p Policy, at cadence) brake {
+	last, anchor := newest(c.countedGrants(), 2), max(at.last.At, at.mended.At)
 	if len(last) < 2 || !every(last, func(g grant) bool { return g.Doubt != "" && g.when() > anchor }) {
 		return brake{}
 	}
@@ -71,6 +73,10 @@ func (g Gate) remedy(granted grant, scope string) string {
 	switch granted.Doubt {
 	case doubtUnreadable:
 		return "the run could not be read or did not finish: check that duegate may read this repository's Actions"
+	case doubtApproval:
+		return "the job was still waiting for approval: approve or reject the run, or take the reviewers off its environment"
+	case doubtUnfinished:
+		return "the job had not finished in time: see whether it is stuck, or waits for a runner"
 	case doubtNoJob:
 		if scope != "" {
 			return fmt.Sprintf("no job matched %s with this scope's \"(scoped: ...)\" marker: check `job` and the job's name", quoted(g.JobPattern()))

@@ -17,6 +17,8 @@ type cadence struct {
 	idle     bool
 	// requested is true while an operator waits for a run, which suspends every hold.
 	requested bool
+	// mended is the success by hand that the next tick should confirm, which suspends every hold too.
+	mended outcome
 	// failures are those that make it back off, newest first, or nil.
 	failures []outcome
 	// dueAt is zero if there has been no real run, and it is not backing off.
@@ -33,10 +35,20 @@ func (c *clock) cadence(p Policy, ch change, askingRun int64, now time.Time) cad
 	if p.Backoff != nil {
 		at.backOff(p, now)
 	}
-	if at.requested = c.requestOpen(p); at.requested && at.dueAt.After(c.Requested.time()) {
-		at.hold, at.idle, at.dueAt = "", false, c.Requested.time()
+	if at.mended = at.mend(); at.mended.Spent {
+		at.failures = nil
+		at.bringForward(at.mended.At)
+	}
+	if at.requested = c.requestOpen(p); at.requested {
+		at.bringForward(c.Requested)
 	}
 	return at
+}
+
+func (at *cadence) bringForward(to stamp) {
+	if at.dueAt.After(to.time()) {
+		at.hold, at.idle, at.dueAt = "", false, to.time()
+	}
 }
 
 func (at *cadence) followAnchor(p Policy, ch change, now time.Time) {
@@ -66,12 +78,12 @@ func (at *cadence) followAnchor(p Policy, ch change, now time.Time) {
 func (at *cadence) backOff(p Policy, now time.Time) {
 	failed := at.backedOff(*p.Backoff)
 	at.since = min(at.since, failed.since)
-	if len(failed.failures) < max(p.Backoff.Limit, 1) {
+	if len(failed.failures) < max(p.Backoff.Limit, 1) || p.backoffInterval() == 0 {
 		return
 	}
-	at.failures = failed.failures
-	at.dueAt = latest(at.dueAt, p.dueAfter(at.failures[0].At.time(), p.Backoff.Interval))
-	if at.hold == "" && now.Before(p.dueAfter(at.failures[0].At.time(), p.Backoff.Interval)) {
+	until := p.dueAfter(failed.failures[0].At.time(), p.backoffInterval())
+	at.failures, at.dueAt = failed.failures, latest(at.dueAt, until)
+	if at.hold == "" && now.Before(until) {
 		at.hold = BackingOff
 	}
 }

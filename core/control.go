@@ -14,8 +14,8 @@ type Override struct {
 	Until time.Time `cbor:"3,keyasint,omitzero"`
 }
 
-// overrideAt is nil if there is none, or it has ended.
-func (w *Workflow) overrideAt(now time.Time) *Override {
+// OverrideAt is nil if there is none, or it has ended.
+func (w *Workflow) OverrideAt(now time.Time) *Override {
 	if o := w.Override; o != nil && (o.Until.IsZero() || o.Until.After(now)) {
 		return o
 	}
@@ -32,7 +32,7 @@ func (w *Workflow) SetOverride(o *Override, now time.Time) (replaced bool) {
 			c.Reach = max(c.Reach, o.applyTo(c.Policy).Interval)
 		}
 	}
-	replaced, w.Override = w.overrideAt(now) != nil, o
+	replaced, w.Override = w.OverrideAt(now) != nil, o
 	return replaced
 }
 
@@ -57,9 +57,9 @@ func (o *Override) sentence() string {
 
 // standingOf is where a clock stands between asks, under the policy that it has stored.
 func (w *Workflow) standingOf(c *clock, now time.Time) (cadence, brake) {
-	p := w.overrideAt(now).applyTo(c.Policy)
+	p := w.OverrideAt(now).applyTo(c.Policy)
 	at := c.cadence(p, c.Change, 0, now)
-	return at, c.brake(p, at.last.At)
+	return at, c.brake(p, at)
 }
 
 // Request makes the clocks that match due until a run that is granted from now on has done the work. It returns how many.

@@ -10,7 +10,7 @@ func (q *Inquiry) Decide() Selection {
 		if e.open && q.look != nil {
 			q.giveUpOnUnread(e)
 		}
-		e.flight, e.brake = q.flightOf(e, going), e.clock.brake(q.ask.Policy, e.cadence.last.At)
+		e.flight, e.brake = q.flightOf(e, going), e.clock.brake(q.ask.Policy, e.cadence)
 		e.code = q.codeOf(e)
 	}
 	q.selected = q.pick()
@@ -53,9 +53,22 @@ func (q *Inquiry) holds(e *entry) bool {
 func (q *Inquiry) giveUpOnUnread(e *entry) {
 	for i, g := range e.clock.Grants {
 		if g.Run != q.ask.RunID && !q.live(g) {
-			e.clock.Grants[i].giveUp()
+			e.clock.Grants[i].giveUp(q.whyUnjudged(g.Run))
 		}
 	}
+}
+
+func (q *Inquiry) whyUnjudged(run int64) doubt {
+	waits := func(o Observation) bool {
+		return o.run.ID == run && slices.ContainsFunc(o.allJobs, func(w work) bool { return w.awaitsApproval })
+	}
+	switch {
+	case q.look.runs[run].awaitsApproval() || slices.ContainsFunc(q.look.read, waits):
+		return doubtApproval
+	case q.seenUnfinished(run):
+		return doubtUnfinished
+	}
+	return doubtUnreadable
 }
 
 // Unstored is the answer to give in place of Decide's, if the workflow could not be stored after it.

@@ -62,6 +62,9 @@ type Decision struct {
 	NextDueAt             *time.Time `json:"next_due_at"`
 	LastRunID             *int64     `json:"last_run_id"`
 	LastSuccessSHA        *string    `json:"last_success_sha"`
+	LastSuccessRunID      *int64     `json:"last_success_run_id"`
+	LastResult            *string    `json:"last_result"`
+	LastResultRunID       *int64     `json:"last_result_run_id"`
 	EffectiveIntervalDays float64    `json:"effective_interval_days"`
 	CadenceDays           int        `json:"cadence_days"`
 	Source                Source     `json:"source"`

@@ -13,6 +13,7 @@ type work struct {
 	conclusion string
 	// pending is true while it is queued, waiting or in progress, and running only in the last of these.
 	pending, running bool
+	awaitsApproval   bool
 	startedAt        time.Time
 	lasted           time.Duration
 	anchor           time.Time
@@ -79,7 +80,7 @@ func listWork(run Run, jobs []Job) []work {
 		if w.attempt == 0 {
 			w.attempt = run.attempt()
 		}
-		w.running = word(job.Status) == "in_progress"
+		w.running, w.awaitsApproval = word(job.Status) == "in_progress", word(job.Status) == "waiting"
 		w.neverRan = w.failed() && len(job.Steps) == 0
 		if first, seen := firstAttempt[id(w)]; !seen || w.attempt < first {
 			firstAttempt[id(w)] = w.attempt
@@ -108,6 +109,14 @@ func (g Gate) judge(w work, job Job) work {
 	w.skippedStep = slices.ContainsFunc(job.Steps, func(s Step) bool { return word(s.Conclusion) == skipped })
 	w.doubtful = g.stepless() && (w.skippedStep || job.stepsExpired())
 	return w
+}
+
+// paidFor takes a job that failed late to have spent the work, where no step can tell. A release is not judged so.
+func (g Gate) paidFor(jobs []work) []work {
+	for i, w := range jobs {
+		jobs[i].spent = w.spent || g.stepless() && w.failed() && w.hadRunner && w.lasted >= longestSetUp
+	}
+	return jobs
 }
 
 func attemptsOf(jobs []work) []int {

@@ -46,13 +46,13 @@ func (x examination) learn(c *clock, grant *grant, jobs []weighed) {
 		if grant != nil {
 			grant.credit(&o, jobs)
 		}
-		if c.add(o); o.Open {
+		if c.add(o); o.Open || !x.run.finished() {
 			x.gate.editNote(o.Run, time.Time{}) // With no note, it could fall among the forgotten before it ends.
 		}
 		x.gate.Loops = x.gate.Loops || x.loop && o.Spent
 	}
 	for _, w := range jobs {
-		if w.weight == doubted {
+		if w.weight == doubted && c.Policy.counts(x.run.Event, x.workflow.scheduled(x.run, x.note)) {
 			c.Doubted = max(c.Doubted, stampOf(w.anchor))
 		}
 	}

@@ -67,12 +67,12 @@ func TestAForgottenRunIsNotKnownToHaveObeyed(t *testing.T) {
 	equal(t, "ignored", s.clock("").ignored(), true)
 }
 
-func TestAnUnfinishedRunGetsANoteOnlyForLegsThatAreStillToCome(t *testing.T) {
+func TestAnUnfinishedRunThatHasWorkedGetsANoteSoThatItsEndIsSought(t *testing.T) {
 	for _, open := range []bool{false, true} {
 		s := gated(t)
 		run := s.begin(schedule)
-		if s.show(run, did(run, "audit (a)", success)); open {
-			s.show(run, did(run, "audit (a)", success), going(run, "audit (b)"))
+		if s.show(run, going(run, "audit (b)")); open {
+			s.show(run, did(run, "audit (a)", success))
 		}
 		s.deliver(run)
 		_, noted := s.w.Gates[0].findNote(run.ID)

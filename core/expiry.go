@@ -22,13 +22,23 @@ func (g *gateState) expiry() time.Time {
 	return expiry
 }
 
-// ExpiresAt is when the last of the workflow's clocks expires.
+// ExpiresAt is when the last of the workflow's clocks expires, and any override has ended. Zero is never.
 func (w *Workflow) ExpiresAt() time.Time {
 	var expiry time.Time
+	if w.Override != nil {
+		if expiry = w.Override.Until; expiry.IsZero() {
+			return expiry
+		}
+	}
 	for _, g := range w.Gates {
 		expiry = latest(expiry, g.expiry())
 	}
 	return expiry
+}
+
+// Empty tells whether there is nothing to store. An override outlives the clocks, since a silent workflow may come back.
+func (w *Workflow) Empty(now time.Time) bool {
+	return !w.Gated() && w.Journal.IsZero() && w.OverrideAt(now) == nil
 }
 
 // expire drops what has expired. A store may keep a document for days past its time.
@@ -63,7 +73,7 @@ func (w *Workflow) evict(g *gateState, scope string) {
 	w.drop(g, scope)
 }
 
-// Forget removes the clocks that match, and returns how many there were.
+// Forget removes the clocks that match, and returns how many there were. The override goes with the last of them.
 func (w *Workflow) Forget(matches func(gate Gate, scope string) bool) (forgotten int) {
 	w.Gates = slices.DeleteFunc(w.Gates, func(g *gateState) bool {
 		for scope := range g.Clocks {
@@ -74,5 +84,8 @@ func (w *Workflow) Forget(matches func(gate Gate, scope string) bool) (forgotten
 		}
 		return len(g.Clocks) == 0
 	})
+	if !w.Gated() {
+		w.Override = nil
+	}
 	return forgotten
 }

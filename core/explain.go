@@ -45,6 +45,8 @@ func (r reason) explain(run Run) string {
 		return fmt.Sprintf("does not count: it is on the branch %q", run.Branch)
 	case wasRefusedRun:
 		return "does not count: it was told to skip"
+	case otherWork:
+		return fmt.Sprintf("does not count: a %s may do other work than the cron, and `counted_events` does not name it", run.Event)
 	case cannotVouch, awaitsAsker:
 		return "does not count: with no step, its work cannot be told from a skip"
 	case alreadyExamined:
@@ -58,6 +60,12 @@ func (r reason) explain(run Run) string {
 }
 
 func (q *Inquiry) explainRead(run Run, jobs []weighed) string {
+	if run.ID == q.entries[0].cadence.mended.Run {
+		return "makes the job due: it succeeded by hand after the last failure"
+	}
+	if !q.counts(run) {
+		return otherWork.explain(run)
+	}
 	if len(jobs) == 0 {
 		o := q.look.read[slices.IndexFunc(q.look.read, func(o Observation) bool { return o.run.ID == run.ID })]
 		if matching, _ := o.jobsOf(q.gate.Gate); len(matching) > 0 {

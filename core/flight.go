@@ -15,7 +15,7 @@ func (q *Inquiry) goingRuns() []examination {
 	}
 	var going []examination
 	for _, o := range q.look.read {
-		if jobs, _ := o.jobsOf(q.gate.Gate); !o.run.finished() {
+		if jobs, _ := o.jobsOf(q.gate.Gate); !o.run.finished() && q.counts(o.run) {
 			going = append(going, q.workflow.examination(q.gate, o, jobs, q.now))
 		}
 	}
@@ -37,7 +37,7 @@ func (q *Inquiry) flightOf(e *entry, going []examination) (f flight) {
 			}
 		}
 	}
-	for _, g := range e.clock.Grants {
+	for _, g := range e.clock.countedGrants() {
 		switch {
 		case g.Run == q.ask.RunID:
 		case q.live(g):

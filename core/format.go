@@ -18,7 +18,7 @@ import (
 )
 
 // Format is the version of a workflow's record that this release writes, and the newest that it reads.
-const Format = 2
+const Format = 3
 
 // A record is one byte for its packing, the CRC-32 of its fields, and then the fields: CBOR, keyed by the numbers in the
 // state's tags. To add a field, give it the next number of its type. A number is never used again.

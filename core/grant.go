@@ -34,6 +34,10 @@ type grant struct {
 	Charge Charge `cbor:"11,keyasint,omitzero"`
 	// ForRequest is true if it was made since an operator last asked for a run.
 	ForRequest bool `cbor:"12,keyasint,omitzero"`
+	// Aside is true if its run does not count as the work. It holds no gate, and says nothing of the clock's health.
+	Aside bool `cbor:"13,keyasint,omitzero"`
+	// Event is what started a run that is not scheduled.
+	Event string `cbor:"14,keyasint,omitzero"`
 	// Terms are those of the latest granted attempt.
 	Terms money.Terms `cbor:"40,keyasint,omitzero"`
 }
@@ -68,11 +72,13 @@ func (g *grant) end() {
 }
 
 // giveUp is the transition for a grant that is no longer live, and whose jobs a look could not show.
-func (g *grant) giveUp() {
+func (g *grant) giveUp(why doubt) {
 	switch {
+	case g.State == lapsed && why != doubtUnreadable:
+		g.Doubt = why
 	case g.judged():
 	case g.State == held:
-		g.State, g.Doubt = lapsed, doubtUnreadable
+		g.State, g.Doubt = lapsed, why
 	default:
 		g.State, g.Doubt = unproven, doubtUnreadable
 	}
@@ -110,6 +116,15 @@ func (g grant) when() stamp { return cmp.Or(g.Started, g.At) }
 func (g grant) live(seenUnfinished bool, interval time.Duration, now time.Time) bool {
 	age := now.Sub(g.At.time())
 	return !g.over() && (age < longestJob || seenUnfinished && age < interval)
+}
+
+func (g grant) counts() bool { return !g.Aside }
+
+func (c *clock) countedGrants() []grant {
+	if every(c.Grants, grant.counts) {
+		return c.Grants
+	}
+	return only(c.Grants, grant.counts)
 }
 
 func (c *clock) grantOf(run int64) *grant {

@@ -6,7 +6,7 @@ func TestAGrantsTransitions(t *testing.T) {
 	proven := func(g *grant) { g.judge(finding{}) }
 	doubted := func(g *grant) { g.judge(finding{doubt: doubtNoJob}) }
 	type step = func(*grant)
-	end, giveUp, spend := (*grant).end, (*grant).giveUp, (*grant).spend
+	end, giveUp, spend := (*grant).end, func(g *grant) { g.giveUp(doubtUnreadable) }, (*grant).spend
 	for name, c := range map[string]struct {
 		steps []step
 		state grantState

@@ -35,6 +35,7 @@ type checkup struct {
 	workflow *Workflow
 	siblings []*Workflow
 	gate     *gateState
+	line     line
 	scope    string
 	clock    *clock
 	now      time.Time
@@ -92,7 +93,7 @@ func (k checkup) miswired() Advice {
 	const deniedTooOften = 3
 	c := k.clock
 	// A grant that is still out would otherwise clear the alarm on every tick.
-	last := newest(only(c.Grants, grant.judged), 2)
+	last := newest(only(c.countedGrants(), grant.judged), 2)
 	fruitless := func(g grant) bool {
 		return !g.Spent && !g.Failed && (len(c.Outcomes) == 0 || !g.Skipped) && g.when() > k.last.At
 	}
@@ -109,15 +110,33 @@ func (k checkup) miswired() Advice {
 }
 
 func (k checkup) failing() Advice {
-	o := k.newest(outcome.decisive)
-	if !o.failed() {
+	switch o := k.result(); {
+	case !o.failed():
 		return Advice{}
+	case k.mended.Spent:
+		return about(o.Run, "Run %d ended in %s. Run %d has since succeeded by hand, so the job is due, and its next run will tell.", o.Failure, k.mended.Run)
+	default:
+		return about(o.Run, "Run %d ended in %s. Read its log.", o.Failure)
 	}
-	return about(o.Run, "Run %d ended in %s. Read its log.", o.Failure)
+}
+
+func (k checkup) redLately() bool {
+	const settledAfter = 3 * Day
+	results := slices.Collect(k.all(outcome.isResult))
+	if len(results) > 0 && results[0].failed() {
+		return true
+	}
+	return len(results) > 1 && results[1].failed() && k.now.Sub(results[0].At.time()) < settledAfter
+}
+
+// unmissed is false of one candidate of a select that has stopped altogether, so that its end is told once.
+func (k checkup) unmissed() bool {
+	stopped := k.now.After(k.clock.Policy.silentAfter(k.gate.LastAsked.time()))
+	return k.gate.SelectedBy != 0 && (!stopped || k.scope != k.line.lastAsked)
 }
 
 func (k checkup) declined() Advice {
-	last, since := newest(only(k.clock.Grants, grant.judged), 1), k.clock.dueSince(k.dueAt)
+	last, since := newest(only(k.clock.countedGrants(), grant.judged), 1), k.clock.dueSince(k.dueAt)
 	if len(last) == 0 || !last[0].Skipped || !k.late(since, k.interval) || k.overdue().Text != "" {
 		return Advice{}
 	}
@@ -126,16 +145,22 @@ func (k checkup) declined() Advice {
 
 func (k checkup) overdue() Advice {
 	since := k.unofferedSince()
-	if !k.late(since, 0) {
+	if !k.late(since, 0) || k.awaitsFirstTurn() && !k.late(since, k.interval) && !k.late(latest(since, k.line.moved.time()), 0) {
 		return Advice{}
 	}
-	return k.clock.overdueRemedy().dueFor(k.now.Sub(since))
+	return k.overdueRemedy().dueFor(k.now.Sub(since))
+}
+
+// awaitsFirstTurn is true of a select's candidate that has had to wait, and has never run. A new select finds all of them due at once.
+func (k checkup) awaitsFirstTurn() bool {
+	waited := func(s stretch) bool { return s.Code == Deferred || s.Code == PoolSpent }
+	return k.gate.SelectedBy != 0 && !k.last.Spent && (k.clock.Ticket != 0 || slices.ContainsFunc(k.clock.Answers, waited))
 }
 
 // unofferedSince is when the work began to wait for a run that it would take.
 func (k checkup) unofferedSince() time.Time {
 	since := k.clock.dueSince(k.dueAt)
-	for _, g := range k.clock.Grants {
+	for _, g := range k.clock.countedGrants() {
 		if g.Skipped {
 			since = latest(since, g.when().time()) // It was offered a run, and its own condition turned that down.
 		}

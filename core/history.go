@@ -45,6 +45,7 @@ type Step struct {
 
 const (
 	success   = "success"
+	failure   = "failure"
 	skipped   = "skipped"
 	cancelled = "cancelled"
 
@@ -54,9 +55,8 @@ const (
 	listingLag = time.Hour
 	// longestSkip is how long a tick may last, or a job, that does nothing but ask and skip.
 	longestSkip = 2 * time.Minute
-
-	schedule   = "schedule"
-	mergeGroup = "merge_group"
+	// longestSetUp is how long a job may take to reach its work. With no step named, one that fails later has spent it.
+	longestSetUp = 10 * time.Minute
 )
 
 // word normalises a status or a conclusion.
@@ -73,6 +73,8 @@ func (r Run) finished() bool {
 	status := word(r.Status)
 	return status == "completed" || status == "" && word(r.Conclusion) != ""
 }
+
+func (r Run) awaitsApproval() bool { return word(r.Status) == "waiting" }
 
 // long tells whether the run lasted longer than a skipped tick does.
 func (r Run) long() bool { return !r.StartedAt.IsZero() && r.UpdatedAt.Sub(r.StartedAt) > longestSkip }

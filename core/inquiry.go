@@ -1,7 +1,9 @@
 package core
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -56,8 +58,9 @@ func (w *Workflow) Ask(ask Ask, now time.Time) *Inquiry {
 	ask.RunAttempt = min(max(ask.RunAttempt, 1), mostAttempts)
 	ask, w.anyBotStarts = ask.withStartCron(), ask.StartCron != "" && !ask.Attested
 	q := &Inquiry{workflow: w, gate: w.register(ask.Gate), ask: ask, now: now, evidence: map[int64][]weighed{}}
-	q.askedPolicy, q.override = ask.Policy, w.overrideAt(now)
-	q.ask.Policy = q.override.applyTo(ask.Policy)
+	q.recallInterval()
+	q.askedPolicy, q.override = q.ask.Policy, w.OverrideAt(now)
+	q.ask.Policy = q.override.applyTo(q.askedPolicy)
 	var added scopeKinds
 	for _, candidate := range ask.Candidates {
 		c := q.gate.Clocks[candidate.Scope]
@@ -72,6 +75,24 @@ func (w *Workflow) Ask(ask Ask, now time.Time) *Inquiry {
 	}
 	q.gate.reopen(added)
 	return q
+}
+
+// recallInterval replaces an interval that could not be read with the newest that one of the ask's clocks has stored.
+func (q *Inquiry) recallInterval() {
+	if q.ask.IntervalFault == "" || !q.ask.Policy.NamesJob {
+		return
+	}
+	var recalled *clock
+	for _, candidate := range q.ask.Candidates {
+		if c := q.gate.Clocks[candidate.Scope]; c != nil && (recalled == nil || c.LastScheduled > recalled.LastScheduled) {
+			recalled = c
+		}
+	}
+	if recalled != nil {
+		q.ask.Policy.Interval = recalled.Policy.Interval
+		q.ask.Warnings = append(only(q.ask.Warnings, func(warning string) bool { return !strings.HasPrefix(warning, q.ask.IntervalFault) }),
+			fmt.Sprintf("%s Using %s, as before.", q.ask.IntervalFault, Span(recalled.Policy.Interval)))
+	}
 }
 
 func (q *Inquiry) bypassed(e *entry) bool { return e.Force || q.ask.Bypasses() }

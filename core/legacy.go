@@ -41,7 +41,7 @@ func (q *Inquiry) SawOwnJobs(jobs []Job) {
 // Missing names the runs whose grants matter to the answer, but which the listing did not show.
 func (q *Inquiry) Missing() []int64 {
 	var runs []int64
-	for _, read := range q.unlistedGrants(q.interests()) {
+	for _, read := range q.unlistedRuns(q.interests()) {
 		runs = append(runs, read.ID)
 	}
 	return runs

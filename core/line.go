@@ -2,9 +2,34 @@ package core
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 )
+
+// line is what a select's candidates show together.
+type line struct {
+	// moved is when one was last granted its turn.
+	moved stamp
+	// lastAsked is the first of the scopes that were asked about last.
+	lastAsked string
+}
+
+func (g *gateState) line() (l line) {
+	var asked stamp
+	for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
+		c := g.Clocks[scope]
+		if c.LastScheduled > asked {
+			l.lastAsked, asked = scope, c.LastScheduled
+		}
+		for _, grant := range newest(c.countedGrants(), 1) {
+			if c.cause().Code != Bypassed {
+				l.moved = max(l.moved, grant.At)
+			}
+		}
+	}
+	return l
+}
 
 // pick lines up the candidates that would run, and returns those that may. The rest wait, and keep their places, so the
 // k-th in line is selected within ⌈2k / limit⌉ ticks whatever fails or arrives meanwhile.

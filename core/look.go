@@ -140,7 +140,8 @@ func (q *Inquiry) examine(o Observation) {
 func (q *Inquiry) closeLook() {
 	l := q.look
 	l.closed = true
-	for _, read := range slices.Concat(q.plan()...) {
+	needed, _ := q.plan()
+	for _, read := range slices.Concat(needed...) {
 		fault, tried := l.ended[read]
 		if !tried {
 			fault = l.stop

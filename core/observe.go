@@ -27,7 +27,7 @@ func Listed(run Run) Observation { return Observation{run: run} }
 func (w *Workflow) Observe(run Run, jobs []Job) Observation {
 	o := Observation{run: run, whole: run.listedWhole(jobs), allJobs: listWork(run, jobs)}
 	for _, g := range w.Gates {
-		o.sightings = append(o.sightings, sighting{g.Gate, g.workIn(run, jobs)})
+		o.sightings = append(o.sightings, sighting{g.Gate, g.paidFor(g.workIn(run, jobs))})
 	}
 	return o
 }

@@ -2,9 +2,7 @@ package core
 
 import (
 	"cmp"
-	"iter"
 	"slices"
-	"time"
 )
 
 // outcome is an attempt in which the work was spent, or failed, or both.
@@ -31,6 +29,8 @@ type outcome struct {
 	Callers string `cbor:"14,keyasint,omitzero"`
 	// Red is set with Failure, for a release that is judged after the run has been deleted.
 	Red red `cbor:"15,keyasint,omitzero"`
+	// Event is what started a run that is not Scheduled. Formats before 3 did not keep it.
+	Event string `cbor:"16,keyasint,omitzero"`
 
 	// partial is worked out as a track yields the outcome, since it changes with what else is known.
 	partial bool
@@ -51,6 +51,9 @@ func (o outcome) succeeded() bool   { return o.anchors() && !o.failed() && !o.Op
 // decisive is false of a partial run that did not fail, which says nothing of how the work stands.
 func (o outcome) decisive() bool { return !o.partial || o.failed() }
 
+// isResult is also false of a run that is seen half done, which is not green yet.
+func (o outcome) isResult() bool { return o.failed() || o.succeeded() }
+
 // merged joins two views of one attempt. Every field merges the same way in either order.
 func (o outcome) merged(other outcome) outcome {
 	switch {
@@ -64,6 +67,9 @@ func (o outcome) merged(other outcome) outcome {
 	o.SHA, o.Fingerprint = max(o.SHA, other.SHA), max(o.Fingerprint, other.Fingerprint)
 	o.Legs, o.Scheduled, o.Callers = max(o.Legs, other.Legs), o.Scheduled || other.Scheduled, max(o.Callers, other.Callers)
 	o.Red = red{max(o.Red.Job, other.Red.Job), max(o.Red.Event, other.Red.Event), max(o.Red.Branch, other.Red.Branch)}
+	if o.Event = max(o.Event, other.Event); o.Scheduled {
+		o.Event = ""
+	}
 	return o
 }
 
@@ -83,92 +89,3 @@ func (c *clock) add(o outcome) {
 	i, _ := slices.BinarySearchFunc(c.Outcomes, o, outcome.compare)
 	c.Outcomes = slices.Insert(c.Outcomes, i, o)
 }
-
-// track is a clock's outcomes as one ask sees them.
-type track struct {
-	outcomes      []outcome
-	yardstickLife time.Duration
-	// askingRun is left out, so that re-running it runs the work again.
-	askingRun int64
-}
-
-func (c *clock) track(p Policy, askingRun int64) track {
-	return track{c.Outcomes, p.yardstickLife(), askingRun}
-}
-
-// yardstick is the newest scheduled real run before an outcome, whose legs say what a whole run is. It is zero if there is none.
-// One that was seen half done may have had more legs, so it does not lower the mark of those before it.
-func (t track) yardstick(of outcome) (largest outcome) {
-	for _, o := range slices.Backward(t.outcomes) {
-		if !scheduledWork(o) || o.compare(of) >= 0 || of.At.time().Sub(o.At.time()) > t.yardstickLife {
-			continue
-		}
-		if !largest.Spent || o.Legs > largest.Legs {
-			largest = o
-		}
-		if !o.Open {
-			break
-		}
-	}
-	return largest
-}
-
-// finishedYardstick is the newest scheduled real run before an outcome that was seen to its end. Nothing older can matter.
-func (t track) finishedYardstick(of outcome) outcome {
-	t.outcomes = only(t.outcomes, func(o outcome) bool { return !o.Open })
-	return t.yardstick(of)
-}
-
-// mayBePartial is false of what a cron started, which may shrink its own matrix.
-func (o outcome) mayBePartial() bool { return !o.Scheduled && !o.legsUnknown() }
-
-// all yields the outcomes of a kind, newest first.
-func (t track) all(kind func(outcome) bool) iter.Seq[outcome] {
-	return func(yield func(outcome) bool) {
-		for _, o := range slices.Backward(t.outcomes) {
-			o.partial = o.mayBePartial() && o.Legs < t.yardstick(o).Legs
-			if o.Run != t.askingRun && kind(o) && !yield(o) {
-				return
-			}
-		}
-	}
-}
-
-// newest returns the zero outcome if there is none of the kind.
-func (t track) newest(kind func(outcome) bool) outcome {
-	for o := range t.all(kind) {
-		return o
-	}
-	return outcome{}
-}
-
-// streak is the failures in a row among the newest outcomes of a kind.
-type streak struct {
-	// failures are newest first.
-	failures []outcome
-	// since is the time of the outcome at which counting stopped: nothing older can change the streak.
-	since stamp
-}
-
-func (t track) streak(kind func(outcome) bool, enough int) (s streak) {
-	for o := range t.all(kind) {
-		if o.failed() {
-			s.failures = append(s.failures, o)
-		}
-		if !o.failed() || len(s.failures) >= enough {
-			s.since = o.At
-			break
-		}
-	}
-	return s
-}
-
-// retried are the failures that use up the retries, as far as the one that is too many.
-func (t track) retried(r Retry) streak { return t.streak(paidVerdict, r.Max+1) }
-
-// backedOff are the failures that count towards a backoff, spent or not.
-func (t track) backedOff(b Backoff) streak {
-	return t.streak(func(o outcome) bool { return !o.partial }, b.Limit)
-}
-
-func paidVerdict(o outcome) bool { return o.Spent && o.decisive() }

@@ -56,10 +56,10 @@ func (k checkup) missedItsTurn(health Health, dueSince time.Time) bool {
 	if k.clock.LastAsked.time().Before(dueSince) {
 		return false
 	}
-	if slices.Contains([]Code{PoolSpent, Deferred, Contended}, k.clock.LastCode) {
+	if slices.Contains([]Code{PoolSpent, Deferred, Contended}, k.clock.cause().Code) {
 		return true
 	}
-	return slices.ContainsFunc(newest(k.clock.Grants, 1), func(g grant) bool {
+	return slices.ContainsFunc(newest(k.clock.countedGrants(), 1), func(g grant) bool {
 		// A job whose own condition skips it now and then is not late, until its health says so.
 		return g.judged() && !g.Spent && g.when() > k.last.At && (!g.Skipped || health == HealthMiswired)
 	})
@@ -67,9 +67,9 @@ func (k checkup) missedItsTurn(health Health, dueSince time.Time) bool {
 
 // dueAfterAwaitedRun takes a granted run that has not reported yet to be doing the work. It is zero if there is none.
 func (k checkup) dueAfterAwaitedRun() time.Time {
-	for _, g := range newest(k.clock.Grants, 1) {
+	for _, g := range newest(k.clock.countedGrants(), 1) {
 		if !g.judged() && g.when() > k.last.At && (g.ForRequest || !k.requested) {
-			policy := k.workflow.overrideAt(k.now).applyTo(k.clock.Policy)
+			policy := k.workflow.OverrideAt(k.now).applyTo(k.clock.Policy)
 			return policy.dueAfter(g.when().time(), policy.Interval)
 		}
 	}

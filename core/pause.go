@@ -91,3 +91,10 @@ func (w *Workflow) pauseOver(repository string, pauses Pauses, now time.Time) *P
 	}
 	return nil
 }
+
+func (p *Pause) sentence() string {
+	return fmt.Sprintf("Paused until %s: %s.", moment(p.Until), p.Reason)
+}
+
+// gave tells whether an answer's reason is this pause's.
+func (p *Pause) gave(reason string) bool { return p != nil && strings.HasPrefix(reason, p.sentence()) }

@@ -10,7 +10,8 @@ func (q *Inquiry) nextReads() []Read {
 	if q.look.stop != nil {
 		return nil
 	}
-	for _, stage := range q.plan() {
+	needed, optional := q.plan()
+	for _, stage := range append(needed, optional) {
 		if reads := only(stage, q.look.untried); len(reads) > 0 {
 			return reads
 		}
@@ -24,8 +25,8 @@ func (l *Look) untried(read Read) bool {
 }
 
 // plan lists what could still change an answer, in stages, each of which may make the later ones needless.
-// A read that failed stays on it for as long as it matters.
-func (q *Inquiry) plan() [][]Read {
+// A read that failed stays on it for as long as it matters. The optional reads are for the books alone.
+func (q *Inquiry) plan() (needed [][]Read, optional []Read) {
 	interests := q.interests()
 	worth := q.worthwhile(interests)
 	first := jobsOf(worth.likely)
@@ -35,9 +36,9 @@ func (q *Inquiry) plan() [][]Read {
 	// The listing goes on before short runs are read: a page may hold the long run that proves the skip.
 	listing := []Read{{ReadPage, int64(q.look.pages + 1)}}
 	if !q.wantsPage(interests) {
-		listing = q.unlistedGrants(interests)
+		listing = q.unlistedRuns(interests)
 	}
-	return [][]Read{first, listing, jobsOf(worth.short), jobsOf(worth.olderLong), jobsOf(worth.olderShort)}
+	return [][]Read{first, listing, jobsOf(worth.short), jobsOf(worth.olderLong), jobsOf(worth.olderShort)}, jobsOf(worth.unbooked)
 }
 
 func jobsOf(runs []Run) []Read {
@@ -58,7 +59,7 @@ func (q *Inquiry) wantsPage(interests []interest) bool {
 	}
 	// A skip is proved once the listing has passed every run whose end could undo it.
 	return slices.ContainsFunc(interests, func(in interest) bool {
-		return in.hold == "" || !q.ask.Policy.plain() && stampOf(l.oldest) >= in.since
+		return in.hold == "" || (in.hold != NotDue || !q.ask.Policy.plain()) && stampOf(l.oldest) >= in.since
 	})
 }
 
@@ -66,16 +67,20 @@ func (q *Inquiry) pastHorizon() bool {
 	return !q.look.oldest.IsZero() && q.look.oldest.Before(q.horizon())
 }
 
-// unlistedGrants are the runs whose grants matter to an answer, but which the listing did not show.
-func (q *Inquiry) unlistedGrants(interests []interest) []Read {
+// unlistedRuns are the runs whose grants or ends matter to an answer, but which the listing did not show.
+func (q *Inquiry) unlistedRuns(interests []interest) []Read {
 	var runs []int64
 	for _, in := range interests {
-		for i, g := range in.clock.Grants {
+		if _, listed := q.look.runs[in.last.Run]; in.awaitsEnd && !listed {
+			runs = append(runs, in.last.Run)
+		}
+		lastTwo := newest(in.clock.countedGrants(), 2)
+		for _, g := range in.clock.Grants {
 			if _, listed := q.look.runs[g.Run]; listed || !q.unexamined(g) {
 				continue
 			}
-			mayBrake := i >= len(in.clock.Grants)-2 && g.when() > in.last.At
-			mayHold := in.hold == "" && q.live(g)
+			mayBrake := slices.Contains(lastTwo, g) && g.when() > in.last.At
+			mayHold := in.hold == "" && g.counts() && q.live(g)
 			if mayBrake || mayHold || in.mayMeetRequest(g) || q.mayUndoSkip(g, in.cadence) {
 				runs = append(runs, g.Run)
 			}
@@ -95,6 +100,7 @@ type worthwhile struct {
 	likely, short []Run
 	// The older ones can only date the last run.
 	olderLong, olderShort []Run
+	unbooked              []Run
 	// awaitsAsker is true if a run would be worth reading, were it known that the asking job is not the work.
 	awaitsAsker bool
 }
@@ -107,6 +113,8 @@ func (q *Inquiry) worthwhile(interests []interest) (w worthwhile) {
 		switch reason := q.worthReading(run, interests); {
 		case !reason.reads():
 			w.awaitsAsker = w.awaitsAsker || reason == awaitsAsker
+		case reason == forTheBooks:
+			w.unbooked = append(w.unbooked, run)
 		case reason == mayDateLastRun && run.long():
 			w.olderLong = append(w.olderLong, run)
 		case reason == mayDateLastRun:

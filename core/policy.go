@@ -1,6 +1,11 @@
 package core
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"duegate/internal/rules/cron"
+)
 
 // Policy says how often the work should run.
 type Policy struct {
@@ -15,6 +20,12 @@ type Policy struct {
 	Idle []Rung `cbor:"5,keyasint,omitempty"`
 	// Backoff, if set, holds back a job that keeps failing.
 	Backoff *Backoff `cbor:"6,keyasint,omitzero"`
+	// MiddleGaps are the cron's other gaps, as far as slack goes by them.
+	MiddleGaps []time.Duration `cbor:"7,keyasint,omitempty"`
+	// Uncounted has the events whose runs are not the work, unless they are scheduled.
+	Uncounted Events `cbor:"8,keyasint,omitzero"`
+	// NamesJob is false for the reference's gate, which keeps the reference's answers, and in a policy from before format 3.
+	NamesJob bool `cbor:"9,keyasint,omitzero"`
 }
 
 // Retry applies while the failures in a row number at most Max.
@@ -33,14 +44,33 @@ type Rung struct {
 type Backoff struct {
 	Interval time.Duration `cbor:"1,keyasint,omitzero"`
 	Limit    int           `cbor:"2,keyasint,omitzero"`
+	// Default marks the backoff of an ask that gives none. It counts only the failures that spent nothing, since the
+	// interval bounds the others, and it never waits longer than the interval.
+	Default bool `cbor:"3,keyasint,omitzero"`
+}
+
+// SetTick takes the gaps between the workflow's ticks.
+func (p *Policy) SetTick(gaps cron.Gaps) {
+	if p.Tick, p.MiddleGaps, p.LongestGap = gaps.Shortest, gaps.Middle, 0; gaps.Longest != gaps.Shortest {
+		p.LongestGap = gaps.Longest
+	}
+}
+
+func (p Policy) givesBackoff() bool { return p.Backoff != nil && !p.Backoff.Default }
+
+func (p Policy) backoffInterval() time.Duration {
+	if p.Backoff.Default {
+		return min(p.Backoff.Interval, p.Interval)
+	}
+	return p.Backoff.Interval
 }
 
 func (p Policy) throttleDisabled() bool {
-	return p.Interval == 0 && len(p.Idle) == 0 && p.Backoff == nil
+	return p.Interval == 0 && len(p.Idle) == 0 && !p.givesBackoff()
 }
 
-// plain tells whether the anchor alone decides, however the runs ended.
-func (p Policy) plain() bool { return p.Retry == nil && len(p.Idle) == 0 && p.Backoff == nil }
+// plain tells whether a recent anchor alone decides, however the runs ended.
+func (p Policy) plain() bool { return p.Retry == nil && len(p.Idle) == 0 && !p.givesBackoff() }
 
 func (p Policy) longestInterval() time.Duration {
 	longest := p.Interval
@@ -48,7 +78,7 @@ func (p Policy) longestInterval() time.Duration {
 		longest = max(longest, p.Retry.Interval)
 	}
 	if p.Backoff != nil {
-		longest = max(longest, p.Backoff.Interval)
+		longest = max(longest, p.backoffInterval())
 	}
 	for _, rung := range p.Idle {
 		longest = max(longest, rung.Interval)
@@ -56,9 +86,16 @@ func (p Policy) longestInterval() time.Duration {
 	return longest
 }
 
-// dueAfter takes the slack off an interval. Without it, a weekly cron that fired 13 hours late would lose the next week.
+// dueAfter takes the slack off an interval. Without it, a weekly cron that fired 13 hours late would lose the next week,
+// and two crons an hour apart would lose each night on which they came sooner than the night before.
 func (p Policy) dueAfter(start time.Time, interval time.Duration) time.Time {
-	slack := min(p.Tick/2, interval/2, max(12*time.Hour, interval/4))
+	const halfDay = 12 * time.Hour
+	slack := min(p.Tick/2, interval/2, max(halfDay, interval/4))
+	for _, gap := range append(slices.Clip(p.MiddleGaps), p.LongestGap) {
+		if gap <= interval {
+			slack = max(slack, min(gap/2, halfDay))
+		}
+	}
 	return start.Add(interval - slack)
 }
 
@@ -75,7 +112,8 @@ func (p Policy) idleInterval(quiet time.Duration) time.Duration {
 // yardstickLife is how long a scheduled run's legs say what a whole run is.
 func (p Policy) yardstickLife() time.Duration { return max(30*Day, 2*p.Interval) }
 
-// silentAfter allows for one dropped tick and for a late one.
+// silentAfter allows for one dropped tick and for a late one, but waits no more than two days for a tick that is missing.
 func (p Policy) silentAfter(asked time.Time) time.Time {
-	return asked.Add(2*max(p.LongestGap, p.Tick) + Day)
+	gap := max(p.LongestGap, p.Tick)
+	return asked.Add(gap + min(gap+Day, 2*Day))
 }

@@ -31,7 +31,7 @@ func (q *Inquiry) remember(answer Selection) {
 	neighbours := q.gate.askersAround(ask.RunID)
 	for i, e := range q.entries {
 		e.clock.Answered = e.clock.Answered.with(ask.RunID, neighbours)
-		e.clock.noteAnswer(answer.Decisions[i], ask.RunID, now)
+		e.clock.noteAnswer(answer.Decisions[i], q.pause, ask.RunID, now)
 		q.rememberAsk(e)
 		q.rememberLook(e)
 	}
@@ -53,7 +53,9 @@ func (q *Inquiry) rememberRun() {
 
 func (q *Inquiry) rememberAsk(e *entry) {
 	c, ask, now := e.clock, q.ask, stampOf(q.now)
-	c.Blocker = 0
+	if c.Cause = c.cause(); e.code != Paused && q.askerCounts() {
+		c.Cause, c.Blocker = answerAt{e.code, now}, 0
+	}
 	if !e.cadence.requested {
 		c.Requested = 0 // An override may have made the run that met it count, and the override will end.
 	}
@@ -89,6 +91,9 @@ func (q *Inquiry) rememberLook(e *entry) {
 	if proof, unscheduled := e.cadence.unscheduledProof(); unscheduled && gap == nil {
 		c.Sought = proof.Run
 	}
+	if run, listed := q.look.runs[e.cadence.last.Run]; gap == nil && q.endUnseen(e.clock, e.cadence) && (!listed || run.finished() && !run.changedLately(q.now)) {
+		c.Followed = e.cadence.last.Run
+	}
 	if gap != nil && (gap.Kind == FaultDenied || gap.Kind == FaultNotFound) {
 		c.DeniedLooks, c.Denial = c.DeniedLooks+1, gap.Cause
 	} else {
@@ -99,7 +104,9 @@ func (q *Inquiry) rememberLook(e *entry) {
 // grant is given the run's note as it was before this ask.
 func (q *Inquiry) grant(e *entry, note runNote) {
 	number := q.ask.RunAttempt
-	e.clock.Ticket = 0
+	if q.askerCounts() {
+		e.clock.Ticket = 0
+	}
 	if e.holds {
 		held := e.clock.grantOf(q.ask.RunID)
 		held.Told.Refused &^= attempt(number)
@@ -109,7 +116,9 @@ func (q *Inquiry) grant(e *entry, note runNote) {
 		return
 	}
 	g := grant{Run: q.ask.RunID, Told: e.clock.answersTo(note), At: stampOf(q.now), Fingerprint: e.change.Fingerprint}
-	g.ForRequest = e.cadence.requested
+	if g.ForRequest, g.Aside = e.cadence.requested, !q.askerCounts(); !q.ask.scheduled() {
+		g.Event = q.ask.Event
+	}
 	g.Told.Granted, g.Told.Refused = g.Told.Granted|attempt(number), g.Told.Refused&upTo(number-1)
 	if q.look != nil {
 		if run := q.look.runs[g.Run]; run.attempt() == number && !inFuture(run.StartedAt, q.now) {

@@ -8,8 +8,6 @@ import (
 	"time"
 )
 
-const failure = "failure"
-
 var opening = time.Date(2026, 3, 2, 3, 17, 0, 0, time.UTC)
 
 // stage plays asks and webhooks on one workflow. It is for the rules whose effect no answer shows, such as what is read or

@@ -13,10 +13,7 @@ import (
 // withStartCron makes the start_cron the tick, if there is one.
 func (a Ask) withStartCron() Ask {
 	if schedule, err := cron.Parse(a.StartCron); err == nil {
-		gaps := schedule.Gaps()
-		if a.Policy.Tick, a.Policy.LongestGap = gaps.Shortest, 0; gaps.Longest != gaps.Shortest {
-			a.Policy.LongestGap = gaps.Longest
-		}
+		a.Policy.SetTick(schedule.Gaps())
 	}
 	return a
 }
@@ -66,11 +63,11 @@ func (w *Workflow) started(g *gateState, c *clock) bool {
 	}
 }
 
-func (w *Workflow) startedClocks() iter.Seq[*clock] {
-	return func(yield func(*clock) bool) {
+func (w *Workflow) startedClocks() iter.Seq2[*gateState, *clock] {
+	return func(yield func(*gateState, *clock) bool) {
 		for _, g := range w.Gates {
 			for _, c := range g.Clocks {
-				if w.started(g, c) && !yield(c) {
+				if w.started(g, c) && !yield(g, c) {
 					return
 				}
 			}
@@ -96,7 +93,7 @@ func (w *Workflow) PlanStart(now time.Time) {
 	}
 	s.Plan(w.firstWanted, now)
 	// A quarterly cron's clock must live to be started, and to be seen silent.
-	for c := range w.startedClocks() {
+	for _, c := range w.startedClocks() {
 		if until := s.SilentAt().Add(7 * Day); until.After(c.expiry()) && !s.Stopped() {
 			c.KeptUntil = stampOf(until)
 		}
@@ -105,7 +102,7 @@ func (w *Workflow) PlanStart(now time.Time) {
 
 // firstWanted is a [start.Wanted]. An override counts only for the times before it ends.
 func (w *Workflow) firstWanted(from time.Time) time.Time {
-	override := w.overrideAt(from)
+	override := w.OverrideAt(from)
 	first := w.Starts.TimeFrom(latest(from, w.refusedUntil(override)))
 	if override != nil && !override.Until.IsZero() && !first.Before(override.Until) {
 		return w.firstWanted(override.Until)
@@ -119,8 +116,8 @@ func (w *Workflow) refusedUntil(override *Override) time.Time {
 		return time.Time{}
 	}
 	var ends []time.Time
-	for c := range w.startedClocks() {
-		ends = append(ends, c.refusesUntil(w.nextPolicy(c, override)))
+	for g, c := range w.startedClocks() {
+		ends = append(ends, c.refusesUntil(w.nextPolicy(g, c, override)))
 	}
 	if len(ends) == 0 {
 		return time.Time{}
@@ -130,9 +127,12 @@ func (w *Workflow) refusedUntil(override *Override) time.Time {
 
 // nextPolicy is what the next start is expected to ask with. A push may have given a rarer cron since the policy was
 // stored, which would bring more slack.
-func (w *Workflow) nextPolicy(c *clock, override *Override) Policy {
-	p := override.applyTo(c.Policy)
-	p.Tick = max(p.Tick, w.Starts.ShortestGap)
+func (w *Workflow) nextPolicy(g *gateState, c *clock, override *Override) Policy {
+	p, s := override.applyTo(c.Policy), w.Starts
+	p.Tick, p.MiddleGaps = max(p.Tick, s.ShortestGap), slices.Concat(p.MiddleGaps, s.MiddleGaps, []time.Duration{s.LongestGap})
+	if g.Job != "" && !p.NamesJob {
+		p.NamesJob, p.Uncounted = true, Events{AllBut: true} // An older format did not store which events count.
+	}
 	return p
 }
 
@@ -149,8 +149,11 @@ func (c *clock) refusesUntil(p Policy) time.Time {
 	if at.requested || unscheduled && !at.finishedYardstick(proof).Spent && c.Sought != proof.Run {
 		due = time.Time{}
 	}
-	held := c.brake(p, at.last.At).until
-	for _, g := range c.Grants {
+	if slices.ContainsFunc(c.Grants, func(g grant) bool { return g.awaited() && at.mayBeMendedBy(g.Event, g.when()) }) {
+		due = time.Time{}
+	}
+	held := c.brake(p, at).until
+	for _, g := range c.countedGrants() {
 		if soonest := p.dueAfter(at.last.At.time(), shortest); g.awaited() && g.when() >= at.last.At && soonest.Before(due) {
 			due = soonest
 		}
@@ -171,11 +174,16 @@ func (w *Workflow) PassOverStart(pauses Pauses, spent func(pool string) bool, no
 	if w.Starts.Quiet(now) {
 		return false
 	}
-	override, paused := w.overrideAt(now), w.pauseOver(w.Repository, pauses, now) != nil
-	due := only(slices.Collect(w.startedClocks()), func(c *clock) bool { return !c.refusesUntil(w.nextPolicy(c, override)).After(now) })
+	override, paused := w.OverrideAt(now), w.pauseOver(w.Repository, pauses, now) != nil
+	var due []*clock
+	for g, c := range w.startedClocks() {
+		if !c.refusesUntil(w.nextPolicy(g, c, override)).After(now) {
+			due = append(due, c)
+		}
+	}
 	// A look at a run that has not reported may give its charge back.
 	starved := func(c *clock) bool {
-		return c.Pool != "" && !slices.ContainsFunc(newest(c.Grants, 1), grant.awaited) && spent(c.Pool)
+		return c.Pool != "" && !slices.ContainsFunc(newest(c.countedGrants(), 1), grant.awaited) && spent(c.Pool)
 	}
 	if !paused && (len(due) == 0 || !w.foreseeable() || !every(due, starved)) {
 		return false

@@ -101,12 +101,12 @@ func TestAnOverrideMovesAStartThatFallsWithinIt(t *testing.T) {
 }
 
 func TestAClockIsKeptLongerOnlyForAStartThatWillCome(t *testing.T) {
-	const quarterly = "0 0 1 */3 *"
+	const yearly = "0 0 1 1 *"
 	for name, c := range map[string]struct {
 		cron string
 		mute []int64
 		want bool
-	}{"a rare cron": {quarterly, nil, true}, "a frequent one": {hourly, nil, false}, "stopped": {quarterly, []int64{8, 9}, false}} {
+	}{"a rare cron": {yearly, nil, true}, "a frequent one": {hourly, nil, false}, "stopped": {yearly, []int64{8, 9}, false}} {
 		s := keptStage(t, c.cron)
 		s.play(schedule, success)
 		s.w.Starts.Mute = c.mute

@@ -34,6 +34,12 @@ type Status struct {
 	Recent []Attempt `json:"-"`
 	// Answers has the newest stretches of answers, newest first.
 	Answers []Stretch `json:"-"`
+	// HeldByPause is true if the newest answer is that of the pause which is still in force.
+	HeldByPause bool `json:"-"`
+	// RedLately is true until a success has been followed by another, or has stood for three days.
+	RedLately bool `json:"-"`
+	// Unmissed is true of a select's candidate that has retired. They come and go, so only the select's own end is news.
+	Unmissed bool `json:"-"`
 	// Pause and Override are those in force, or nil.
 	Pause        *Pause    `json:"-"`
 	Override     *Override `json:"-"`
@@ -66,9 +72,10 @@ func (w *Workflow) StatusesAmong(siblings []*Workflow, pauses Pauses, now time.T
 	var statuses []Status
 	nextStart := orNull(w.nextStart(w.pauseOver(w.Repository, pauses, now)))
 	for _, g := range w.Gates {
+		line := g.line()
 		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
 			c := g.Clocks[scope]
-			check := checkup{workflow: w, siblings: siblings, gate: g, scope: scope, clock: c, now: now}
+			check := checkup{workflow: w, siblings: siblings, gate: g, line: line, scope: scope, clock: c, now: now}
 			at, brake := w.standingOf(c, now)
 			check.cadence, check.dueAt = at, latest(at.dueAt, brake.until)
 			status := check.status(pauses)
@@ -89,7 +96,7 @@ func (k checkup) status(pauses Pauses) Status {
 		LastAskedAt: orNull(c.LastAsked.time()), LastCode: c.LastCode,
 		LastRunAt: orNull(k.last.At.time()), LastSuccessAt: orNull(k.newest(outcome.succeeded).At.time()),
 		LastFailedAt: orNull(failure.At.time()), LastFailure: unlessZero(failure.Failure),
-		Answers: c.stretches(), Override: w.overrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool,
+		Answers: c.stretches(), Override: w.OverrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool,
 	}
 	outcomes := slices.Collect(k.all(func(outcome) bool { return true }))
 	slices.Reverse(outcomes)
@@ -104,6 +111,8 @@ func (k checkup) status(pauses Pauses) Status {
 	if s.Pause != nil {
 		s.Health = HealthPaused
 	}
+	s.HeldByPause = s.Pause != nil && c.LastCode == Paused && (len(s.Answers) == 0 || s.Pause.gave(s.Answers[0].Reason))
+	s.RedLately, s.Unmissed = k.redLately(), s.UnderlyingHealth == HealthRetired && k.unmissed()
 	s.Hint, s.Outlook = unlessZero(s.hint()), k.outlook(s.UnderlyingHealth, s.Pause)
 	return s
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// stretch is a row of answers with one code. Its Reason and Run are those of the newest.
+// stretch is a row of answers with one code, and under one pause. Its Reason and Run are those of the newest.
 type stretch struct {
 	Code    Code   `cbor:"1,keyasint,omitzero"`
 	Reason  string `cbor:"2,keyasint,omitzero"`
@@ -35,8 +35,8 @@ type Answered struct {
 // WithAnswers shows the answers that a status leaves out of its JSON.
 func (s Status) WithAnswers() Answered { return Answered{s, append([]Stretch{}, s.Answers...)} }
 
-func (c *clock) noteAnswer(d Decision, run int64, now stamp) {
-	if last := newest(c.Answers, 1); len(last) == 0 || last[0].Code != d.Code {
+func (c *clock) noteAnswer(d Decision, pause *Pause, run int64, now stamp) {
+	if last := newest(c.Answers, 1); len(last) == 0 || last[0].Code != d.Code || d.Code == Paused && !pause.gave(last[0].Reason) {
 		c.Answers = append(c.Answers, stretch{Code: d.Code, FirstAt: now})
 	}
 	s := &c.Answers[len(c.Answers)-1]

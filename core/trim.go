@@ -41,25 +41,34 @@ func (c *clock) trim(d depth, now time.Time) {
 	if !c.requestOpen(c.Policy) {
 		c.Requested = 0 // The grant that shows it done will not be kept for ever.
 	}
-	if old := len(c.Grants) - d.history; old > 0 {
-		awaited := only(c.Grants[:old], func(g grant) bool { return g.live(true, c.reach(), now) })
-		for _, g := range c.Grants[:old] {
-			c.TrimmedTo = max(c.TrimmedTo, g.Run)
-		}
-		c.Grants = append(newest(awaited, d.awaited), c.Grants[old:]...)
-	}
-	if old := len(c.Outcomes) - d.history; old > 0 {
-		pinned := c.pinned(c.Outcomes[old:])
-		kept := only(c.Outcomes[:old], func(o outcome) bool { return slices.ContainsFunc(pinned, o.sameAttempt) })
-		c.Outcomes = append(kept, c.Outcomes[old:]...)
+	c.trimGrants(d, now)
+	if len(c.Outcomes) > d.history {
+		t := c.track(c.Policy, 0)
+		pinned := c.pinned(slices.Concat(newest(c.Outcomes, d.history), newest(only(c.Outcomes, t.counts), d.history)))
+		c.Outcomes = only(c.Outcomes, func(o outcome) bool { return slices.ContainsFunc(pinned, o.sameAttempt) })
 	}
 }
 
-// pinned has the outcomes that any number of later ones must not push out.
+// trimGrants keeps the newest of those that count apart, so that a busy day of other work does not push them out.
+func (c *clock) trimGrants(d depth, now time.Time) {
+	old := len(c.Grants) - d.history
+	if old <= 0 {
+		return
+	}
+	counted := newest(c.countedGrants(), d.history)
+	awaited := newest(only(c.Grants[:old], func(g grant) bool { return g.live(true, c.reach(), now) }), d.awaited)
+	kept := only(c.Grants[:old], func(g grant) bool { return slices.Contains(counted, g) || slices.Contains(awaited, g) })
+	for _, g := range c.Grants[:old] {
+		c.TrimmedTo = max(c.TrimmedTo, g.Run)
+	}
+	c.Grants = append(kept, c.Grants[old:]...)
+}
+
+// pinned has the outcomes that any number of later ones must not push out. A release is judged by the newest red of any event.
 func (c *clock) pinned(kept []outcome) []outcome {
 	t := c.track(c.Policy, 0)
-	pinned := append(slices.Clone(kept), t.newest(outcome.failed))
-	for _, kind := range []func(outcome) bool{outcome.anchors, outcome.succeeded, paidVerdict, scheduledWork} {
+	pinned := append(kept, t.newest(outcome.failed), t.mend(), c.track(Policy{}, 0).newest(outcome.failed))
+	for _, kind := range []func(outcome) bool{outcome.anchors, outcome.succeeded, outcome.isResult, paidVerdict, scheduledWork} {
 		// The second stands in when the first is of the asking run.
 		first := t.newest(kind)
 		pinned = append(pinned, first, c.track(c.Policy, first.Run).newest(kind))

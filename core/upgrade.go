@@ -104,7 +104,7 @@ func grantFromFormat1(old format1.Grant) grant {
 	case "skipped", "unspent":
 		g.judge(finding{skipped: old.Proof == "skipped"})
 	case string(doubtUnreadable):
-		g.giveUp()
+		g.giveUp(doubtUnreadable)
 	default:
 		g.judge(finding{doubt: doubt(old.Proof)})
 	}

@@ -68,7 +68,7 @@ func TestAFailureOfFormat1IsOfItsGatesBranch(t *testing.T) {
 
 func TestAnOutcomeWhoseLegsWereNotCountedIsAYardstickAndNeverPartial(t *testing.T) {
 	night, push := outcome{Run: 1, At: 1, Spent: true, Scheduled: true}, outcome{Run: 2, At: 2, Spent: true}
-	if got := (track{outcomes: []outcome{night, push}, yardstickLife: Day}).yardstick(push); got != night || push.mayBePartial() {
+	if got := (track{outcomes: []outcome{night, push}}).yardstick(push); got != night || push.mayBePartial() {
 		t.Errorf("the yardstick is %+v", got)
 	}
 }

@@ -12,7 +12,7 @@ func (q *Inquiry) askWarnings() []string {
 		warnings = append(warnings, fmt.Sprintf(
 			"This run is on %q but the gate counts only %q, so its work will not move the clock: check `branch`.", ask.Branch, ask.Gate.Branch))
 	}
-	if ask.EventsDefaulted && !ask.scheduled() && len(q.selected) < len(q.entries) {
+	if ask.EventsDefaulted && !ask.Bypasses() && !ask.scheduled() && len(q.selected) < len(q.entries) {
 		warnings = append(warnings, fmt.Sprintf("This %s run was told to skip, and a skipped check reads as passed. "+
 			"To gate only the cron, give `gated_events` (the action's `gated-events`) the value schedule.", ask.Event))
 	}
@@ -44,7 +44,7 @@ func (q *Inquiry) clockWarnings(e *entry) (warnings []string) {
 	warn(c.ignored(), c.ignoredHint)
 	warn(at.failures != nil, func() string {
 		return fmt.Sprintf("The job runs only once in %s until it succeeds, because %s. Read the log of run %d.",
-			Span(q.ask.Policy.Backoff.Interval), failedInARow(at.failures), at.failures[0].Run)
+			Span(q.ask.Policy.backoffInterval()), failedInARow(at.failures), at.failures[0].Run)
 	})
 	warn(e.flight.abandoned != 0 && e.code.runs(), func() string {
 		return fmt.Sprintf("Run %d has not finished, but is no longer waited for. If it is stuck, cancel it.", e.flight.abandoned)

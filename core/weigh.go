@@ -132,6 +132,9 @@ func (x examination) outcomesOf(jobs []weighed) []outcome {
 func (x examination) outcomeOf(number int, jobs []weighed) outcome {
 	run := x.run
 	o := outcome{Run: run.ID, Attempt: number, SHA: run.SHA, Created: stampOf(run.CreatedAt), Scheduled: x.workflow.scheduled(run, x.note)}
+	if !o.Scheduled {
+		o.Event = run.Event
+	}
 	var spentAt, failedAt stamp
 	for _, w := range jobs {
 		o.Open = o.Open || !w.ended() && run.mayGoOn(number, x.now)

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -94,7 +95,11 @@ type clock struct {
 	Answers []stretch `cbor:"24,keyasint,omitempty"`
 	// Requested is when an operator asked for a run, until it is known to have been done.
 	Requested stamp `cbor:"25,keyasint,omitzero"`
-	// Pool is the one that came with Policy, and Blocker the run that held the gate if LastCode is InFlight.
+	// Followed is the anchor's run, once a look has shown that there is no more to see of how it ended.
+	Followed int64 `cbor:"26,keyasint,omitzero"`
+	// Cause is why it waits: the newest answer to a run that counts, a pause aside. Formats before 3 have only LastCode.
+	Cause answerAt `cbor:"27,keyasint,omitzero"`
+	// Pool is the one that came with Policy, and Blocker the run that held the gate if Cause is InFlight.
 	Pool    string `cbor:"30,keyasint,omitzero"`
 	Blocker int64  `cbor:"31,keyasint,omitzero"`
 	// Starved is when a start was last left out for its spent pool, and KeptUntil how long a rare cron needs it to live.
@@ -103,6 +108,13 @@ type clock struct {
 	// LastRunner is what a grant reserves for its runners.
 	LastRunner runnerCost `cbor:"40,keyasint,omitzero"`
 }
+
+type answerAt struct {
+	Code Code  `cbor:"1,keyasint,omitzero"`
+	At   stamp `cbor:"2,keyasint,omitzero"`
+}
+
+func (c *clock) cause() answerAt { return cmp.Or(c.Cause, answerAt{c.LastCode, c.LastAsked}) }
 
 // register finds or adds a gate, and makes it the most recently asked.
 func (w *Workflow) register(gate Gate) *gateState {

@@ -10,6 +10,8 @@ const (
 	fromFork
 	onOtherBranch
 	wasRefusedRun
+	// otherWork: its event does not count.
+	otherWork
 	alreadyExamined
 	notNeeded
 	// shortAfterProof: a long run has proved the skip, so a short one could only make the anchor newer.
@@ -19,7 +21,10 @@ const (
 	// awaitsAsker: the gate has no step, and it is not yet known which job asks.
 	awaitsAsker
 
+	// forTheBooks: it cannot change the answer, but its webhook was lost, and it was paid for.
+	forTheBooks
 	mayDateLastRun
+	mayMend
 	mayShowPartial
 	mayHideFailure
 	mayMeetRequest
@@ -28,7 +33,7 @@ const (
 	mayMoveAnchor
 )
 
-func (r reason) reads() bool { return r >= mayDateLastRun }
+func (r reason) reads() bool { return r >= forTheBooks }
 
 // callsForLook is false when what is stored proves the skip. A lost webhook can only have left the anchor too old, but it
 // can also hide how a run ended.
@@ -39,7 +44,7 @@ func (q *Inquiry) callsForLook(e *entry) bool {
 	at := q.cadenceOf(e)
 	proof, unscheduled := at.unscheduledProof()
 	switch {
-	case at.hold == "":
+	case at.hold == "", q.endUnseen(e.clock, at):
 		return true
 	case unscheduled && !at.finishedYardstick(proof).Spent && e.clock.Sought != proof.Run:
 		return true
@@ -47,6 +52,12 @@ func (q *Inquiry) callsForLook(e *entry) bool {
 		return true
 	}
 	return slices.ContainsFunc(e.clock.Grants, func(g grant) bool { return q.unexamined(g) && q.mayUndoSkip(g, at) })
+}
+
+// endUnseen tells whether the anchor's run was still going when it was read. It may have turned red since.
+func (q *Inquiry) endUnseen(c *clock, at cadence) bool {
+	note := q.gate.note(at.last.Run)
+	return q.ask.Policy.NamesJob && at.last.Spent && note.Examined < at.last.Attempt && note.Standing != forgotten && c.Followed != at.last.Run
 }
 
 func (q *Inquiry) unexamined(g grant) bool { return g.Run != q.ask.RunID && !q.gate.examined(g) }
@@ -59,7 +70,9 @@ func (q *Inquiry) mayUndoSkip(g grant, at cadence) bool {
 		}
 	}
 	switch {
-	case at.hold == "", g.At < at.since && g.Run != at.last.Run:
+	case at.hold != "" && at.mayBeMendedBy(g.Event, g.when()):
+		return true
+	case at.hold == "", g.Aside, g.At < at.since && g.Run != at.last.Run:
 		return false
 	case q.ask.Policy.Retry != nil:
 		return true // A failure would bring a retry forward, and a success among failures would give the retries back.
@@ -76,6 +89,8 @@ type interest struct {
 	cadence
 	// provedByLong is true if the anchor alone decides, and a long run's holds.
 	provedByLong bool
+	// awaitsEnd is true until the anchor's run has been seen to end.
+	awaitsEnd bool
 	// proof is the unscheduled run that the skip rests on, if seeking, and against is its yardstick so far.
 	seeking        bool
 	proof, against outcome
@@ -88,7 +103,8 @@ func (q *Inquiry) interests() []interest {
 			continue
 		}
 		in := interest{scope: e.Scope, clock: e.clock, cadence: q.cadenceOf(e)}
-		in.provedByLong = in.hold != "" && q.ask.Policy.plain() && q.look.runs[in.last.Run].long()
+		in.provedByLong = in.hold == NotDue && q.ask.Policy.plain() && q.look.runs[in.last.Run].long()
+		in.awaitsEnd = q.endUnseen(e.clock, in.cadence)
 		in.proof, in.seeking = in.unscheduledProof()
 		in.against = in.finishedYardstick(in.proof)
 		interests = append(interests, in)
@@ -124,7 +140,7 @@ func (q *Inquiry) worthTo(in *interest, run Run, note runNote) reason {
 		return wasRefusedRun
 	case note.refusedEverything(run) && (note.Standing == forgotten || c.FirstAsked >= note.At):
 		return wasRefusedRun // A clock that was there, and has no answer to it, may have lost a grant.
-	case note.Examined >= run.attempt() && !in.mustReread(note):
+	case note.Examined >= run.attempt() && !in.mustReread(note, q.counts(run)):
 		return alreadyExamined
 	}
 	switch use := q.useOf(in, run, note, stored.Granted != 0); {
@@ -139,15 +155,20 @@ func (q *Inquiry) worthTo(in *interest, run Run, note runNote) reason {
 }
 
 // mustReread tells whether an examined run still holds something for the clock: work that it could not trust then, or
-// legs that format 1 did not count.
-func (in *interest) mustReread(note runNote) bool {
-	return in.clock.Asker == askerUnknown && note.Untaken.has(in.scope) ||
-		in.seeking && slices.ContainsFunc(in.outcomes, func(o outcome) bool { return o.Run == note.ID && o.legsUnknown() })
+// legs or an event that an older format did not keep.
+func (in *interest) mustReread(note runNote, counts bool) bool {
+	return in.clock.Asker == askerUnknown && note.Untaken.has(in.scope) || slices.ContainsFunc(in.outcomes, func(o outcome) bool {
+		return o.Run == note.ID && counts && (in.seeking && o.legsUnknown() || !in.counts(o))
+	})
 }
 
 // useOf says what the run's jobs could do for the clock.
 func (q *Inquiry) useOf(in *interest, run Run, note runNote, granted bool) reason {
-	newer := stampOf(run.newestAnchor(q.now)) > in.since
+	if !q.counts(run) {
+		return q.useOfOtherWork(in, run, granted)
+	}
+	began := stampOf(run.newestAnchor(q.now))
+	newer := began > in.since
 	// A granted run is read however short it is, or its grant would be given up as unreadable.
 	moot := in.provedByLong && !run.long() && !granted
 	switch {
@@ -165,15 +186,32 @@ func (q *Inquiry) useOf(in *interest, run Run, note runNote, granted bool) reaso
 		return mayShowPartial
 	case newer && moot:
 		return shortAfterProof
-	case newer:
+	case newer, in.seeksSuccess(began) && run.long():
 		return mayDateLastRun
 	}
 	return notNeeded
 }
 
+func (q *Inquiry) useOfOtherWork(in *interest, run Run, granted bool) reason {
+	switch {
+	case run.finished() && !in.mended.Spent && in.mayBeMendedBy(run.Event, stampOf(run.newestAnchor(q.now))):
+		return mayMend
+	case granted && in.clock.grantOf(run.ID).drawsOnPool(q.now):
+		return chargeMayReturn
+	case q.ask.Attested && q.ask.Stores() && run.finished() && (granted || q.recent(run) && stampOf(run.StartedAt) >= in.clock.FirstAsked):
+		return forTheBooks
+	}
+	return otherWork
+}
+
+// seeksSuccess tells whether a run that began then may be the last good one, which a job that is about to run may need.
+func (in *interest) seeksSuccess(began stamp) bool {
+	return in.hold == "" && in.policy.NamesJob && began > in.newest(outcome.succeeded).At
+}
+
 // halfRead tells whether the run's outcome counts, though it was taken while other jobs could still fail.
 func (in *interest) halfRead(run Run, granted bool) bool {
-	return granted && run.ID == in.last.Run ||
+	return (granted || in.awaitsEnd) && run.ID == in.last.Run ||
 		slices.ContainsFunc(in.outcomes, func(o outcome) bool { return o.Run == run.ID && o.Open && o.At >= in.since })
 }
 
@@ -182,5 +220,5 @@ func (q *Inquiry) mayBeYardstick(in *interest, run Run, granted bool) bool {
 	anchor := run.newestAnchor(q.now)
 	between := stampOf(anchor) >= in.against.At && stampOf(run.CreatedAt) <= in.proof.At
 	moot := q.look.runs[in.against.Run].long() && !run.long() && !granted
-	return between && !moot && in.proof.At.time().Sub(anchor) <= in.yardstickLife
+	return between && !moot && in.proof.At.time().Sub(anchor) <= in.policy.yardstickLife()
 }

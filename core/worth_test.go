@@ -163,7 +163,7 @@ func TestAHalfSeenTickKeepsItsGrantUntilItHasShownAllItsLegs(t *testing.T) {
 	s.show(slow, did(slow, "audit (1)", success), going(slow, "audit (2)"))
 	s.wait(time.Hour)
 	s.tick()
-	s.usual.BypassEvents = []string{"push"}
+	s.usual.Bypassing = Events{Names: []string{"push"}}
 	for range keptHistory {
 		s.play("push", success)
 	}

@@ -203,6 +203,7 @@ components:
         tick: {$ref: "#/components/schemas/Tick"}
         bypass_events: {$ref: "#/components/schemas/Words"}
         gated_events: {$ref: "#/components/schemas/Words"}
+        counted_events: {$ref: "#/components/schemas/Words"}
         force: {$ref: "#/components/schemas/Flag"}
         peek: {$ref: "#/components/schemas/Flag"}
         retry_interval: {$ref: "#/components/schemas/Scalar"}
@@ -250,6 +251,7 @@ components:
         tick: {$ref: "#/components/schemas/Tick"}
         bypass_events: {$ref: "#/components/schemas/Words"}
         gated_events: {$ref: "#/components/schemas/Words"}
+        counted_events: {$ref: "#/components/schemas/Words"}
         force: {$ref: "#/components/schemas/Flag"}
         peek: {$ref: "#/components/schemas/Flag"}
         retry_interval: {$ref: "#/components/schemas/Scalar"}
@@ -288,7 +290,7 @@ components:
     Decision:
       type: object
       required: [should_run, reason, interval_days, days_since, last_run_at, code, scope, next_due_at, last_run_id,
-        last_success_sha, effective_interval_days, cadence_days, source, degraded, warnings]
+        last_success_sha, last_success_run_id, last_result, last_result_run_id, effective_interval_days, cadence_days, source, degraded, warnings]
       properties:
         should_run: {type: boolean}
         reason: {type: string, minLength: 1}
@@ -300,6 +302,9 @@ components:
         next_due_at: {$ref: "#/components/schemas/Time"}
         last_run_id: {type: integer, format: int64, nullable: true}
         last_success_sha: {$ref: "#/components/schemas/Text"}
+        last_success_run_id: {type: integer, format: int64, nullable: true}
+        last_result: {type: string, enum: [success, failure, null], nullable: true}
+        last_result_run_id: {type: integer, format: int64, nullable: true}
         effective_interval_days: {type: number, minimum: 0}
         cadence_days: {type: integer, minimum: 1}
         source: {type: string, enum: [cache, github, none]}

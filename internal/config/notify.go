@@ -205,7 +205,7 @@ func parseRepositories(value json.RawMessage) (covers func(string) bool, err err
 func parseHealths(value json.RawMessage) (healths []core.Health, err error) {
 	var known []string
 	for _, health := range core.Healths() {
-		if health.Unhealthy() {
+		if health.Unhealthy() || health == core.HealthRetired {
 			known = append(known, string(health))
 		}
 	}

@@ -13,14 +13,16 @@ import (
 	"duegate/internal/store"
 )
 
-// faults are the unhealthy clocks that a survey found.
+// faults are the clocks that a survey found unhealthy or retired.
 type faults map[notice.Subject][]notice.Clock
 
 func (f faults) add(report Report) {
 	for _, status := range report.Clocks {
-		if status.UnderlyingHealth.Unhealthy() {
-			subject := subjectOfWorkflow(report.Key)
-			f[subject] = append(f[subject], notice.ClockOf(subject, status))
+		if status.UnderlyingHealth == core.HealthOK {
+			continue
+		}
+		if clock := notice.ClockOf(subjectOfWorkflow(report.Key), status); clock.Newsworthy() {
+			f[clock.Subject] = append(f[clock.Subject], clock)
 		}
 	}
 }

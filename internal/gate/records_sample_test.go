@@ -12,6 +12,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate"
+	"duegate/internal/gate/notice"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store"
@@ -33,10 +34,14 @@ func writeSample(t *testing.T) {
 	}
 	must(r.Select(repo.Start(sandbox.Spec{File: "line.yml"}), rig.Fields{"job": "review", "candidates": "c, e, d", "limit": 1, "pool": "llm"}))
 	must(r.Decide(repo.Start(sandbox.Spec{File: "reserved.yml"}), rig.Fields{"job": "audit", "step": "Audit", "cost": 2, "pool": "models"}))
+	r.Clock.Advance(time.Minute)
+	mend := repo.Start(sandbox.Spec{File: "audit.yml", Event: "workflow_dispatch"})
+	must(r.Decide(mend, rig.Fields{"job": "audit", "step": "Audit"}))
+	must(0, r.Deliver(mend.Finish(sandbox.Job("audit", "success", sandbox.Step("Audit", "success")))))
 	useControls(t, service, r.Clock.Now())
 
 	unsure := &recorder{fault: errors.New("no reply")}
-	service.Destinations = sampleDestinations(&recorder{}, unsure)
+	service.Destinations = sampleDestinations(&recorder{}, unsure, notice.Filter{})
 	must(service.Sweep(t.Context(), slog.New(slog.DiscardHandler)))
 
 	s := sample{At: r.Clock.Now(), Shown: show(t, service), InDoubt: unsure.ids[0]}
@@ -53,7 +58,7 @@ func playSampleDay(r *rig.Rig, repo *sandbox.Repo, day int, conclusion string) {
 		many[i] = fmt.Sprintf("services/%0150d", i)
 	}
 	for file, fields := range map[string]rig.Fields{
-		"audit.yml": {"job": "audit", "step": "Audit", "interval": 1, "tick": "17 3 * * 1-5", "retry_interval": "6h",
+		"audit.yml": {"job": "audit", "step": "Audit", "interval": 1, "tick": "17 3,4 * * 1-5", "counted_events": "push", "retry_interval": "6h",
 			"idle_interval": "2d after 1d", "fingerprint": day, "pool": "llm"},
 		"miswired.yml": {"job": "adit"},
 		"large.yml":    {"job": "audit", "step": "Audit", "interval": 1, "candidates": many},

@@ -70,6 +70,7 @@ func show(t *testing.T, s *gate.Service) shown {
 			}
 			clock.Recent, clock.Answers, clock.RepositoryID, clock.Pause, clock.Override, clock.Started = nil, nil, 0, nil, nil, false
 			clock.Pool, clock.Advice, clock.Outlook = "", core.Advice{}, core.Outlook{}
+			clock.HeldByPause, clock.RedLately, clock.Unmissed = false, false, false
 			view.Clocks = append(view.Clocks, clock)
 		}
 	}
@@ -108,7 +109,7 @@ func TestEveryFormatStillOpens(t *testing.T) {
 		checkStoredGrantAndLine(t, service)
 		if checkWrittenBackWhole(t, service, s.Shown); format > 1 {
 			service.Sleep = func(context.Context, time.Duration) error { return nil }
-			checkStoredNotices(t, service, s.InDoubt)
+			checkStoredNotices(t, service, format, s.InDoubt)
 			checkStoredStart(t, service)
 		}
 	}
@@ -143,9 +144,13 @@ func checkStoredGrantAndLine(t *testing.T, s *gate.Service) {
 }
 
 // checkStoredNotices sweeps to a destination that was told everything, and to one whose reply was lost.
-func checkStoredNotices(t *testing.T, s *gate.Service, inDoubt string) {
+func checkStoredNotices(t *testing.T, s *gate.Service, format int, inDoubt string) {
 	told, unsure := &recorder{}, &recorder{}
-	s.Destinations = sampleDestinations(told, unsure)
+	var heard notice.Filter
+	if format == 2 { // Its release told no other health by default.
+		heard.Healths = []core.Health{core.HealthSilent, core.HealthMiswired, core.HealthOverdue}
+	}
+	s.Destinations = sampleDestinations(told, unsure, heard)
 	if census := must(s.Sweep(t.Context(), slog.New(slog.DiscardHandler))); census.Unsent() > 0 {
 		t.Errorf("the sweep gave %+v", census)
 	}
@@ -183,11 +188,11 @@ func (*recorder) HasApp(context.Context) bool { return true }
 
 func (*recorder) App(context.Context) (history.App, error) { return history.App{MayStart: true}, nil }
 
-func sampleDestinations(told, unsure notice.Sender) func(context.Context) ([]notice.Destination, error) {
+func sampleDestinations(told, unsure notice.Sender, heard notice.Filter) func(context.Context) ([]notice.Destination, error) {
 	return func(context.Context) ([]notice.Destination, error) {
 		return []notice.Destination{
-			{ID: "told", Style: notice.Summary, Filters: notice.Filters{{}}, Sender: told},
-			{ID: "unsure", Style: notice.Batches, Filters: notice.Filters{{}}, Sender: unsure},
+			{ID: "told", Style: notice.Summary, Filters: notice.Filters{heard}, Sender: told},
+			{ID: "unsure", Style: notice.Batches, Filters: notice.Filters{heard}, Sender: unsure},
 		}, nil
 	}
 }

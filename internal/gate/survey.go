@@ -13,6 +13,8 @@ import (
 type Report struct {
 	Key    store.Key
 	Clocks []core.Status
+	// Dormant names the repository of a workflow whose clocks have all expired, and whose override waits for its return.
+	Dormant string
 	// Fault is why the record could not be opened. One bad record must not hide the others.
 	Fault error
 	// entry names the workflow's document in the index of starts, if it should have one.
@@ -99,7 +101,11 @@ func (s *Service) reportOn(docs []store.Document, pauses core.Pauses) (reports [
 		if name != "" {
 			workflow.Repository = name
 		}
-		reports = append(reports, Report{Key: keys[i], entry: workflow.Starts.Indexed(), Clocks: workflow.StatusesAmong(workflows, pauses, now), booksBehind: booksAreBehind(workflow, now)})
+		report := Report{Key: keys[i], entry: workflow.Starts.Indexed(), Clocks: workflow.StatusesAmong(workflows, pauses, now), booksBehind: booksAreBehind(workflow, now)}
+		if len(report.Clocks) == 0 && workflow.OverrideAt(now) != nil {
+			report.Dormant = workflow.Repository
+		}
+		reports = append(reports, report)
 	}
 	return reports
 }

@@ -148,10 +148,10 @@ func TestStartsThatComeToNothingTurnTheClockSilent(t *testing.T) {
 	withTimer(t, func(_ *testing.T, w *timed) {
 		w.fields["start_cron"], w.fields["interval"] = "0 3 * * *", "1d"
 		w.firstWork(w.cronRun())
-		w.runUntil("Jan 5 02:59", "Jan 2 03:00", "Jan 3 03:00", "Jan 4 03:00")
-		w.wantNext("Jan 5 03:00", core.HealthOK)
-		w.runUntil("Jan 5 03:01", "Jan 5 03:00")
-		w.wantNext("Jan 6 03:00", core.HealthSilent)
+		w.runUntil("Jan 4 02:59", "Jan 2 03:00", "Jan 3 03:00")
+		w.wantNext("Jan 4 03:00", core.HealthOK)
+		w.runUntil("Jan 4 03:01", "Jan 4 03:00")
+		w.wantNext("Jan 5 03:00", core.HealthSilent)
 	})
 }
 
@@ -225,14 +225,14 @@ func TestTheSweepMendsTheIndexAndReportsItsDamage(t *testing.T) {
 	})
 }
 
-func TestAFailureIsToldByDefaultOnlyIfABotStartsIt(t *testing.T) {
-	for cron, want := range map[string]int{"17 * * * *": 1, "": 0} {
+func TestAFailureIsToldWhoeverStartsIt(t *testing.T) {
+	for _, cron := range []string{"17 * * * *", ""} {
 		withTimer(t, func(t *testing.T, w *timed) {
 			w.tell(&inbox{})
 			run := w.cronRun()
 			w.ask(run, request.Fields{"start_cron": cron, "step": "Audit"}, core.FirstRun)
 			w.deliver(w.end(run, "failure", "audit"))
-			if got := w.sweep(0).Sent(); got != want {
+			if got := w.sweep(0).Sent(); got != 1 {
 				t.Errorf("with the cron %q, %d notices were sent", cron, got)
 			}
 		})

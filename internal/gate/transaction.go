@@ -141,7 +141,7 @@ func (tx *transaction) write(ctx context.Context, others ...store.Write) error {
 	if tx.workflow.Journal.Trim(tx.now) > 0 {
 		tx.missed = errors.Join(tx.missed, errJournalFull)
 	}
-	write := store.Write{Document: tx.doc, Delete: !tx.workflow.Gated() && tx.workflow.Journal.IsZero()}
+	write := store.Write{Document: tx.doc, Delete: tx.workflow.Empty(tx.now)}
 	if write.Format = workflowKind.format; !write.Delete {
 		body, evicted, err := tx.workflow.EncodeWithin(tx.service.Bounds, tx.now)
 		if err != nil {

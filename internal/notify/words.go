@@ -62,6 +62,10 @@ func State(n notice.Notice) string {
 		return fmt.Sprintf("has recovered: it is no longer %s", n.Was)
 	case n.Kind == notice.Recovered:
 		return fmt.Sprintf("is no longer %s, but %s", n.Was, n.Health)
+	case n.Kind == notice.Retired:
+		return "is retired: it has stopped asking"
+	case n.Was == core.HealthFailing && n.Health == core.HealthOK:
+		return "was failing, and has succeeded once since"
 	case !n.Health.Unhealthy():
 		return fmt.Sprintf("was %s, and is paused", n.Was)
 	case n.Reminder():

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"duegate/core"
 	"duegate/internal/rules/money"
@@ -44,21 +45,21 @@ func Select(fields Fields, caller core.Caller) (core.Ask, error) {
 func (f *form) ask(caller core.Caller) core.Ask {
 	ask := core.Ask{
 		Caller: caller,
-		Policy: f.policy(),
 		Gate:   core.Gate{Job: f.patterns("job"), Step: f.patterns("step"), Branch: f.branch(cmp.Or(caller.Branch, core.AnyBranch))},
 		Force:  f.boolean("force"),
 		Peek:   f.boolean("peek"),
 		Pool:   f.text("pool", longestName),
 		Cost:   parsed(f, "cost", 0, money.Parse),
 	}
+	f.interval(&ask)
+	f.policy(&ask.Policy, ask.Gate.Job != "")
 	f.startCron(&ask)
 	f.events(&ask)
 	f.warnOfBranch(ask)
 	return ask
 }
 
-func (f *form) policy() core.Policy {
-	var policy core.Policy
+func (f *form) interval(ask *core.Ask) {
 	_, value := f.either("interval", "interval_days")
 	text, err := scalar(value)
 	if err != nil {
@@ -66,27 +67,34 @@ func (f *form) policy() core.Policy {
 		text = string(written)
 	}
 	var warning string
-	policy.Interval, warning = ParseInterval(text)
+	ask.Policy.Interval, warning = ParseInterval(text)
+	if fault, unreadable := strings.CutSuffix(warning, usingDefault); unreadable {
+		ask.IntervalFault = fault
+	}
 	f.warn(warning)
+}
 
-	setTick(&policy, f.tick())
+func (f *form) policy(policy *core.Policy, namesJob bool) {
+	policy.NamesJob = namesJob
+	policy.SetTick(f.tick())
 
 	const none = -1
 	retry := core.Retry{Interval: parsed(f, "retry_interval", none, ParseDuration), Max: f.integer("max_retries", defaultRetries, 0, mostRetries)}
 	if retry.Interval != none {
 		policy.Retry = &retry
 	}
-	backoff := core.Backoff{
-		Interval: parsed(f, "failure_interval", 0, ParseDuration), Limit: f.integer("failure_limit", defaultFailureLimit, 1, mostFailureLimit),
-	}
-	if backoff.Interval != 0 {
-		policy.Backoff = &backoff
+	wait, limit := parsed(f, "failure_interval", none, ParseDuration), f.integer("failure_limit", defaultFailureLimit, 1, mostFailureLimit)
+	switch {
+	case wait > 0:
+		policy.Backoff = &core.Backoff{Interval: wait, Limit: limit}
+	case wait == none && namesJob:
+		policy.Backoff = &core.Backoff{Interval: core.Day, Limit: limit, Default: true}
 	}
 	if rungs := f.words("idle_interval", func(rung string) (string, error) { return rung, nil }); rungs != nil {
+		var err error
 		policy.Idle, err = parseLadder(rungs)
 		f.fail("idle_interval", err)
 	}
-	return policy
 }
 
 func (f *form) candidate() core.Candidate {

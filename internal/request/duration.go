@@ -17,6 +17,7 @@ import (
 const (
 	// DefaultInterval applies when a request gives no interval, or an unreadable one.
 	DefaultInterval = 7 * core.Day
+	usingDefault    = " Using 7 days."
 	// longestDuration keeps every sum of times far from overflow.
 	longestDuration = 3650 * core.Day
 	mostRungs       = 10
@@ -99,7 +100,7 @@ func ParseInterval(text string) (interval time.Duration, warning string) {
 	interval, capped, err := parseDuration(text)
 	switch {
 	case err != nil:
-		return DefaultInterval, fmt.Sprintf("The interval %v. Using 7 days.", err)
+		return DefaultInterval, fmt.Sprintf("The interval %v.", err) + usingDefault
 	case capped:
 		return interval, fmt.Sprintf("The interval %s is over 3,650 days. Using 3,650.", quote(text))
 	case interval > 0 && interval < shortestCron:

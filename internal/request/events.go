@@ -17,19 +17,32 @@ var githubEvents = strings.Fields(`branch_protection_rule check_run check_suite 
 	project_column public pull_request pull_request_comment pull_request_review pull_request_review_comment pull_request_target push
 	registry_package release repository_dispatch schedule status watch workflow_call workflow_dispatch workflow_run`)
 
-// events reads which events are gated.
+// events reads which events the gate holds back, and which count as the work.
 func (f *form) events(ask *core.Ask) {
-	ask.BypassEvents, ask.GatedEvents = f.eventList("bypass_events", "none"), f.eventList("gated_events", "none", "all")
-	ask.EventsDefaulted = ask.BypassEvents == nil && ask.GatedEvents == nil
-	if slices.Contains(ask.GatedEvents, "all") {
-		ask.GatedEvents = nil
+	bypass, gated := f.eventList("bypass_events", "none"), f.eventList("gated_events", "none", "all")
+	counted := f.eventList("counted_events", "none", "all")
+	ask.EventsDefaulted = bypass == nil && gated == nil
+	if ask.EventsDefaulted && ask.Policy.NamesJob {
+		gated = []string{"schedule"}
 	}
-	if ask.BypassEvents != nil {
-		return
+	ask.Bypassing = bypassing(gated, bypass)
+	if ask.Policy.NamesJob && !slices.Contains(counted, "all") {
+		ask.Policy.Uncounted = ask.Bypassing.Without(counted...)
 	}
-	if ask.BypassEvents = []string{dispatch}; slices.Contains(ask.GatedEvents, dispatch) {
-		f.warn("A workflow_dispatch still bypasses the gate, since that is the default of `bypass_events`: set it to none.")
+}
+
+// bypassing takes nil for a list that is not given.
+func bypassing(gated, bypass []string) (events core.Events) {
+	if gated != nil && !slices.Contains(gated, "all") {
+		events = core.Events{AllBut: true}.Without(gated...)
 	}
+	switch {
+	case bypass == nil && !slices.Contains(gated, dispatch):
+		return events.With(dispatch)
+	case bypass != nil && len(bypass) == 0:
+		return events.Without(dispatch, "repository_dispatch")
+	}
+	return events.With(bypass...)
 }
 
 // eventList returns nil if the field is not given, and an empty list for the word none. A word must stand alone.

@@ -68,15 +68,9 @@ func (f *form) startCron(ask *core.Ask) {
 	}
 	schedule, gaps, err := ParseStartCron(text)
 	if f.fail(name, err); !f.given("tick") {
-		setTick(&ask.Policy, gaps)
+		ask.Policy.SetTick(gaps)
 	}
 	ask.StartCron = schedule.String()
-}
-
-func setTick(policy *core.Policy, gaps cron.Gaps) {
-	if policy.Tick, policy.LongestGap = gaps.Shortest, 0; gaps.Longest != gaps.Shortest {
-		policy.LongestGap = gaps.Longest
-	}
 }
 
 // ParseStartCron reads a cron that duegate could keep.

@@ -107,7 +107,7 @@ history:
 ---
 name: a push with a longer interval does not excuse the wait
 pools: gpu=1/52w
-request: {job: audit, step: Audit, interval: 1d, pool: gpu}
+request: {job: audit, step: Audit, interval: 1d, pool: gpu, gated_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit: success in Audit}}
   - {at: 4d, ask: {}}

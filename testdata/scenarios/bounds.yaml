@@ -17,7 +17,7 @@ history:
   - {select: {job: scan, candidates: []}, clocks: [{job: scan}, {job: audit}]}
 ---
 name: a clock stays while it has a live grant, an unread one, a brake or a request
-request: {job: audit, step: Audit, bypass_events: push}
+request: {job: audit, step: Audit, bypass_events: push, counted_events: all}
 history:
   - {at: 0d, event: push, ask: {scope: requested}, finish: {audit: skipped}}
   - {times: 2, event: push, ask: {scope: braked}, finish: {lint: success}}
@@ -28,7 +28,7 @@ history:
   - {at: 2d, run: going, finish: {audit: skipped}, mended: true, clocks: [{scope: braked}, {scope: requested}, {scope: unread}, {scope: z}]}
 ---
 name: an unread grant from before the anchor does not keep a clock
-request: {job: audit, step: Audit, bypass_events: push, interval: 7d, retry_interval: 1h}
+request: {job: audit, step: Audit, bypass_events: push, interval: 7d, retry_interval: 1h, counted_events: all}
 history:
   - {at: 0d, event: push, ask: {scope: gone}, finish: {audit: skipped}, webhook: lost}
   - {at: 1h, event: push, ask: {scope: gone}, finish: {"audit (scoped: gone)": failure in Audit}}
@@ -138,7 +138,7 @@ history:
   - {forget: "", clocks: []}
 ---
 name: a clock that has expired learns again of a run that it saw after its last ask
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {scope: web}, finish: {}}
   - {at: 60d, ask: {scope: api}, finish: {}}

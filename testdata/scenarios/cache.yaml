@@ -68,7 +68,6 @@ history:
   - {at: 3d, ask: {interval: 4}, expect: {code: not_due}}
   - {ask: {interval: 3d}, expect: {code: due}}
   - {ask: {interval: 0}, expect: {code: throttle_disabled, source: none, calls: 0}}
-  - {ask: {interval: someday}, expect: {code: not_due, interval_days: 7, warnings: someday}}
 ---
 name: slack is half a tick, and at most half a day
 request: {job: audit, step: Audit, interval: 2d, peek: true}

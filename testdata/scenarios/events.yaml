@@ -1,13 +1,29 @@
-name: only gated events are throttled
-request: {job: audit, step: Audit, gated_events: schedule}
+name: only the cron is held back, unless other events are named
+request: {job: audit, step: Audit}
 history:
   - {ask: {}, finish: {audit: success in Audit}}
   - {at: 1d, event: push, ask: {}, expect: {code: bypassed, calls: 0, warnings: [], reason: push}, finish: {audit: skipped}}
   - {event: issues, ask: {}, expect: {code: bypassed}, finish: {audit: skipped}}
-  - {event: workflow_dispatch, ask: {bypass_events: none}, expect: {code: bypassed}, finish: {audit: skipped}}
+  - {event: workflow_dispatch, ask: {}, expect: {code: bypassed}, finish: {audit: skipped}}
+  - {event: repository_dispatch, ask: {}, expect: {code: bypassed}, finish: {audit: skipped}}
+  - {event: push, ask: {gated_events: " ", bypass_events: null}, expect: {code: bypassed}, finish: {audit: skipped}}
+  - {event: push, ask: {bypass_events: issues}, expect: {code: not_due, warnings: []}}
+  - {event: push, ask: {gated_events: all}, expect: {code: not_due, warnings: []}}
   - {event: push, check: {}, expect: {code: bypassed, calls: 0}}
   - {event: push, ask: {gated_events: "schedule, push"}, expect: {code: not_due, warnings: []}}
   - {ask: {}, expect: {code: not_due, warnings: []}}
+---
+name: a dispatch is gated if it is named, or nothing is to bypass
+request: {job: audit, step: Audit}
+history:
+  - {ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, event: workflow_dispatch, ask: {gated_events: workflow_dispatch}, expect: {code: not_due, warnings: []}}
+  - {event: workflow_dispatch, ask: {gated_events: workflow_dispatch, bypass_events: push}, expect: {code: not_due}}
+  - {event: workflow_dispatch, ask: {gated_events: schedule, bypass_events: none}, expect: {code: not_due}}
+  - {event: repository_dispatch, ask: {gated_events: schedule, bypass_events: none}, expect: {code: not_due}}
+  - {event: push, ask: {gated_events: schedule, bypass_events: none}, expect: {code: bypassed}}
+  - {event: workflow_dispatch, ask: {gated_events: workflow_dispatch, bypass_events: workflow_dispatch}, expect: {code: bypassed}}
+  - {event: workflow_dispatch, ask: {gated_events: all}, expect: {code: bypassed}}
 ---
 name: an event in both lists is bypassed, and a peek is bypassed by neither
 request: {job: audit, step: Audit}
@@ -25,10 +41,10 @@ history:
   - {pause: 1d, event: push, ask: {}, expect: {code: bypassed}}
   - {event: push, select: {candidates: [a, b], limit: 1}, expect: {codes: [bypassed, deferred]}}
 ---
-name: a refused push is told of gated_events, unless either list was given
-request: {job: audit, step: Audit}
+name: the reference's gate holds back a push, and tells it of gated_events unless either list was given
+request: {}
 history:
-  - {event: push, ask: {}, expect: {code: first_run, warnings: []}, finish: {audit: success in Audit}}
+  - {event: push, ask: {}, expect: {code: first_run, warnings: []}, finish: {finder: success in Run finder}}
   - {at: 1d, event: push, ask: {}, expect: {code: not_due, warnings: gated_events}}
   - {event: push, check: {}, expect: {code: not_due, warnings: gated_events}}
   - {event: push, ask: {gated_events: push}, expect: {code: not_due, warnings: []}}
@@ -39,7 +55,7 @@ history:
   - {ask: {}, expect: {code: not_due, warnings: []}}
 ---
 name: so is a pull request that is refused for any reason
-request: {job: audit, step: Audit}
+request: {}
 history:
   - {run: a, event: pull_request, branch: topic, ask: {}, expect: {code: first_run, warnings: []}}
   - {event: pull_request, branch: topic, ask: {}, expect: {code: in_flight, warnings: gated_events}}
@@ -91,6 +107,6 @@ history:
 name: any other ask from outside the gate's branch stores nothing
 request: {job: audit, step: Audit, branch: main}
 history:
-  - {event: push, branch: topic, ask: {}, expect: {code: first_run}}
+  - {event: push, branch: topic, ask: {gated_events: push}, expect: {code: first_run}}
   - {event: workflow_dispatch, branch: topic, ask: {}, expect: {code: bypassed}}
   - {event: workflow_dispatch, branch: topic, ask: {bypass_events: none}, expect: {code: first_run}, clocks: []}

@@ -47,7 +47,7 @@ history:
   - {at: 1d, run: a, rerun: all jobs, ask: {}, expect: {should_run: true}}
 ---
 name: forks and other branches cannot silence the job
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {fork: true, event: pull_request_target, ask: {}, finish: {audit: success in Audit}}
   - {branch: experiment, event: push, ask: {}, finish: {audit: success in Audit}}

@@ -60,7 +60,7 @@ history:
   - {check: {force: true}, expect: {why: {a: null}, calls: 0}}
 ---
 name: runs that are passed over for a long one, or in doubt, or partial, say so
-request: {job: audit}
+request: {job: audit, counted_events: all}
 history:
   - {at: 0d, run: night, finish: {audit (a): success, audit (b): success, audit (c): success before Audit}, lasted: 59s}
   - {at: 1d, run: push, event: push, finish: {audit (a): success}}

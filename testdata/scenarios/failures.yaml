@@ -1,5 +1,5 @@
 name: a job that always dies early backs off, tries once an interval, and recovers by one success
-request: {job: audit, step: Audit, interval: 1d, failure_interval: 7d}
+request: {job: audit, step: Audit, interval: 1d, failure_interval: 7d, counted_events: all}
 history:
   - {at: 0d, times: 3, every: 1d, ask: {}, expect: {code: first_run, warnings: []}, finish: {audit: failure before Audit}}
   - at: 3d

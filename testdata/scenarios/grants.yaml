@@ -35,7 +35,7 @@ history:
   - {run: earlier, ask: {}, expect: {code: first_run}}
 ---
 name: a dispatch bypasses, and holds the gate
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit: success in Audit}}
   - {at: 7d, run: manual, event: workflow_dispatch, ask: {}, expect: {code: bypassed, calls: 0, last_run_at: null, days_since: null}}
@@ -95,7 +95,7 @@ history:
   - {at: 2d, ask: {}, expect: {code: first_run, warnings: []}}
 ---
 name: a fork's grant is dropped once its run is seen
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, gated_events: all}
 history:
   - {run: outside, fork: true, event: pull_request_target, ask: {}, expect: {code: first_run}}
   - {ask: {}, expect: {code: first_run}}
@@ -108,7 +108,7 @@ history:
   - {at: 6h, ask: {}, expect: {code: first_run}}
 ---
 name: a push from outside the gate's branch is not warned about it
-request: {job: audit, step: Audit, branch: main}
+request: {job: audit, step: Audit, branch: main, gated_events: all}
 history:
   - {event: push, branch: topic, ask: {}, expect: {code: first_run, warnings: []}}
 ---

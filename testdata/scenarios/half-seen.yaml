@@ -68,10 +68,10 @@ history:
   - {at: 7d, ask: {}, expect: {code: paused}}
   - {at: 20d, event: workflow_dispatch, ask: {}, webhook: lost}
   - {at: 21d, ask: {}, expect: {code: paused}}
-  - {at: 34d, clocks: [{underlying_health: ok}]}
+  - {at: 29d, clocks: [{underlying_health: ok}]}
 ---
 name: short granted runs are read though a long run proves the skip, and so are not given up as unreadable
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, event: workflow_dispatch, ask: {}, finish: {audit: success in Audit}, lasted: 1h}
   - {at: 1d, times: 2, every: 1h, event: workflow_dispatch, ask: {}, finish: {audit: skipped}, webhook: lost}

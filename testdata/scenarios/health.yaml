@@ -20,8 +20,8 @@ name: a weekly cron raises no alarm between its ticks
 request: {job: audit, step: Audit, interval: 1d, tick: "17 3 * * 1"}
 history:
   - {ask: {}, finish: {audit: success in Audit}}
-  - {at: 14d, clocks: [{health: ok}]}
-  - {at: 16d, clocks: [{health: silent}]}
+  - {at: 9d, clocks: [{health: ok}]}
+  - {at: 9d1s, clocks: [{health: silent}]}
 ---
 name: a weekday cron raises no alarm over a long gap
 request: {job: audit, step: Audit, interval: 1d, tick: "17 3 * * 1,2"}

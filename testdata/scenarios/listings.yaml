@@ -93,7 +93,7 @@ history:
   - {github: {path: /jobs, status: 429, times: 1}, check: {}, expect: {code: history_unreadable, calls: 2, reason: "429"}, webhook: lost}
 ---
 name: a run that is listed twice, or with no time, does not end or double the look
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {finish: {audit: skipped}}
   - github:

@@ -27,7 +27,8 @@ history:
   - {at: 0d, run: a, show: {audit (linux): success in Audit, audit (macos): running in Audit}}
   - {at: 1h, ask: {}, expect: {code: not_due, source: github, last_success_sha: null}}
   - {run: a, finish: {audit (macos): failure in Audit}, webhook: lost}
-  - {at: 2d, ask: {}, expect: {code: not_due, source: cache}}
+  - {at: 2d, ask: {}, expect: {code: not_due, source: github, last_result: failure}}
+  - {ask: {}, expect: {code: not_due, source: cache}}
   - {ask: {retry_interval: 1d}, expect: {code: due}}
 ---
 name: under a plain interval an unexamined grant calls for no look

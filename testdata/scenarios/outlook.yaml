@@ -7,7 +7,7 @@ history:
   - {at: 1d13h, outlook: {expected_at: null, late_at: 12h}}
 ---
 name: a run that is out is taken to be doing the work, unless it is older than the anchor
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, run: a, ask: {}, outlook: {expected_at: 7d}}
   - {at: 1h, event: push, finish: {audit: failure in Audit}}
@@ -20,7 +20,7 @@ history:
   - {at: 3d, outlook: {expected_at: 1d, leeway: 2 days}}
 ---
 name: a clock that no cron asks is expected when it falls due
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {event: push, ask: {}, finish: {audit: success in Audit}, outlook: {expected_at: 6d12h}}
 ---
@@ -42,7 +42,7 @@ history:
   - {at: 5d, ask: {}, outlook: {late_at: 12h}, clocks: [{health: overdue, hint: 'The pool "gpu"'}]}
 ---
 name: work that was granted in vain is late while it is due
-request: {job: audit, step: Audit, interval: 2d}
+request: {job: audit, step: Audit, interval: 2d, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit: success in Audit}}
   - {at: 1d, ask: {force: true}, finish: {audit: failure before Audit}, outlook: {expected_at: 2d}}

@@ -7,7 +7,7 @@ history:
   - {ask: {}, expect: {code: due, last_run_id: night, last_success_sha: a}}
 ---
 name: a run by hand that spends as many legs counts, whatever they are called
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 5d, run: manual, event: workflow_dispatch, ask: {}, finish: {audit (c): success in Audit, audit (d): success in Audit}}
@@ -31,7 +31,7 @@ history:
   - {at: 7d, ask: {}, expect: {code: due}}
 ---
 name: a scheduled run may shrink the matrix, and is then the measure
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 7d, ask: {}, finish: {audit (a): success in Audit}}
@@ -62,7 +62,7 @@ history:
   - {at: 7d, ask: {}, expect: {code: not_due, last_run_at: 3d}}
 ---
 name: a larger push is no measure for the next
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit}}
   - {at: 1d, event: push, finish: {audit (a): success in Audit, audit (b): success in Audit}}
@@ -70,7 +70,7 @@ history:
   - {at: 9d, ask: {}, expect: {code: not_due, last_run_at: 5d}}
 ---
 name: a later scheduled run is no measure for an earlier push
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): failure in Audit}}
   - {at: 1d, event: push, commit: b, finish: {audit (a): success in Audit}}
@@ -86,7 +86,7 @@ history:
   - {at: 8d, ask: {}, expect: {code: due, last_run_at: 0d}}
 ---
 name: a scheduled run is the measure for thirty days
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 29d23h, event: push, finish: {audit (a): success in Audit}, clocks: [{last_run_at: 0d}]}
@@ -94,7 +94,7 @@ history:
   - {at: 31d, ask: {}, expect: {code: not_due}}
 ---
 name: or for two intervals
-request: {job: audit, step: Audit, interval: 20d}
+request: {job: audit, step: Audit, interval: 20d, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 39d23h, event: push, finish: {audit (a): success in Audit}}
@@ -110,7 +110,7 @@ history:
   - {at: 2d, ask: {}, expect: {code: due, last_success_sha: null}}
 ---
 name: a partial run's failure counts, and moves no anchor
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 3d, event: push, finish: {audit (a): failure in Audit}}
@@ -125,7 +125,7 @@ history:
   - {at: 3d, commit: b, ask: {}, expect: {code: due}}
 ---
 name: a re-run of the failed leg is whole with the legs that it carries
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 3d, run: manual, event: workflow_dispatch, ask: {}, finish: {audit (a): success in Audit, audit (b): failure before Audit}}
@@ -141,7 +141,7 @@ history:
   - {at: 7d, ask: {}, expect: {code: due}}
 ---
 name: a push that was seen half done becomes whole
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 7d, run: push, event: push, show: {audit (a): success in Audit, audit (b): running in Audit}}
@@ -160,7 +160,7 @@ history:
   - {at: 7d, ask: {}, expect: {code: due}}
 ---
 name: each scope has its own measure
-request: {job: audit, step: Audit, candidates: [api, web]}
+request: {job: audit, step: Audit, candidates: [api, web], counted_events: all}
 history:
   - at: 0d
     select: {}
@@ -183,7 +183,7 @@ history:
   - {at: 9d, ask: {}, expect: {code: due, last_run_at: 0d}}
 ---
 name: the look for a scheduled run is not repeated
-request: {job: audit, step: Audit, gated_events: schedule}
+request: {job: audit, step: Audit, gated_events: schedule, counted_events: all}
 history:
   - {at: 0d, event: push, ask: {}, finish: {audit: success in Audit}}
   - {at: 1d, ask: {}, expect: {code: not_due, source: github}}
@@ -198,7 +198,7 @@ history:
   - {at: 10d, mended: true, ask: {}, expect: {code: due, last_run_at: 0d}}
 ---
 name: the look for a scheduled run stays on the first page
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 8d, times: 100, event: push, branch: topic, finish: {}, webhook: lost}
@@ -214,7 +214,7 @@ history:
   - {at: 14d, ask: {}, expect: {code: due, last_run_at: 7d}}
 ---
 name: a lost webhook does not leave an old, larger run as the measure
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 7d, ask: {}, finish: {audit (a): success in Audit}, webhook: lost}
@@ -253,7 +253,7 @@ history:
   - {at: 8d, check: {}, expect: {code: due, last_run_at: 0d}}
 ---
 name: no scheduled run is sought once the push is too old to prove a skip
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, finish: {audit: success in Audit}}
   - {at: 1d, event: push, ask: {force: true}, finish: {audit: success in Audit}}
@@ -279,7 +279,7 @@ history:
   - {at: 14d, ask: {}, expect: {code: due}}
 ---
 name: the look for a measure reads only scheduled runs that could be it
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, finish: {audit: success in Audit}, lasted: 30m}
   - {at: 1d, finish: {audit: success in Audit}, lasted: 30m}
@@ -290,7 +290,7 @@ history:
   - {at: 6d, check: {}, expect: {code: not_due, calls: 3}}
 ---
 name: nor one that is too old or too new to be it
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, finish: {audit: success in Audit}, lasted: 30m}
   - {at: 40d, event: push, finish: {audit: success in Audit}, lasted: 30m}

@@ -42,7 +42,7 @@ history:
   - {at: 9d, unlisted: true, ask: {}, expect: {reason: is behind}}
 ---
 name: a holder whose refusal cannot be stored keeps its grant, and is told why
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, run: a, ask: {}}
   - {store: full, run: a, ask: {}, expect: {code: first_run}}
@@ -52,7 +52,7 @@ history:
   - {store: full, run: a, ask: {interval: 30m}, expect: {code: due, reason: holds a grant}}
 ---
 name: a holder keeps its place within the limit when nothing more can be stored
-request: {job: audit, step: Audit, limit: 1}
+request: {job: audit, step: Audit, limit: 1, counted_events: all}
 history:
   - {at: 0d, run: a, select: {candidates: [api]}}
   - {at: 1h, event: push, finish: {"audit (scoped: api)": success in Audit}}
@@ -63,12 +63,12 @@ request: {job: audit, step: Audit}
 history:
   - {pause: 1d, ask: {}, expect: {source: cache}, clocks: [{hint: "`duegate resume --repo=acme/shop`"}]}
 ---
-name: an overdue clock names the run that holds it, or says that it was paused or crowded out
+name: an overdue clock names the run that holds it, under a pause too
 request: {job: audit, step: Audit, interval: 30d}
 history:
   - {at: 0d, run: stuck, ask: {}}
   - {at: 4d, ask: {}, clocks: [{health: overdue, hint: ["@stuck", holds the gate]}]}
-  - {pause: 4d1h, ask: {}, clocks: [{underlying_health: overdue, hint: not paused}]}
+  - {pause: 4d1h, ask: {}, clocks: [{underlying_health: overdue, hint: ["@stuck", holds the gate, "not: not paused"]}]}
 ---
 name: a holder keeps what a smaller limit would defer, if that cannot be stored
 request: {job: audit, step: Audit, candidates: [api, web]}

@@ -124,7 +124,7 @@ history:
   - {at: 9d, select: {candidates: [a, b]}, expect: {decisions: [{last_run_at: 0d}, {last_run_at: 1d}]}}
 ---
 name: once a loop has served scopes, an unmarked job that never asked is not the whole work
-request: {job: audit, step: Audit}
+request: {job: audit, step: Audit, counted_events: all}
 history:
   - {at: 0d, select: {candidates: [api]}, finish: {audit: failure in Audit}}
   - {at: 1d, event: push, finish: {audit: success in Audit}}

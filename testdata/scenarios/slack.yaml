@@ -27,23 +27,24 @@ name: spare crons do not repeat a daily job
 request: {job: audit, step: Audit, interval: daily, tick: "17 3 * * *\n17 9 * * *\r\n17 15 * * *\n"}
 history:
   - {at: 0h, ask: {}, finish: {audit: success in Audit}}
-  - {at: 6h, times: 2, every: 6h, ask: {}, expect: {code: not_due, next_due_at: 21h, warnings: []}}
+  - {at: 6h, times: 2, every: 6h, ask: {}, expect: {code: not_due, next_due_at: 18h, warnings: []}}
   - {at: 1d, ask: {}, expect: {code: due}}
 ---
-name: the tick of several crons is their shortest gap, also across midnight
+name: the slack of several crons goes by their gaps, also across midnight
 request: {job: audit, step: Audit, interval: 1d, peek: true}
 history:
   - {finish: {audit: success in Audit}}
-  - {ask: {tick: "0 23 * * *\n0 1 * * *"}, expect: {next_due_at: 23h}}
+  - {ask: {tick: "0 23 * * *\n0 1 * * *"}, expect: {next_due_at: 13h}}
+  - {ask: {tick: "0 23 * * *\n0 1 * * *", interval: 21h}, expect: {next_due_at: 20h}}
   - {ask: {tick: "0 6 * * *\n0 6 * * 1"}, expect: {next_due_at: 12h}}
   - {ask: {tick: "0 6 * * 1\n0 6 * * 3", interval: 14d}, expect: {next_due_at: 13d}}
 ---
-name: several crons are silent after twice their longest gap and a day
+name: several crons are silent after their longest gap and two days
 request: {job: audit, step: Audit, interval: 30d, tick: "17 3 * * 1\n17 3 * * 3"}
 history:
   - {ask: {}, finish: {audit: success in Audit}}
-  - {at: 11d, clocks: [{health: ok}]}
-  - {at: 11d1s, clocks: [{health: silent}]}
+  - {at: 7d, clocks: [{health: ok}]}
+  - {at: 7d1s, clocks: [{health: silent}]}
 ---
 name: a month is thirty days, and a few minutes get a warning
 request: {job: audit, step: Audit, peek: true}
@@ -55,3 +56,24 @@ history:
   - {ask: {interval: 4m59s}, expect: {warnings: minutes}}
   - {ask: {interval: 5m}, expect: {warnings: []}}
   - {ask: {interval: 0}, expect: {warnings: []}}
+---
+name: two crons an hour apart lose no night when they come sooner than the night before
+request: {job: audit, step: Audit, interval: daily, tick: "17 3 * * *\n17 4 * * *"}
+history:
+  - {at: 5h, ask: {}, finish: {audit: success in Audit}}
+  - {at: 6h, ask: {}, expect: {code: not_due, next_due_at: 17h30m}}
+  - {at: 1d, ask: {}, expect: {code: due}}
+---
+name: a weekend is too long a gap for a daily job's slack, but the night is not
+request: {job: audit, step: Audit, interval: daily, tick: "17 3,4 * * 1-5", peek: true}
+history:
+  - {finish: {audit: success in Audit}}
+  - {ask: {}, expect: {next_due_at: 12h30m}}
+  - {ask: {interval: 4h}, expect: {next_due_at: 3h30m}}
+---
+name: an hourly cron is silent after two hours and a day
+request: {job: audit, step: Audit, tick: 1h}
+history:
+  - {ask: {}, finish: {audit: success in Audit}}
+  - {at: 26h, clocks: [{health: ok}]}
+  - {at: 26h1s, clocks: [{health: silent}]}

@@ -35,8 +35,9 @@ type checkCommand struct {
 	Branch          string `placeholder:"NAME" help:"Count only this branch's runs. By default every branch counts."`
 	Tick            string `placeholder:"1d" help:"How often the workflow fires: a duration, or its crons, one a line."`
 	StartCron       string `placeholder:"CRON" help:"The cron that the service keeps. It is the tick, and with it a bot's dispatch is gated as a scheduled run is."`
-	BypassEvents    string `placeholder:"EVENTS" help:"Events that always run: by default workflow_dispatch; or none."`
-	GatedEvents     string `placeholder:"EVENTS" help:"The only events that are gated, such as schedule; the others always run. By default all."`
+	BypassEvents    string `placeholder:"EVENTS" help:"Events that always run, or none. Given alone, every other event is gated."`
+	GatedEvents     string `placeholder:"EVENTS" help:"The only events that are gated, such as schedule; the others always run. By default schedule, or with no --job all."`
+	CountedEvents   string `placeholder:"EVENTS" help:"Other events on which the job does the same work, so that their runs count too; or all."`
 	Force           toggle `help:"Run whatever the history says."`
 	Peek            toggle `help:"Answer from history even on an event that would bypass."`
 	RetryInterval   string `placeholder:"DURATION" help:"The interval after a failed run."`
@@ -190,7 +191,8 @@ func (c *checkCommand) parse(p *cli.Process) (target gate.Target, ask core.Ask, 
 	caller.Started = strings.TrimSpace(c.StartCron) != "" && firstAttempt && start.ByBot(caller.Event, p.ActionsEnv("GITHUB_ACTOR"))
 	ask, err = request.Decide(request.Fields{
 		"interval": c.Interval, "scope": c.Scope, "job": c.Job, "step": c.Step, "branch": branch, "tick": c.Tick, "start_cron": c.StartCron,
-		"bypass_events": c.BypassEvents, "gated_events": c.GatedEvents, "force": string(c.Force), "peek": string(c.Peek),
+		"bypass_events": c.BypassEvents, "gated_events": c.GatedEvents, "counted_events": c.CountedEvents,
+		"force": string(c.Force), "peek": string(c.Peek),
 		"retry_interval": c.RetryInterval, "max_retries": c.MaxRetries, "failure_interval": c.FailureInterval, "failure_limit": c.FailureLimit,
 		"idle_interval": c.IdleInterval, "changed_at": c.ChangedAt, "fingerprint": c.Fingerprint,
 	}, caller)

@@ -52,7 +52,7 @@ func newRow(clock core.Status, site string, now time.Time) row {
 		actionsURL: site + "/" + url.PathEscape(owner) + "/" + url.PathEscape(name) + "/actions",
 	}
 	slices.Reverse(r.Runs)
-	if r.Answer = lastAnswer(clock); heldByItsPause(clock) {
+	if r.Answer = lastAnswer(clock); clock.HeldByPause {
 		r.Answer = "It was paused." // The row has just given the reason and the end.
 	}
 	return r

@@ -84,7 +84,7 @@ func notes(clock core.Status, now time.Time) (lines []string) {
 
 // skipNeedsTelling is true if the newest answer was a skip that neither the columns nor a pause explain.
 func skipNeedsTelling(clock core.Status) bool {
-	return len(clock.Answers) > 0 && !clock.Answers[0].ShouldRun && clock.Answers[0].Code != core.NotDue && !heldByItsPause(clock)
+	return len(clock.Answers) > 0 && !clock.Answers[0].ShouldRun && clock.Answers[0].Code != core.NotDue && !clock.HeldByPause
 }
 
 func healthCell(clock core.Status) string { return joinHealths(healthsOf(clock), ", ") }

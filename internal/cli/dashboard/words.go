@@ -162,11 +162,6 @@ func cadence(clock core.Status) string {
 	return text(clock.IntervalDays)
 }
 
-// heldByItsPause is true if the newest answer only repeats the pause that still covers the clock.
-func heldByItsPause(clock core.Status) bool {
-	return clock.Pause != nil && clock.LastCode == core.Paused
-}
-
 func describeOverride(o core.Override) string {
 	until := ""
 	if !o.Until.IsZero() {

@@ -11,6 +11,7 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
+	"duegate/internal/store"
 )
 
 var audit = rig.Fields{"job": "audit", "step": "Audit"}
@@ -83,6 +84,29 @@ func TestAnOverrideReplacesTheIntervalOfWhatMatchesNow(t *testing.T) {
 	f.tick("acme/ml-a", "audit.yml", core.NotDue)
 	stdout, _ = f.cli(0, "override", "--repo=acme/ml-a", "--clear")
 	f.has(stdout, "None of these")
+}
+
+func TestAnOverrideWithNoEndOutlivesItsClocksAndCanStillBeCleared(t *testing.T) {
+	f := fleetStart(t)
+	f.tick("acme/web", "audit.yml", core.FirstRun)
+	f.cli(0, "override", "--repo=acme/web", "--interval=10d", "--reason=tight quarter")
+	stored := func() (all []store.Document) {
+		for doc, err := range f.db.List(t.Context(), "") {
+			if err == nil && doc.Key.Name == "audit.yml" {
+				all = append(all, doc)
+			}
+		}
+		return all
+	}
+	f.Clock.Advance(200 * core.Day)
+	f.cli(0, "sweep")
+	if docs := stored(); len(docs) != 1 || !docs[0].ExpiresAt.IsZero() {
+		t.Fatalf("the store may drop the override: %+v", docs)
+	}
+	stdout, _ := f.cli(0, "override", "--repo=acme/web", "--clear")
+	if f.has(stdout, "1 workflow whose clocks have expired"); len(stored()) > 0 {
+		t.Error("the record is still there")
+	}
 }
 
 func TestAControlThatMatchesNothingOrIsMistypedChangesNothing(t *testing.T) {

@@ -41,8 +41,16 @@ func (c *overrideCommand) Run(ctx context.Context, p *cli.Process) error {
 	if err != nil {
 		return err
 	}
-	if warnOfFaults(p, picked.faults); len(picked.clocks) == 0 {
+	if warnOfFaults(p, picked.faults); len(picked.clocks)+len(picked.dormant) == 0 {
 		return fleet.noMatch(picked)
+	}
+	for _, key := range picked.dormant {
+		if _, err := fleet.Override(ctx, key, override); err != nil {
+			return fmt.Errorf("it stopped at %s, and can be run again: %w", cli.Plain(key.Name), err)
+		}
+	}
+	if len(picked.dormant) > 0 {
+		fmt.Fprintf(p.Stdout, "Changed the override of %s whose clocks have expired.\n", cli.Count(len(picked.dormant), "workflow", "workflows"))
 	}
 	var touched []core.Status
 	for _, workflow := range picked.workflows {
@@ -54,6 +62,9 @@ func (c *overrideCommand) Run(ctx context.Context, p *cli.Process) error {
 		if changed {
 			touched = append(touched, workflow.Clocks...)
 		}
+	}
+	if len(touched) == 0 && len(picked.dormant) > 0 {
+		return err
 	}
 	return cmp.Or(err, fleet.describeOverride(p, touched, override))
 }

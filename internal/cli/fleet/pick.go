@@ -70,6 +70,8 @@ type picked struct {
 	workflows []gate.Report
 	clocks    []core.Status
 	faults    []dashboard.Fault
+	// dormant have an override and no clock.
+	dormant []store.Key
 }
 
 // pickClocks opens the fleet, for the caller to close, and finds some of one repository's clocks.
@@ -101,6 +103,9 @@ func (f *fleetStore) pick(ctx context.Context, p *cli.Process, subject string, i
 		progress.Step()
 		if report.Fault != nil {
 			found.faults = append(found.faults, dashboard.FaultOf(report))
+		}
+		if report.Dormant != "" && inRepository(report.Dormant) && matches(core.Status{Workflow: report.Key.Name}) {
+			found.dormant = append(found.dormant, report.Key)
 		}
 		if len(report.Clocks) == 0 || !inRepository(report.Clocks[0].Repository) {
 			continue

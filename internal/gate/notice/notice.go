@@ -25,6 +25,8 @@ const (
 	// Budget is told only once, so it comes before anything that a message might be cut to leave out.
 	Budget    Kind = "budget"
 	Unhealthy Kind = "unhealthy"
+	// Retired is a gate that has stopped asking while its workflow goes on. That may be meant, so it is told only once.
+	Retired   Kind = "retired"
 	Recovered Kind = "recovered"
 	// Gone is a clock that was forgotten or has expired. That is no recovery, so it serves only to close an issue.
 	Gone Kind = "gone"
@@ -51,15 +53,16 @@ type Clock struct {
 	Health core.Health `json:"health"`
 	Paused bool        `json:"paused"`
 	Hint   string      `json:"hint"`
-	// Started is true if duegate keeps its cron.
-	Started bool `json:"-"`
+	// RedLately and Unmissed are those of its status.
+	RedLately bool `json:"-"`
+	Unmissed  bool `json:"-"`
 }
 
 // ClockOf takes from a status what notices need.
 func ClockOf(subject Subject, s core.Status) Clock {
 	c := Clock{
 		Subject: subject, Repository: s.Repository, Job: s.Job, Branch: s.Branch, Scope: s.Scope,
-		Health: s.UnderlyingHealth, Paused: s.Health == core.HealthPaused, Started: s.Started,
+		Health: s.UnderlyingHealth, Paused: s.Health == core.HealthPaused, RedLately: s.RedLately, Unmissed: s.Unmissed,
 	}
 	if s.Step != nil {
 		c.Step = *s.Step
@@ -94,7 +97,7 @@ func (n Notice) Reminder() bool { return n.Kind == Unhealthy && n.Was == n.Healt
 func rank(h core.Health) int { return slices.Index(core.Healths(), h) }
 
 func worstFirst(a, b Notice) int {
-	kinds := []Kind{Budget, Unhealthy, Recovered, Gone}
+	kinds := []Kind{Budget, Unhealthy, Retired, Recovered, Gone}
 	return cmp.Or(
 		cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind)), cmp.Compare(rank(a.Health), rank(b.Health)),
 		cmp.Compare(b.Passing.Percent, a.Passing.Percent), cmp.Compare(a.Pool, b.Pool), a.Passing.Ends.Compare(b.Passing.Ends),

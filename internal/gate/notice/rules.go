@@ -15,7 +15,7 @@ const RemindAfter = 7 * core.Day
 type Filter struct {
 	// Covers is nil for every repository.
 	Covers func(repository string) bool
-	// Healths is empty for the default ones.
+	// Healths is empty for all of them.
 	Healths []core.Health
 }
 
@@ -30,16 +30,14 @@ func (filters Filters) Cover(repository string) bool {
 func (f Filter) covers(repository string) bool { return f.Covers == nil || f.Covers(repository) }
 
 func (filters Filters) want(c Clock) bool {
-	return slices.ContainsFunc(filters, func(f Filter) bool {
-		return (slices.Contains(f.Healths, c.Health) || len(f.Healths) == 0 && wantedByDefault(c)) && f.covers(c.Repository)
+	return c.Newsworthy() && slices.ContainsFunc(filters, func(f Filter) bool {
+		return (len(f.Healths) == 0 || slices.Contains(f.Healths, c.Health)) && f.covers(c.Repository)
 	})
 }
 
-// wantedByDefault are the faults of which GitHub tells nobody. It does mail somebody about a run that failed, unless
-// a bot started that.
-func wantedByDefault(c Clock) bool {
-	return c.Health == core.HealthSilent || c.Health == core.HealthMiswired || c.Health == core.HealthOverdue ||
-		c.Health == core.HealthFailing && c.Started
+// Newsworthy tells whether any destination could want to hear of the clock.
+func (c Clock) Newsworthy() bool {
+	return c.Health.Unhealthy() || c.Health == core.HealthRetired && !c.Unmissed
 }
 
 // Mark is a fault that a destination has heard of, and when it last did.
@@ -72,7 +70,7 @@ func (t Told) After(notices []Notice, now time.Time) Told {
 		switch t.Repository = n.Repository; n.Kind {
 		case Budget:
 			t.Passed = append(t.Passed, n.Passing)
-		case Unhealthy:
+		case Unhealthy, Retired:
 			marks[n.ID] = Mark{n.Health, now}
 		default:
 			delete(marks, n.ID)
@@ -103,6 +101,10 @@ func NewsOf(subject Subject, clocks []Clock, told Told, filters Filters, now tim
 		repository = c.Repository
 		n, wanted := Notice{Kind: Unhealthy, Clock: c, Was: mark.Health}, filters.want(c)
 		switch {
+		case c.Health == core.HealthRetired && mark.Health == c.Health:
+		case c.Health == core.HealthRetired && wanted:
+			n.Kind = Retired
+			news.Notices, news.Standing = append(news.Notices, n), append(news.Standing, n)
 		case wanted && (c.Health != mark.Health || now.Sub(mark.At) >= RemindAfter):
 			news.Notices, news.Standing = append(news.Notices, n), append(news.Standing, n)
 		case marked && !wanted && ended(mark.Health, c):
@@ -121,8 +123,9 @@ func NewsOf(subject Subject, clocks []Clock, told Told, filters Filters, now tim
 }
 
 // ended tells whether a fault is over, as opposed to hidden. A worse fault hides any other. A pause hides lateness, because
-// time under it does not count as waiting.
+// time under it does not count as waiting. And one success does not end a failure, or a flaky job would be told every other day.
 func ended(fault core.Health, c Clock) bool {
 	hiddenByPause := c.Paused && (fault == core.HealthOverdue || fault == core.HealthDeclined)
-	return rank(c.Health) > rank(fault) && !hiddenByPause
+	mayRelapse := fault == core.HealthFailing && c.Health == core.HealthOK && c.RedLately
+	return rank(c.Health) > rank(fault) && !hiddenByPause && !mayRelapse
 }

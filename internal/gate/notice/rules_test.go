@@ -17,29 +17,38 @@ var (
 
 func TestWhatIsNews(t *testing.T) {
 	const silent, miswired, overdue, failing, ok = core.HealthSilent, core.HealthMiswired, core.HealthOverdue, core.HealthFailing, core.HealthOK
+	const retired = core.HealthRetired
 	onlyFailing := Filter{Healths: []core.Health{failing}}
 	elsewhere := Filter{Covers: func(string) bool { return false }}
 	for name, c := range map[string]struct {
-		told, is core.Health
-		age      time.Duration
-		paused   bool
-		filter   Filter
-		want     Kind
-		stands   bool
+		told, is                    core.Health
+		age                         time.Duration
+		paused, redLately, unmissed bool
+		filter                      Filter
+		want                        Kind
+		stands                      bool
 	}{
 		"a well clock":                             {is: ok},
 		"a new fault":                              {is: silent, want: Unhealthy, stands: true},
 		"a new fault under a pause":                {is: miswired, paused: true, want: Unhealthy, stands: true},
-		"failing is no default":                    {is: failing},
-		"nor is declined":                          {is: core.HealthDeclined},
+		"failing":                                  {is: failing, want: Unhealthy, stands: true},
+		"declined":                                 {is: core.HealthDeclined, want: Unhealthy, stands: true},
+		"one success after a failure":              {told: failing, is: ok, redLately: true, stands: true},
+		"a success that has held":                  {told: failing, is: ok, want: Recovered},
+		"a gate that has stopped":                  {is: retired, want: Retired, stands: true},
+		"no reminder of it":                        {told: retired, is: retired, age: 2 * RemindAfter},
+		"and its return":                           {told: retired, is: ok, want: Recovered},
+		"a candidate that has gone":                {is: retired, unmissed: true},
+		"a late candidate that has gone":           {told: overdue, is: retired, unmissed: true, want: Recovered},
+		"retired, and not asked for":               {is: retired, filter: onlyFailing},
 		"failing, asked for":                       {is: failing, filter: onlyFailing, want: Unhealthy, stands: true},
 		"another destination's fault":              {is: silent, filter: elsewhere},
 		"a second short of a week":                 {told: silent, is: silent, age: RemindAfter - time.Second, stands: true},
 		"a week on":                                {told: silent, is: silent, age: RemindAfter, want: Unhealthy, stands: true},
 		"another fault":                            {told: silent, is: overdue, want: Unhealthy, stands: true},
 		"recovery":                                 {told: overdue, is: ok, want: Recovered},
-		"replaced by another job":                  {told: miswired, is: core.HealthRetired, want: Recovered},
-		"running again, and failing":               {told: silent, is: failing, want: Recovered},
+		"replaced by another job":                  {told: miswired, is: retired, want: Retired, stands: true},
+		"running again, and failing":               {told: silent, is: failing, want: Unhealthy, stands: true},
 		"hidden by a worse fault":                  {told: failing, is: silent, age: 2 * RemindAfter, filter: onlyFailing, stands: true},
 		"a pause over a fault":                     {told: miswired, is: miswired, paused: true, stands: true},
 		"a pause that stops the waiting":           {told: overdue, is: ok, paused: true, stands: true},
@@ -51,7 +60,7 @@ func TestWhatIsNews(t *testing.T) {
 		var clocks []Clock
 		var told Told
 		if c.is != "" {
-			clocks = []Clock{{Subject: subject, ID: "a", Health: c.is, Paused: c.paused}}
+			clocks = []Clock{{Subject: subject, ID: "a", Health: c.is, Paused: c.paused, RedLately: c.redLately, Unmissed: c.unmissed}}
 		}
 		if c.told != "" {
 			told.Marks = map[string]Mark{"a": {c.told, now.Add(-c.age)}}
@@ -65,7 +74,7 @@ func TestWhatIsNews(t *testing.T) {
 			t.Errorf("%s: got %+v; want %q, and standing: %v", name, news, c.want, c.stands)
 		}
 		after := told.After(news.Notices, now)
-		if again := NewsOf(subject, clocks, after, Filters{c.filter}, now); len(again.Notices) > 0 || after.Empty() == c.stands {
+		if again := NewsOf(subject, clocks, after, Filters{c.filter}, now); len(again.Notices) > 0 || after.Empty() == (c.stands || c.is == c.told && c.is == retired) {
 			t.Errorf("%s: once told, the marks are %+v and the news is %+v", name, after, again)
 		}
 	}

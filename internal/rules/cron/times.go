@@ -2,7 +2,7 @@ package cron
 
 import (
 	"iter"
-	"math"
+	"maps"
 	"math/bits"
 	"slices"
 	"sync"
@@ -59,8 +59,15 @@ func (d date) times(schedules ...Schedule) iter.Seq[time.Duration] {
 	}
 }
 
-// Gaps are the shortest and the longest time between ticks, by the clock on the wall. Both are zero if there are no ticks.
-type Gaps struct{ Shortest, Longest time.Duration }
+// Gaps are the times between ticks, by the clock on the wall. All are zero if there are no ticks.
+type Gaps struct {
+	Shortest, Longest time.Duration
+	// Middle has the others in order, as far as the first that is a day or more, since slack goes by no longer one.
+	Middle []time.Duration
+}
+
+// mostMiddleGaps is more than any cron has that somebody meant. Each clock stores them.
+const mostMiddleGaps = 12
 
 // Gaps are those between the cron's times.
 func (s Schedule) Gaps() Gaps { return GapsOf(s) }
@@ -71,17 +78,27 @@ func GapsOf(schedules ...Schedule) Gaps {
 	if !slices.ContainsFunc(schedules, func(s Schedule) bool { return s.spec.Dom&s.spec.Month&star == 0 }) {
 		dates = dates[:14] // Every week is like the next.
 	}
-	found, previous := Gaps{Shortest: math.MaxInt64}, time.Duration(-1)
+	seen, previous := map[time.Duration]bool{}, time.Duration(-1)
 	for day, d := range dates {
 		for timeOfDay := range d.times(schedules...) {
 			at := time.Duration(day)*24*time.Hour + timeOfDay
 			if previous >= 0 {
-				found = Gaps{min(found.Shortest, at-previous), max(found.Longest, at-previous)}
+				seen[at-previous] = true
 			}
 			previous = at
 		}
 	}
-	found.Shortest = min(found.Shortest, found.Longest)
+	return summarise(slices.Sorted(maps.Keys(seen)))
+}
+
+func summarise(sorted []time.Duration) (found Gaps) {
+	for i, gap := range sorted {
+		if i > 0 && i < len(sorted)-1 && sorted[i-1] < 24*time.Hour {
+			found.Middle = append(found.Middle, gap)
+		}
+		found.Shortest, found.Longest = sorted[0], gap
+	}
+	found.Middle = found.Middle[max(len(found.Middle)-mostMiddleGaps, 0):]
 	return found
 }
 

@@ -26,9 +26,10 @@ type State struct {
 	// Cron is empty if none has been given, or it has ended. GivenBy is the newest run that gave or ended it.
 	Cron    string `cbor:"1,keyasint,omitzero"`
 	GivenBy int64  `cbor:"3,keyasint,omitzero"`
-	// ShortestGap and LongestGap are between its times.
-	ShortestGap time.Duration `cbor:"20,keyasint,omitzero"`
-	LongestGap  time.Duration `cbor:"2,keyasint,omitzero"`
+	// The gaps are between its times.
+	ShortestGap time.Duration   `cbor:"20,keyasint,omitzero"`
+	MiddleGaps  []time.Duration `cbor:"22,keyasint,omitempty"`
+	LongestGap  time.Duration   `cbor:"2,keyasint,omitzero"`
 	// Branch is the default branch as last seen, Owner the installation's account, and Bot the App's login.
 	Branch string `cbor:"4,keyasint,omitzero"`
 	Owner  int64  `cbor:"5,keyasint,omitzero"`
@@ -126,7 +127,7 @@ func (s *State) Hear(ask Ask, now time.Time) {
 	s.Cron, s.Served = ask.Cron, latest(s.Served, whole(now))
 	if schedule, err := cron.Parse(s.Cron); err == nil {
 		gaps := schedule.Gaps()
-		s.ShortestGap, s.LongestGap = gaps.Shortest, gaps.Longest
+		s.ShortestGap, s.MiddleGaps, s.LongestGap = gaps.Shortest, gaps.Middle, gaps.Longest
 	}
 }
 
@@ -212,8 +213,8 @@ func (s *State) AwaitedSince() time.Time {
 	return s.Served
 }
 
-// SilentAt is when the lack of an ask becomes a fault. It allows for one lost start and one slow one.
-func (s *State) SilentAt() time.Time { return s.AwaitedSince().Add(2*s.LongestGap + day) }
+// SilentAt is when the lack of an ask becomes a fault. It allows for one lost start and one slow one, up to two days.
+func (s *State) SilentAt() time.Time { return s.AwaitedSince().Add(min(2*s.LongestGap+day, 2*day)) }
 
 func whole(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
 

@@ -26,7 +26,7 @@ func (g *gate) checkEvents() {
 	for _, event := range slices.Sorted(maps.Keys(g.workflow.Events)) {
 		const mend = " Add `gated-events: schedule` to the gate, or list the event there if this is meant."
 		switch entry := g.workflow.Events[event]; {
-		case slices.Contains(unsurprisingEvents, event) || slices.Contains(ask.BypassEvents, event) || !g.throttles(event):
+		case slices.Contains(unsurprisingEvents, event) || ask.Bypassing.Has(event) || !g.throttles(event):
 		case slices.Contains(mergeEvents, event):
 			g.report(entry, "events-gated", Fault, "The gate throttles %q too, and a job that it skips reads as a check that passed."+mend, event)
 		default:
