@@ -26,7 +26,7 @@ func (w *Workflow) EventFacts(event string) expr.Facts {
 		case name == "github.event_name":
 			return expr.Of(event)
 		case tick && name == "github.ref":
-			return expr.Beginning("refs/heads/")
+			return expr.Beginning("refs/heads/", expr.Depends)
 		case tick && len(path) > 2 && path[1] == "event" && slices.Contains(absentFromTicks, path[2]):
 			return expr.Of(nil)
 		case len(path) > 1 && path[1] == "event":

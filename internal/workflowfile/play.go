@@ -129,7 +129,7 @@ func (r *Run) result(job *Job) expr.Value {
 	case runs == expr.No:
 		return expr.Of(Skipped)
 	}
-	return expr.Beginning("s") // success or skipped
+	return expr.Beginning("s", r.Runs(job)) // success or skipped
 }
 
 // output is one of a job's outputs, which are all text. Each is worked out once, since many jobs may pass it on.

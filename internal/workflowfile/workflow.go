@@ -51,6 +51,7 @@ type Job struct {
 	ID    string
 	Needs []*Job
 	If    expr.Condition
+	// Steps include those inside `parallel:`.
 	Steps []Step
 }
 
@@ -108,11 +109,19 @@ func (w *Workflow) add(entry Entry) error {
 	case w.Job(job.ID) != nil:
 		return Errorf(entry.Line(), "two jobs have the id %q", job.ID)
 	}
-	for _, step := range entry.Get("steps").Items() {
-		job.Steps = append(job.Steps, Step{step, job})
-	}
+	job.addSteps(entry.Get("steps"))
 	w.Jobs, w.byID[strings.ToLower(job.ID)] = append(w.Jobs, job), job
 	return nil
+}
+
+func (j *Job) addSteps(list Entry) {
+	for _, step := range list.Items() {
+		group := step.Get("parallel")
+		if !group.Given() || len(step.Entries()) > 1 {
+			j.Steps = append(j.Steps, Step{step, j})
+		}
+		j.addSteps(group)
+	}
 }
 
 // link finds what a job needs, and places it after those. In placed, false marks a job that is being linked.
@@ -188,14 +197,20 @@ func (w *Workflow) Uses(action string) (steps []Step) {
 	action, _, _ = strings.Cut(action, "@")
 	for _, job := range w.Jobs {
 		for _, step := range job.Steps {
-			uses, _, _ := strings.Cut(strings.TrimSpace(step.Get("uses").Text()), "@")
-			named := strings.EqualFold(path.Base(uses), "duegate") && !strings.HasPrefix(uses, "docker:")
+			uses := step.Action()
+			named := path.Base(uses) == "duegate" && !strings.HasPrefix(uses, "docker:")
 			if named || uses != "" && strings.EqualFold(uses, action) {
 				steps = append(steps, step)
 			}
 		}
 	}
 	return steps
+}
+
+// Action is what the step uses, in lower case and without its ref.
+func (s Step) Action() string {
+	action, _, _ := strings.Cut(strings.TrimSpace(s.Get("uses").Text()), "@")
+	return strings.ToLower(action)
 }
 
 // Input is the entry of one of a step's inputs.
@@ -223,6 +238,11 @@ func (e Entry) References() (paths [][]string) {
 		paths = append(paths, node.References()...)
 	}
 	return paths
+}
+
+// IsAllNeeds tells whether a reference takes a job's needs whole, as toJSON(needs) and needs.*.result do.
+func IsAllNeeds(path []string) bool {
+	return len(path) > 0 && path[0] == "needs" && (len(path) == 1 || path[1] == "*")
 }
 
 // IsScalar tells whether the value is text, a number, a boolean or null.

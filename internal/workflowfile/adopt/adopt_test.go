@@ -118,7 +118,6 @@ func TestNotes(t *testing.T) {
 		"no longer than the time between ticks": "on: {schedule: [{cron: 0 4 * * 1}]}\n" + work,
 		"A tick will cancel work":               nightly + "concurrency: {group: g, cancel-in-progress: true}\n" + work,
 		"gate is now one of them":               nightly + work + "  all: {needs: work, if: always(), env: {A: '${{ toJSON(needs) }}'}}\n",
-		"It now applies as it is written":       nightly + "jobs:\n  work:\n    if: >\n      ${{ vars.A }}\n",
 	} {
 		if result, _ := adopted(t, text, Options{}); !strings.Contains(strings.Join(result.Notes, "\n"), want) {
 			t.Errorf("the notes %q lack %q", result.Notes, want)

@@ -60,7 +60,7 @@ func (p *plan) editJob(file *splice.File, job *workflowfile.Job) {
 		return
 	}
 	file.EditScalar(condition.Value, p.conditionEdits(job))
-	if job.If.Padded {
+	if job.If.Padded { // Without the line break it is right on an older server too.
 		file.Chomp(condition.Value)
 	}
 }
@@ -101,11 +101,11 @@ func styleOf(w *workflowfile.Workflow) splice.Style {
 	style.Dash = style.Indent
 	for _, job := range w.Jobs {
 		steps := job.Get("steps")
-		if len(job.Steps) == 0 || steps.Value.Kind != yaml.SequenceNode || steps.Value.Anchor != "" || splice.IsFlow(steps.Value) {
+		if len(steps.Items()) == 0 || steps.Value.Kind != yaml.SequenceNode || steps.Value.Anchor != "" || splice.IsFlow(steps.Value) {
 			continue
 		}
 		style.Dash = max(steps.Value.Column-steps.Key.Column, 0)
-		style.Item = max(job.Steps[0].Value.Column-steps.Value.Column, splice.Usual.Item)
+		style.Item = max(steps.Items()[0].Value.Column-steps.Value.Column, splice.Usual.Item)
 		break
 	}
 	return style

@@ -70,13 +70,8 @@ func (p *plan) guardable(job *workflowfile.Job) error {
 			return workflowfile.Errorf(entry.Line(), "YAML reads the %s of the job %q as empty: delete it, or put its value in quotes", entry.Name(), job.ID)
 		}
 	}
-	switch {
-	case job.If.Fault != nil:
+	if job.If.Fault != nil {
 		return workflowfile.Errorf(condition.Line(), "the condition of the job %q cannot be extended: %w", job.ID, job.If.Fault)
-	case job.If.Padded && p.workflow.Play(workflowfile.Scenario{Event: workflowfile.Schedule}).Holds(job) == expr.No && len(job.Needs) == 0:
-		return workflowfile.Errorf(condition.Line(), "the job %q runs on a schedule only because the line break after its condition's }} makes it always true: decide what it should say, and write >- or |-", job.ID)
-	case job.If.Padded:
-		p.note("The condition of %q had a line break after }}, which GitHub takes for text, and so for true. It now applies as it is written.", job.ID)
 	}
 	if countsSuccesses(job.Expressions()) || readsAllNeeds(job.If.Root) {
 		return workflowfile.Errorf(job.Line(), "the job %q reads all of its needs at once, and the gate's success would count among them: name each job that it means", job.ID)

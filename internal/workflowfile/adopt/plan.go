@@ -93,8 +93,7 @@ func (p *plan) runningOnASkip() []*workflowfile.Job {
 	for event := range p.workflow.Events {
 		run := p.workflow.Play(workflowfile.Scenario{Event: event, Results: skipped})
 		for _, job := range p.workflow.Jobs {
-			alwaysTrue := job.If.Padded && (len(job.Needs) == 0 || job.If.HasStatus())
-			running[job] = running[job] || alwaysTrue || run.Holds(job) != expr.No
+			running[job] = running[job] || run.Holds(job) != expr.No
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(p.workflow.Jobs), func(job *workflowfile.Job) bool { return !running[job] })

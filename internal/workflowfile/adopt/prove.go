@@ -81,7 +81,7 @@ func (p *plan) compare(after *workflowfile.Workflow) error {
 	}
 	for _, old := range p.guarded {
 		job, want := after.Job(old.ID), expr.ParseCondition(p.condition(old))
-		if !slices.Equal(workflowfile.IDs(job.Needs), p.needs(old)) || job.If.Root == nil || want.Root == nil || job.If.Padded || job.If.Root.String() != want.Root.String() {
+		if !slices.Equal(workflowfile.IDs(job.Needs), p.needs(old)) || job.If.Root == nil || want.Root == nil || job.If.Root.String() != want.Root.String() {
 			return fmt.Errorf("the needs or the if of the job %q would not be as meant", old.ID)
 		}
 		for _, key := range []string{"needs", "if"} {

@@ -102,8 +102,7 @@ var botLists = map[string]string{"anthropics/claude-code-action": "allowed_bots"
 var agentic = regexp.MustCompile(`^github(next)?/gh-aw(-actions)?/(actions/)?setup$`)
 
 func (c *comparison) checkActor(step workflowfile.Step) {
-	uses := step.Get("uses")
-	action, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(uses.Text())), "@")
+	uses, action := step.Get("uses"), step.Action()
 	switch list := botLists[action]; {
 	case agentic.MatchString(action):
 		c.add(uses, Sure, "gh-aw refuses an App's dispatch, and skips its daily credit cap on dispatches. Leave this workflow to its cron.")

@@ -58,7 +58,7 @@ func (c *comparison) hasCron() bool {
 // compareCondition tells whether both a cron and a start can pass the condition.
 func (c *comparison) compareCondition(entry workflowfile.Entry, subject string) (both bool) {
 	condition := expr.ParseCondition(entry.Text())
-	if condition.Root == nil || condition.Padded {
+	if condition.Root == nil {
 		return true
 	}
 	const mend = " Make the condition treat workflow_dispatch, with its inputs' defaults and a bot as its actor, as it treats schedule."
@@ -81,7 +81,7 @@ func (c *comparison) compareCondition(entry workflowfile.Entry, subject string) 
 }
 
 // notWork are the keys that only label or queue the work, and those that are compared apart.
-var notWork = []string{"name", "concurrency", "if", "steps"}
+var notWork = []string{"name", "concurrency", "if", "steps", "parallel"}
 
 func (c *comparison) compareValues(parent workflowfile.Entry) {
 	for _, entry := range parent.Entries() {

@@ -16,7 +16,7 @@ func facts(path []string) Value {
 	case "results":
 		return Of([]Value{Of("success"), Of("skipped")})
 	case "ref":
-		return Beginning("refs/heads/")
+		return Beginning("refs/heads/", Depends)
 	case "repository":
 		return Hidden(Depends)
 	case "always()":

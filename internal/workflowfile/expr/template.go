@@ -54,7 +54,8 @@ type Condition struct {
 	// Root is nil if there is no condition, or if it has a Fault.
 	Root  *Node
 	Fault error
-	// Padded is true if there is space around its ${{ }}, as a block scalar leaves. GitHub then sees text, which is true.
+	// Padded is true if there is space around its ${{ }}, as a block scalar leaves. github.com reads the condition as
+	// written, but an older server may see text, which is true.
 	Padded bool
 }
 
@@ -85,7 +86,7 @@ func (c Condition) HasStatus() bool {
 	return false
 }
 
-// Holds tells whether the job or step runs. A padded condition is taken as it was meant.
+// Holds tells whether the job or step runs.
 func (c Condition) Holds(facts Facts) Truth {
 	truth := Yes
 	switch {

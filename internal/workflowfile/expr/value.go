@@ -54,8 +54,10 @@ func Of(value any) Value { return Value{known: value} }
 // Hidden makes a value of which only the truth is known.
 func Hidden(truth Truth) Value { return Value{hidden: true, truth: truth} }
 
-// Beginning makes a text that depends on where the workflow runs, but always begins so.
-func Beginning(prefix string) Value { return Value{hidden: true, truth: Depends, prefix: prefix} }
+// Beginning makes a text that always begins so. The doubt, Depends or Unknown, says what the rest turns on.
+func Beginning(prefix string, doubt Truth) Value {
+	return Value{hidden: true, truth: doubt, prefix: prefix}
+}
 
 // Boolean makes the value of a condition.
 func Boolean(truth Truth) Value {

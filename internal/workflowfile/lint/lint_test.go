@@ -144,6 +144,7 @@ func TestNames(t *testing.T) {
 		"a step's case":       {edits{"step: Mutate", "step: mutate"}, step, `nearest is "Mutate"`},
 		"another job's step":  {edits{"step: Mutate", "step: Run ./seed"}, step, ""},
 		"a step with no name": {edits: edits{"step: Mutate", "step: Run actions/checkout@*"}},
+		"a step in parallel":  {edits: edits{"{name: Mutate, run: ./fuzz}", "parallel: [{run: ./watch}, {name: Mutate, run: ./fuzz}]"}},
 		"a step with a hole":  {edits: edits{"name: Mutate", `name: "${{ matrix.verb }}"`}},
 	})
 }
@@ -182,7 +183,7 @@ func TestWiring(t *testing.T) {
 		"no such step":           {edits{"id: due", "id: ask"}, ignored, ""},
 		"a hyphen":               {edits{"should_run", "should-run"}, ignored, ""},
 		"text outside":           {condition("${{ always() }} && needs.gate.outputs.run != 'false'"), ignored, "always true"},
-		"a line break outside":   {condition("|\n      " + guard), "17 gate-ignored warning", ">-"},
+		"a line break outside":   {edits: condition("|\n      " + guard)},
 		"an always() after":      {edits{"", "  tell: {needs: fuzz, if: always()}"}, "21 gate-ignored fault", "Add gate"},
 		"a loose || elsewhere":   {edits{"", "  pack: {needs: gate, if: \"always() || needs.gate.outputs.run != 'false'\"}"}, "21 gate-ignored fault", ""},
 		"a failure() after":      {edits: edits{"", "  tell: {needs: fuzz, if: failure()}"}},

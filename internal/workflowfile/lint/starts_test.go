@@ -55,6 +55,8 @@ func TestAStartMustRunTheCronsJobs(t *testing.T) {
 		"unresolved":             {edits: startedIf("", "github.event_name == 'schedule' || vars.ALWAYS")},
 		"past the gate":          {started("", "needs.gate.outputs.run != 'false'", "(github.event_name == 'workflow_dispatch' || needs.gate.outputs.run != 'false')"), fault, "although the gate said skip"},
 		"forced":                 {started("", "step: Mutate", `step: Mutate, force: "${{ github.event_name != 'schedule' }}"`), "11 start-unsafe fault", `"true" on a start`},
+		"padded":                 {started("", "", "      - run: ./tell\n        if: |\n          ${{ github.event_name == 'schedule' }}"), "22 start-unsafe fault", `a step of "fuzz"`},
+		"in parallel":            {started("", "", `      - parallel: [{run: ./a}, {if: "github.event_name == 'schedule'", run: ./b}]`), "21 start-unsafe fault", `a step of "fuzz"`},
 		"a report of failure":    {started("", "", `      - {if: "failure() && github.event_name == 'schedule'", run: ./tell}`), "21 start-unsafe fault", `a step of "fuzz"`},
 	})
 }

@@ -100,15 +100,12 @@ func (g *gate) mend(job *workflowfile.Job) string {
 
 // checkAlwaysTrue reports a test of the answer that GitHub reads as text.
 func (g *gate) checkAlwaysTrue(job *workflowfile.Job) (found bool) {
-	switch condition := job.Get("if"); {
-	case !condition.Mentions("needs." + strings.ToLower(g.Job.ID) + ".outputs"):
-	case errors.Is(job.If.Fault, expr.ErrMixed):
+	condition := job.Get("if")
+	found = errors.Is(job.If.Fault, expr.ErrMixed) && condition.Mentions("needs."+strings.ToLower(g.Job.ID)+".outputs")
+	if found {
 		g.report(condition, gateIgnored, Fault, "The job %q runs although the gate said skip: text outside ${{ }} makes its condition always true. Put all of it inside.", job.ID)
-		return true
-	case job.If.Padded:
-		g.report(condition, gateIgnored, Warning, "The condition of the job %q has a line break or space outside ${{ }}, which GitHub takes for text, and so for true. Write >- or |-, or drop the ${{ }}.", job.ID)
 	}
-	return false
+	return found
 }
 
 // checkSteps judges a job of the work that runs on a skip, and leaves the answer to its steps.
