@@ -61,6 +61,9 @@ func (s Step) Listed() Name {
 		return name
 	}
 	line, _, _ := strings.Cut(strings.TrimSpace(cmp.Or(s.Get("uses").Text(), s.Get("run").Text())), "\n")
+	if strings.HasPrefix(s.Action(), "./") { // A slash may stand before the path of a local action.
+		return "Run " + hole + NameOf(line)
+	}
 	return "Run " + NameOf(line)
 }
 

@@ -22,11 +22,11 @@ type adoptCommand struct {
 	Write  bool   `help:"Replace the file. Without it, the change is only shown."`
 
 	Job    []string `sep:"none" placeholder:"ID" help:"A costly job, by its id in the file. Repeat it for several."`
-	Step   []string `sep:"none" placeholder:"NAME" help:"The step that spends the money. Repeat it for several."`
-	Repo   *string  `placeholder:"OWNER/NAME" help:"Choose the jobs and steps from this repository's recent runs."`
+	Step   []string `sep:"none" placeholder:"NAME" help:"The step that spends the money, as GitHub lists it. Repeat it for several."`
+	Repo   *string  `placeholder:"OWNER/NAME" help:"The repository whose recent runs show the costly steps; by default the checkout's, if there is a token."`
 	Cron   string   `placeholder:"CRON" help:"A new, more frequent cron. By default the workflow keeps its own."`
 	Starts bool     `help:"Let the service start the workflow on its cron. GitHub keeps a weekly one as a backstop."`
-	RunsOn string   `placeholder:"LABEL" help:"The gate's runner; by default ubuntu-slim."`
+	RunsOn string   `placeholder:"LABEL" help:"The gate's runner; by default ubuntu-slim, or one of the workflow's if all are self-hosted."`
 
 	Interval        string `aliases:"interval-days" placeholder:"7d" help:"Time between real runs: days, 36h, 2w, daily."`
 	IdleInterval    string `placeholder:"LADDER" help:"The interval while nothing changes: 30d, or \"2h after 1d, 1d after 7d\"."`
@@ -38,6 +38,7 @@ type adoptCommand struct {
 	Tick            string `placeholder:"1d" help:"How often the workflow fires. By default its crons say."`
 	GatedEvents     string `placeholder:"EVENTS" help:"The events to gate; by default schedule."`
 	BypassEvents    string `placeholder:"EVENTS" help:"Events that always run: by default workflow_dispatch; or none."`
+	CountedEvents   string `placeholder:"EVENTS" help:"Further events whose runs count as the work, such as push."`
 	Pool            string `placeholder:"NAME" help:"The service's pool that each run is charged to."`
 }
 
@@ -49,7 +50,7 @@ func (c *adoptCommand) options() adopt.Options {
 	for _, input := range [][2]string{
 		{"interval", c.Interval}, {"idle-interval", c.IdleInterval}, {"retry-interval", c.RetryInterval}, {"max-retries", c.MaxRetries},
 		{"failure-interval", c.FailureInterval}, {"failure-limit", c.FailureLimit}, {"branch", c.Branch}, {"pool", c.Pool},
-		{"tick", c.Tick}, {"gated-events", c.GatedEvents}, {"bypass-events", c.BypassEvents},
+		{"tick", c.Tick}, {"gated-events", c.GatedEvents}, {"bypass-events", c.BypassEvents}, {"counted-events", c.CountedEvents},
 	} {
 		if value := strings.TrimSpace(input[1]); value != "" {
 			options.Policy = append(options.Policy, adopt.Input{Name: input[0], Value: value})
@@ -71,8 +72,8 @@ func (c *adoptCommand) Run(ctx context.Context, p *cli.Process) error {
 	if err != nil {
 		return c.refuse(p, err)
 	}
-	if repository != "" && adopt.IsOpen(old, options) {
-		if options.History, err = recentJobs(ctx, p, repository, filepath.Base(c.File)); err != nil {
+	if (len(c.Job) == 0 || len(c.Step) == 0) && adopt.IsOpen(old, options) {
+		if options.History, err = readHistory(ctx, p, repository, c.File); err != nil {
 			return c.refuse(p, err)
 		}
 	}

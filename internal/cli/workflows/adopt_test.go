@@ -55,12 +55,12 @@ func expectAll(t *testing.T, text string, parts ...string) {
 func TestWithoutWriteOnlyTheDiffIsPrinted(t *testing.T) {
 	windows := strings.ReplaceAll(nightly, "\n", "\r\n")
 	t.Chdir(filepath.Dir(shell.WriteFile(t, "nightly.yml", windows)))
-	code, stdout, stderr := runAdopt(t, shell.Shell{}, "./nightly.yml", "--interval", "2w", "--idle-interval", "${{ vars.IDLE }}")
+	code, stdout, stderr := runAdopt(t, shell.Shell{}, "./nightly.yml", "--interval", "2w", "--idle-interval", "${{ vars.IDLE }}", "--counted-events", "push")
 	if code != 0 || textOf(t, "nightly.yml") != windows {
 		t.Fatalf("exit %d, or the file changed: %s", code, stderr)
 	}
-	expectAll(t, stdout, "--- a/nightly.yml\n+++ b/nightly.yml\n@@", "+          interval: 2w\r\n", "+          idle-interval: ${{ vars.IDLE }}\r\n")
-	expectAll(t, stderr, `The work is "upload"`, "Add --write")
+	expectAll(t, stdout, "--- a/nightly.yml\n+++ b/nightly.yml\n@@", "+          interval: 2w\r\n", "+          idle-interval: ${{ vars.IDLE }}\r\n", "+          counted-events: push\r\n")
+	expectAll(t, stderr, `The work is "build", "upload"`, "file alone, since there is no GH_TOKEN", "Add --write")
 }
 
 func TestWriteKeepsTheModeAndALink(t *testing.T) {
@@ -110,7 +110,7 @@ func TestARefusalNamesThePlaceAndLeavesTheFile(t *testing.T) {
 
 func TestABadFlagIsNamed(t *testing.T) {
 	path := shell.WriteFile(t, "nightly.yml", nightly)
-	for _, flag := range []string{"--action=acme/duegate", "--interval=soon", "--interval=-1", "--interval=1m", "--gated-events=cron", "--max-retries=99", "--cron=daily", "--cron=* * * * *", "--repo=acme", "--job=", "--step= "} {
+	for _, flag := range []string{"--action=acme/duegate", "--interval=soon", "--interval=-1", "--interval=1m", "--gated-events=cron", "--counted-events=pushes", "--max-retries=99", "--cron=daily", "--cron=* * * * *", "--repo=acme", "--job=", "--step= "} {
 		name, _, _ := strings.Cut(flag, "=")
 		if code, _, stderr := runAdopt(t, shell.Shell{}, path, flag); code != 2 || !strings.Contains(stderr, name+": ") {
 			t.Errorf("%s: exit %d: %s", flag, code, stderr)
@@ -137,7 +137,7 @@ func TestRepoChoosesByTheScheduledRuns(t *testing.T) {
 		repo.Start(sandbox.Spec{File: "nightly.yml", Event: "push"}).Ungated().Finish(lasting("upload", time.Hour, "Send"))
 	}
 	_, stdout, stderr := runAdopt(t, sh, path, "--repo", "acme/widgets")
-	expectAll(t, stdout+stderr, " job: build\n", " step: Compile\n", `"build" (98%)`)
+	expectAll(t, stdout+stderr, `The work is "build", "upload"`, " step: Compile\n", `"build" (98% of the time)`)
 	if calls := repo.TakeCalls(); len(calls) != 1+sampledRuns {
 		t.Errorf("it made the calls %q", calls)
 	}

@@ -1,16 +1,19 @@
 package workflows
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"slices"
 
 	"duegate/core"
 	"duegate/internal/cli"
 	"duegate/internal/gate/history"
 	"duegate/internal/workflowfile"
+	"duegate/internal/workflowfile/adopt"
 )
 
 const (
@@ -18,6 +21,31 @@ const (
 	// mostPages bounds both the search for scheduled runs and the jobs of each.
 	mostPages = 10
 )
+
+// readHistory fails only for a repository that the user named. One that it found by itself is merely tried.
+func readHistory(ctx context.Context, p *cli.Process, named, path string) (adopt.History, error) {
+	file := filepath.Base(path)
+	if named != "" {
+		jobs, err := recentJobs(ctx, p, named, file)
+		if err != nil {
+			err = fmt.Errorf("%w, or leave --repo out", err)
+		}
+		return adopt.History{Repository: named, Jobs: jobs}, err
+	}
+	if !p.HasGitHubToken() {
+		return adopt.History{Lacking: "there is no GH_TOKEN with which to read its runs"}, nil
+	}
+	var failure error
+	for _, repository := range remotesOf(ctx, filepath.Dir(path), p.Getenv("GITHUB_API_URL")) {
+		jobs, err := recentJobs(ctx, p, repository, file)
+		if err == nil {
+			return adopt.History{Repository: repository, Jobs: jobs}, nil
+		}
+		failure = cmp.Or(failure, err)
+	}
+	failure = cmp.Or(failure, errors.New("it is in no checkout with a remote on this GitHub, and no --repo is given"))
+	return adopt.History{Lacking: failure.Error()}, ctx.Err()
+}
 
 // recentJobs reads the jobs of a workflow's newest scheduled runs, those that succeeded first: a run that failed early
 // says little of where the time goes.
@@ -28,7 +56,7 @@ func recentJobs(ctx context.Context, p *cli.Process, repository, file string) ([
 	}
 	repo := history.Repository{Name: repository}
 	unread := func(err error) error {
-		return fmt.Errorf("the runs of %s in %s could not be read: %w; %s, or leave --repo out", file, repository, err, remedy(err))
+		return fmt.Errorf("the runs of %s in %s could not be read: %w; %s", file, repository, err, remedy(err))
 	}
 	var green, red []core.Run
 	for page, more := 1, true; more && page <= mostPages && len(green)+len(red) < sampledRuns; page++ {
@@ -48,7 +76,7 @@ func recentJobs(ctx context.Context, p *cli.Process, repository, file string) ([
 	}
 	runs := slices.Concat(green, red)
 	if len(runs) == 0 {
-		return nil, fmt.Errorf("%s has no finished scheduled run of %s: name the costly jobs with --job, or leave --repo out", repository, file)
+		return nil, fmt.Errorf("%s has no finished scheduled run of %s: wait for one", repository, file)
 	}
 	jobs := []core.Job{}
 	for _, run := range runs[:min(len(runs), sampledRuns)] {

@@ -39,7 +39,7 @@ func TestLintFindsALaterRename(t *testing.T) {
 	}
 	for _, paths := range [][]string{nil, {"."}, {".github/workflows", "./.github/workflows/b.yaml"}} {
 		code, stdout, stderr := runLint(t, nil, paths...)
-		if code != 1 || !strings.HasPrefix(stdout, ".github/workflows/b.yaml:16: fault: ") || !strings.HasSuffix(stdout, " write \"Upload all\". [job-unmatched]\n") ||
+		if code != 1 || !strings.HasPrefix(stdout, ".github/workflows/b.yaml:17: fault: ") || !strings.HasSuffix(stdout, " write \"Upload all\". [job-unmatched]\n") ||
 			stderr != "Checked 2 gates in 3 files: 1 fault, 0 warnings.\n" {
 			t.Errorf("%q: exit %d: %s%s", paths, code, stdout, stderr)
 		}
@@ -47,7 +47,7 @@ func TestLintFindsALaterRename(t *testing.T) {
 	_, stdout, _ := runLint(t, nil, "--json")
 	var report struct{ Findings []map[string]any }
 	must(t, json.Unmarshal([]byte(stdout), &report))
-	if f := report.Findings[0]; len(f) != 5 || f["file"] != ".github/workflows/b.yaml" || f["line"] != 16.0 || f["id"] != "job-unmatched" || f["level"] != "fault" || f["message"] == "" {
+	if f := report.Findings[0]; len(f) != 5 || f["file"] != ".github/workflows/b.yaml" || f["line"] != 17.0 || f["id"] != "job-unmatched" || f["level"] != "fault" || f["message"] == "" {
 		t.Errorf("the finding is %v", f)
 	}
 }
@@ -72,7 +72,7 @@ func TestAFileThatCannotBeReadDoesNotPass(t *testing.T) {
 func TestNamesStayTextInAnnotations(t *testing.T) {
 	repository(t, map[string]string{"a,b::c.yml": strings.Replace(gated(t), "  upload:\n", "  upload:\n    name: \"100%0A\\n::stop-commands::x\\e[2J\"\n", 1)})
 	code, stdout, _ := runLint(t, map[string]string{"GITHUB_ACTIONS": "true"})
-	const start = "::error file=.github/workflows/a%2Cb%3A%3Ac.yml,line=16,title=duegate job-unmatched::"
+	const start = "::error file=.github/workflows/a%2Cb%3A%3Ac.yml,line=17,title=duegate job-unmatched::"
 	if code != 1 || !strings.HasPrefix(stdout, start) || strings.Count(stdout, "\n") != 1 || strings.Contains(stdout, "\x1b") || !strings.Contains(stdout, "100%250A") {
 		t.Errorf("exit %d: %q", code, stdout)
 	}

@@ -72,32 +72,6 @@ func TestEachStyleIsKeptHoweverTheFileWasSaved(t *testing.T) {
 	}
 }
 
-func TestConditionsKeepTheirMeaning(t *testing.T) {
-	const asks = "needs.gate.outputs.run != 'false'"
-	for job, want := range map[string]string{
-		"if: true":                            asks + " && !cancelled() && true",
-		"if: vars.A || vars.B":                asks + " && !cancelled() && (vars.A || vars.B)",
-		"if: '!vars.A'":                       "!cancelled() && " + asks + " && !vars.A",
-		"if: always()":                        asks + " && always()",
-		"if: success() && vars.A":             asks + " && !cancelled() && vars.A",
-		"if: failure() || vars.A":             asks + " && !cancelled() && (false || vars.A)",
-		"if: github.event_name == 'push'":     asks + " && !cancelled() && github.event_name == 'push'",
-		"if: false":                           "false",
-		"needs: work":                         "",
-		"needs: work, if: vars.A":             "vars.A",
-		"needs: work, if: failure()":          "failure()",
-		"needs: work, if: '!failure()'":       asks + " && !failure()",
-		"needs: work, if: '!cancelled()'":     asks + " && (!cancelled())",
-		"needs: work, if: vars.A || always()": asks + " && (vars.A || always())",
-		"needs: work, if: always() && needs.work.result != 'skipped'": "always() && needs.work.result != 'skipped'",
-	} {
-		_, w := adopted(t, nightly+"jobs:\n  work: {runs-on: x}\n  other: {"+job+"}\n", Options{Jobs: []string{"work"}})
-		if got := w.Job("other").Get("if").Text(); got != want {
-			t.Errorf("%s\n got %s\nwant %s", job, got, want)
-		}
-	}
-}
-
 func TestANewCron(t *testing.T) {
 	result, w := adopted(t, "on:\n  schedule:\n    - cron: 0 4 * * 1 # Mondays\njobs:\n  work: {runs-on: x}\n", Options{Cron: "*/30 * * * *"})
 	if got := w.Crons[0].Text(); got != "*/30 * * * *" || !strings.Contains(strings.Join(result.Notes, ""), "comment on the cron") {
@@ -117,7 +91,8 @@ func TestNotes(t *testing.T) {
 	for want, text := range map[string]string{
 		"no longer than the time between ticks": "on: {schedule: [{cron: 0 4 * * 1}]}\n" + work,
 		"A tick will cancel work":               nightly + "concurrency: {group: g, cancel-in-progress: true}\n" + work,
-		"gate is now one of them":               nightly + work + "  all: {needs: work, if: always(), env: {A: '${{ toJSON(needs) }}'}}\n",
+		"may start cold. Shorten the gap, or keep what matters elsewhere. [cache-expires]": nightly + "jobs:\n  work: {steps: [{uses: actions/cache@v4}]}\n",
+		"gate is now one of them": nightly + work + "  all: {needs: work, if: always(), env: {A: '${{ toJSON(needs) }}'}}\n",
 	} {
 		if result, _ := adopted(t, text, Options{}); !strings.Contains(strings.Join(result.Notes, "\n"), want) {
 			t.Errorf("the notes %q lack %q", result.Notes, want)
@@ -150,9 +125,11 @@ func TestRefusals(t *testing.T) {
 		{head: nightly + "env: &env {runs-on: x}\n", jobs: "  a: {<<: *env}\n", line: 7, want: "<<", byHand: true},
 		{jobs: "  a:\n    if: ${{ vars.A }} && true\n", line: 7, want: "always true", byHand: true},
 		{jobs: "  a:\n    if: !cancelled()\n", line: 7, want: "as empty", byHand: true},
-		{jobs: "  a:\n    if: \"!contains(needs.*.result, 'failure')\"\n", line: 6, want: "a broken gate", byHand: true},
+		{jobs: "  a:\n    if: \"!contains(toJSON(needs), 'failure')\"\n", line: 6, want: "all of its needs", byHand: true},
+		{jobs: "  a: {needs: build}\n  b:\n    needs: a\n    if: failure() && contains(toJSON(needs), 'failure')\n", line: 7, want: `the result of "build"`, byHand: true},
+		{jobs: "  a:\n    if: needs.gate.result != 'failure'\n", line: 6, want: "could change whether", byHand: true},
 		{jobs: "  a:\n    if: vars.A = 1\n", line: 7, want: "cannot be extended", byHand: true},
-		{jobs: "  a:\n    needs: build\n    if: always() && contains(needs.*.result, 'success') || vars.A\n", line: 6, want: "all of its needs", byHand: true},
+		{jobs: "  a:\n    needs: build\n    if: always()\n    env: {OK: \"${{ contains(needs.*.result, 'success') }}\"}\n", line: 6, want: "all of its needs", byHand: true},
 		{jobs: "  a:\n    ? if\n    : !!str vars.A\n", want: "cannot edit safely", byHand: true},
 	} {
 		c.options.Action = action
@@ -182,7 +159,7 @@ func TestTheProofRejectsAnyOtherChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	for old, with := range map[string]string{
-		"17 3": "17 4", "[gate, suite]": "[gate]", "needs: pack": "needs: gate", " && always()": "", "actions: read": "actions: write", "fail-fast: false": "fail-fast: 'false'",
+		"17 3": "17 4", "[gate, suite]": "[gate]", "needs: pack": "needs: gate", " && needs.pack.result == 'success'": "", " && always()": "", "actions: read": "actions: write", "fail-fast: false": "fail-fast: 'false'",
 	} {
 		if p.prove([]byte(strings.Replace(right, old, with, 1))) == nil {
 			t.Errorf("it passed with %q for %q", with, old)

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,27 +17,18 @@ import (
 func (p *plan) chooseWork() (work []*workflowfile.Job, steps []string, err error) {
 	w := p.workflow
 	tick := w.Play(workflowfile.Scenario{Event: workflowfile.Schedule})
-	running := slices.DeleteFunc(slices.Clone(w.Jobs), func(job *workflowfile.Job) bool { return tick.Runs(job) == expr.No })
-	costs := costsIn(w, p.History)
+	running := without(w.Jobs, func(job *workflowfile.Job) bool { return tick.Runs(job) == expr.No })
+	costs := costsIn(w, p.History.Jobs)
 	for _, step := range p.Steps {
 		steps = appendNew(steps, workflowfile.NameOf(step).Pattern())
 	}
-	switch holders := holdingSteps(running, steps); {
+	switch {
 	case len(running) == 0:
 		err = errors.New("none of its jobs runs on a schedule, so there is nothing to gate")
 	case len(p.Jobs) > 0:
 		work, err = p.namedJobs(tick)
-	case p.History != nil:
-		if work, err = costs.costliest(); err == nil {
-			p.note("The work is %s. Use --job to choose others.", costs.shares(work))
-		}
-	case len(holders) > 0:
-		work = holders
-		p.note("The work is %s, where the step is. Use --job to choose others.", quoteAll(workflowfile.IDs(work)))
 	default:
-		if work, err = lastWorkers(w, tick, running); err == nil {
-			p.note("The work is %s, chosen from the file alone. Use --job or --repo to choose better.", quoteAll(workflowfile.IDs(work)))
-		}
+		work, err = p.everyStage(tick, running, slices.Concat(holdingSteps(running, steps), costs.heavy()))
 	}
 	if err == nil {
 		err = checkSteps(work, steps)
@@ -45,15 +37,43 @@ func (p *plan) chooseWork() (work []*workflowfile.Job, steps []string, err error
 		return nil, nil, err
 	}
 	if steps == nil {
-		steps = costs.longestSteps(work)
-	}
-	if steps == nil {
-		p.note("No step is named, so only a success counts, and a run that fails is repeated on the next tick. Use --step to name the costly one.")
-	}
-	if steps == nil && slices.ContainsFunc(work, (*workflowfile.Job).Calls) {
-		p.note("Any job of a called workflow counts as the work, even one that only prepares. If it has such a job, name a step, or narrow the * in `job`.")
+		steps = p.costlySteps(costs, work)
 	}
 	return work, steps, nil
+}
+
+// everyStage takes the stages that the file shows, and the jobs that are known to be costly whatever they are called.
+func (p *plan) everyStage(tick *workflowfile.Run, running, costly []*workflowfile.Job) ([]*workflowfile.Job, error) {
+	wanted := slices.Concat(stages(p.workflow, tick, running), costly)
+	work := without(running, func(job *workflowfile.Job) bool { return !slices.Contains(wanted, job) })
+	rest := quoteAll(workflowfile.IDs(without(running, func(job *workflowfile.Job) bool { return slices.Contains(work, job) })))
+	switch {
+	case len(work) == 0:
+		return nil, fmt.Errorf("each of its jobs seems only to prepare or to report: name the costly one of %s with --job, or give --repo", rest)
+	case rest == "":
+		p.note("The work is %s.", quoteAll(workflowfile.IDs(work)))
+	default:
+		p.note("The work is %s. Left out, as seeming only to prepare or to report: %s. Use --job to choose others.", quoteAll(workflowfile.IDs(work)), rest)
+	}
+	return work, nil
+}
+
+// costlySteps chooses from the history, if there is any, and says which way it went.
+func (p *plan) costlySteps(costs costs, work []*workflowfile.Job) []string {
+	costliest := costs.costliest(work)
+	if steps := costs.longestSteps(costliest); steps != nil {
+		p.note("The costly steps were chosen from recent runs in %s: the longest of %s. Use --step to choose others.", p.History.Repository, costs.shares(costliest))
+		return steps
+	}
+	why := cmp.Or(p.History.Lacking, "no runs were read")
+	if p.History.Jobs != nil {
+		why = "the recent runs in " + p.History.Repository + " do not show the costly steps"
+	}
+	p.note("No step is named, and the choice was made from the file alone, since %s. A job that fails is taken to have done its work only if it ran for ten minutes or more. Use --step to name the costly one.", why)
+	if slices.ContainsFunc(work, (*workflowfile.Job).Calls) {
+		p.note("Any job of a called workflow counts as the work, even one that only prepares. If it has such a job, name a step, or narrow the * in `job`.")
+	}
+	return nil
 }
 
 func (p *plan) namedJobs(tick *workflowfile.Run) (work []*workflowfile.Job, err error) {
@@ -98,64 +118,21 @@ func checkSteps(work []*workflowfile.Job, patterns []string) error {
 	return nil
 }
 
-// holdingSteps lists the jobs that have any of the steps.
-func holdingSteps(jobs []*workflowfile.Job, patterns []string) []*workflowfile.Job {
-	named := core.Gate{Job: "*", Step: strings.Join(patterns, "\n")}
-	return slices.DeleteFunc(slices.Clone(jobs), func(job *workflowfile.Job) bool {
-		return !slices.ContainsFunc(job.Steps, func(step workflowfile.Step) bool {
-			return named.MatchesStep(step.Listed().Sample())
+// holdingSteps lists the jobs that have any of the steps. A name that an expression may yield counts if no other matches.
+func holdingSteps(jobs []*workflowfile.Job, patterns []string) (holders []*workflowfile.Job) {
+	having := func(matches func(workflowfile.Name) bool) []*workflowfile.Job {
+		return without(jobs, func(job *workflowfile.Job) bool {
+			return !slices.ContainsFunc(job.Steps, func(step workflowfile.Step) bool { return matches(step.Listed()) })
 		})
-	})
-}
-
-// lastWorkers guesses the work from the file: the last jobs of each chain that neither prepare nor report.
-// To take a later job errs towards running, since it succeeds only if those before it did.
-func lastWorkers(w *workflowfile.Workflow, tick *workflowfile.Run, running []*workflowfile.Job) ([]*workflowfile.Job, error) {
-	reports := map[*workflowfile.Job]bool{}
-	for _, job := range w.Jobs {
-		reports[job] = onlyReports(w, tick, job)
 	}
-	others := slices.DeleteFunc(slices.Clone(running), func(job *workflowfile.Job) bool { return reports[job] })
-	// Where there is no choice, the name does not matter.
-	for _, jobs := range [][]*workflowfile.Job{running, others} {
-		if len(jobs) == 1 {
-			return jobs, nil
+	for _, pattern := range patterns {
+		found := having(func(name workflowfile.Name) bool { return core.Gate{Step: pattern}.MatchesStep(name.Sample()) })
+		if len(found) == 0 {
+			found = having(func(name workflowfile.Name) bool { return name.MayBeStep(pattern) })
 		}
+		holders = append(holders, found...)
 	}
-	workers := slices.DeleteFunc(others, func(job *workflowfile.Job) bool {
-		return !job.Says(workflowfile.Works) && (job.Says(workflowfile.Prepares) || actsOnAReport(tick, job, reports))
-	})
-	if len(workers) == 0 {
-		return nil, fmt.Errorf("each of its jobs seems only to prepare or to report: name the costly one of %s with --job, or give --repo", quoteAll(workflowfile.IDs(running)))
-	}
-	before := w.Before(workers...)
-	return slices.DeleteFunc(workers, func(job *workflowfile.Job) bool { return before[job] }), nil
-}
-
-// actsOnAReport is true of a job that follows only reports, or that follows one and may well not run.
-func actsOnAReport(tick *workflowfile.Run, job *workflowfile.Job, reports map[*workflowfile.Job]bool) bool {
-	others := slices.DeleteFunc(slices.Clone(job.Needs), func(need *workflowfile.Job) bool { return reports[need] })
-	return len(others) < len(job.Needs) && (len(others) == 0 || !tick.Runs(job).Can())
-}
-
-// onlyReports is true of a job that says so, or that follows others and runs even if they all failed.
-func onlyReports(w *workflowfile.Workflow, tick *workflowfile.Run, job *workflowfile.Job) bool {
-	failed := map[*workflowfile.Job]string{}
-	for _, need := range job.Needs {
-		if tick.Runs(need) != expr.No && (need.Says(workflowfile.Works) || !need.Says(workflowfile.Prepares)) {
-			failed[need] = workflowfile.Failure
-		}
-	}
-	switch works := job.Says(workflowfile.Works); {
-	case len(failed) == 0:
-		return job.Says(workflowfile.Tells) && !works || len(job.Needs) > 0 && tick.Runs(job) == expr.No
-	case job.Says(workflowfile.Tells, workflowfile.Reports):
-		return true
-	case works || !job.If.HasStatus():
-		return false
-	}
-	runs := w.Play(workflowfile.Scenario{Event: workflowfile.Schedule, Results: failed}).Runs(job)
-	return runs.Can() || runs == expr.Unknown && job.Get("if").Mentions("(needs)")
+	return holders
 }
 
 func quoteAll(names []string) string {

@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -18,20 +17,21 @@ import (
 type costs struct {
 	workflow *workflowfile.Workflow
 	total    time.Duration
-	jobs     map[*workflowfile.Job]time.Duration
+	// jobs holds each job's time in all the runs, and longest that of its longest leg.
+	jobs, longest map[*workflowfile.Job]time.Duration
 	// steps are by their patterns.
 	steps map[*workflowfile.Job]map[string]time.Duration
 }
 
 func costsIn(w *workflowfile.Workflow, history []core.Job) costs {
-	c := costs{w, 0, map[*workflowfile.Job]time.Duration{}, map[*workflowfile.Job]map[string]time.Duration{}}
+	c := costs{w, 0, map[*workflowfile.Job]time.Duration{}, map[*workflowfile.Job]time.Duration{}, map[*workflowfile.Job]map[string]time.Duration{}}
 	for _, listed := range history {
 		took := between(listed.StartedAt, listed.CompletedAt)
 		if took == 0 || listed.Conclusion == workflowfile.Skipped {
 			continue
 		}
 		for _, job := range jobsListedAs(w, listed.Name) {
-			c.total, c.jobs[job] = c.total+took, c.jobs[job]+took
+			c.total, c.jobs[job], c.longest[job] = c.total+took, c.jobs[job]+took, max(c.longest[job], took)
 			if c.steps[job] == nil {
 				c.steps[job] = map[string]time.Duration{}
 			}
@@ -101,25 +101,31 @@ func stepPattern(job *workflowfile.Job, listed string) string {
 	return ""
 }
 
-// costliest lists the jobs that took a tenth of the time or more. Where the time is spread too thin for any to, it
-// takes those that took at least half as long as the longest.
-func (c costs) costliest() ([]*workflowfile.Job, error) {
-	if c.total == 0 {
-		return nil, errors.New("its recent runs list none of its jobs: name the costly ones with --job, or leave --repo out")
+// heavy lists the jobs that took a tenth of the time and five minutes in one run, which is more than to prepare or report.
+func (c costs) heavy() []*workflowfile.Job {
+	return without(c.workflow.Jobs, func(job *workflowfile.Job) bool { return c.jobs[job] < c.total/10 || c.longest[job] < 5*time.Minute })
+}
+
+// costliest lists those of the jobs that took a tenth of their time or more. Where the time is spread too thin for any
+// to, it takes those that took at least half as long as the longest.
+func (c costs) costliest(jobs []*workflowfile.Job) []*workflowfile.Job {
+	var total, longest time.Duration
+	for _, job := range jobs {
+		total, longest = total+c.jobs[job], max(longest, c.jobs[job])
 	}
-	least := c.total / 10
-	if longest := slices.Max(slices.Collect(maps.Values(c.jobs))); longest < least {
+	least := total / 10
+	if longest < least {
 		least = longest / 2
 	}
-	return slices.DeleteFunc(slices.Clone(c.workflow.Jobs), func(job *workflowfile.Job) bool { return c.jobs[job] < least }), nil
+	return without(jobs, func(job *workflowfile.Job) bool { return c.jobs[job] < least })
 }
 
 func (c costs) shares(jobs []*workflowfile.Job) string {
 	var parts []string
 	for _, job := range jobs {
-		parts = append(parts, fmt.Sprintf("%q (%.0f%%)", job.ID, 100*c.jobs[job].Seconds()/c.total.Seconds()))
+		parts = append(parts, fmt.Sprintf("%q (%.0f%% of the time)", job.ID, 100*c.jobs[job].Seconds()/c.total.Seconds()))
 	}
-	return strings.Join(parts, ", ") + ", by the time of recent runs"
+	return strings.Join(parts, ", ")
 }
 
 // longestSteps names each job's longest step. A job with none would never count, so then it names none at all.

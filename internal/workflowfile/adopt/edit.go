@@ -23,11 +23,15 @@ func (p *plan) splice() ([]byte, error) {
 	style.Apart = len(w.Jobs) == 1 || file.Spaced(w.Jobs[1].Key)
 	file.AddEntry(jobs.Value, w.Jobs[0].Key, p.gateJob(), style)
 
-	for _, job := range p.guarded {
-		if err := cmp.Or(p.guardable(job), unshared(job.Entry, job.Get("needs"), job.Get("if"))); err != nil {
+	for _, r := range p.changes {
+		edited := []workflowfile.Entry{r.job.Entry, r.job.Get("if")}
+		if len(r.newNeeds) > 0 {
+			edited = append(edited, r.job.Get("needs"))
+		}
+		if err := cmp.Or(r.check(p.gateID), unshared(edited...)); err != nil {
 			return nil, err
 		}
-		p.editJob(file, job)
+		r.splice(file)
 	}
 	if p.addsDispatch {
 		on := w.Get("on")
@@ -48,29 +52,30 @@ func (p *plan) splice() ([]byte, error) {
 	return file.Bytes(), nil
 }
 
-func (p *plan) editJob(file *splice.File, job *workflowfile.Job) {
+func (r *rewiring) splice(file *splice.File) {
+	job := r.job
 	needs, condition := job.Get("needs"), job.Get("if")
 	if needs.Given() {
-		file.AddItem(needs.Value, p.gateID)
+		file.AddItems(needs.Value, r.newNeeds...)
 	} else {
-		file.AddEntry(job.Value, placeIn(job), splice.Entry{Key: "needs", Value: p.gateID}, splice.Usual)
+		file.AddEntry(job.Value, placeIn(job), splice.Entry{Key: "needs", Value: r.newNeeds[0]}, splice.Usual)
 	}
 	if job.If.Root == nil {
-		file.AddEntry(job.Value, placeIn(job), splice.Entry{Key: "if", Value: p.condition(job)}, splice.Usual)
+		file.AddEntry(job.Value, placeIn(job), splice.Entry{Key: "if", Value: r.condition()}, splice.Usual)
 		return
 	}
-	file.EditScalar(condition.Value, p.conditionEdits(job))
+	file.EditScalar(condition.Value, r.edits())
 	if job.If.Padded { // Without the line break it is right on an older server too.
 		file.Chomp(condition.Value)
 	}
 }
 
 // placeIn is the key before which a job's new keys go. They stand beside its `if`, so that the diff is in one piece:
-// above it, unless a comment is there. With no `if`, they follow a leading name.
+// above it, unless a comment is there. With no `if`, they follow its needs, or else a leading name.
 func placeIn(job *workflowfile.Job) *yaml.Node {
 	keys := job.Entries()
-	at := max(slices.Index(keys, job.Get("if")), 0)
-	if condition := job.Get("if"); condition.Given() && condition.Key.HeadComment != "" || keys[at].Name() == "name" {
+	at := max(slices.Index(keys, cmp.Or(job.Get("if"), job.Get("needs"))), 0)
+	if condition := job.Get("if"); condition.Given() && condition.Key.HeadComment != "" || slices.Contains([]string{"name", "needs"}, keys[at].Name()) {
 		at++
 	}
 	return keys[min(at, len(keys)-1)].Key
@@ -115,14 +120,14 @@ func styleOf(w *workflowfile.Workflow) splice.Style {
 func (p *plan) byHand() string {
 	var text strings.Builder
 	text.WriteString("To gate it by hand, add this job:\n\n" + splice.Usual.Block(p.gateJob(), 2) + "\nand give these jobs these keys:\n\n")
-	for _, job := range p.guarded {
-		condition := strings.Join(strings.Fields(p.condition(job)), " ")
+	for _, r := range p.changes {
+		job, condition := r.job, strings.Join(strings.Fields(r.condition()), " ")
 		if job.If.Fault != nil {
-			condition = "${{ " + strings.Join(p.guard(job), " && ") + " && (ITS OWN CONDITION) }}"
+			condition = "${{ " + strings.Join(r.clauses, " && ") + " && (ITS OWN CONDITION) }}"
 		} else if !strings.HasPrefix(condition, "${{") {
 			condition = "${{ " + condition + " }}"
 		}
-		fmt.Fprintf(&text, "  %s:\n    needs: [%s]\n%s", job.ID, strings.Join(p.needs(job), ", "), splice.Usual.Block(splice.Entry{Key: "if", Value: condition}, 4))
+		fmt.Fprintf(&text, "  %s:\n    needs: [%s]\n%s", job.ID, strings.Join(r.needs(), ", "), splice.Usual.Block(splice.Entry{Key: "if", Value: condition}, 4))
 	}
 	if p.schedule != "" {
 		fmt.Fprintf(&text, "\nChange the cron to %q.\n", p.schedule)
@@ -131,9 +136,4 @@ func (p *plan) byHand() string {
 		text.WriteString("\nAdd `workflow_dispatch:` under `on:`.\n")
 	}
 	return text.String() + "\nThen check it with duegate lint.\n"
-}
-
-// needs is a guarded job's new list.
-func (p *plan) needs(job *workflowfile.Job) []string {
-	return append([]string{p.gateID}, workflowfile.IDs(job.Needs)...)
 }

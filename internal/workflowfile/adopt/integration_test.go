@@ -26,7 +26,7 @@ func TestIntegrationAnAdoptedWorkflowRunsUnderAct(t *testing.T) {
 	}
 	t.Cleanup(service.Close)
 	repo := service.GitHub.AddRepo("acme/widgets")
-	result, _ := adopted(t, file(t, "testdata/chain.yml"), Options{Steps: []string{"Exercise"}, Policy: []Input{{"interval", "3d"}}})
+	result, _ := adopted(t, file(t, "testdata/chain.yml"), Options{Policy: []Input{{"interval", "3d"}}})
 
 	// run plays the workflow, shows GitHub what its jobs did, and delivers the webhook.
 	run := func(when, event string, programs map[string]string, want string) {
@@ -54,12 +54,14 @@ func TestIntegrationAnAdoptedWorkflowRunsUnderAct(t *testing.T) {
 		}
 		service.Clock.Advance(core.Day)
 	}
-	const all = "Suite on postgres, Suite on sqlite, gate, pack, report"
+	const work, all = "Suite on postgres, Suite on sqlite, pack, report", "Suite on postgres, Suite on sqlite, gate, pack, report"
+	run("a push", "push", nil, work)
 	run("the first tick", "schedule", nil, all)
 	run("a day later", "schedule", nil, "gate")
-	run("two days later, with a broken gate", "schedule", map[string]string{"jq": ""}, "gate fails, pack, report")
-	run("three days later", "schedule", nil, all)
-	run("a pull request", "pull_request", nil, all)
+	run("two days later, with a broken gate", "schedule", map[string]string{"jq": ""}, strings.Replace(all, "gate", "gate fails", 1))
+	run("a pull request", "pull_request", nil, work)
+	run("two days after that tick, which counted", "schedule", nil, "gate")
+	run("three days after it", "schedule", nil, all)
 }
 
 // actionlint lists the program's findings in a folder's files, without their places.

@@ -23,14 +23,21 @@ type Options struct {
 	Policy []Input
 	// Jobs are the ids of the costly jobs, and Steps the names of their costly steps.
 	Jobs, Steps []string
-	// History holds the jobs of recent runs, from which to choose whatever Jobs and Steps leave open.
-	History []core.Job
+	History     History
 	// Cron replaces the workflow's own.
 	Cron string
 	// Starts hands the cron to duegate, and leaves the workflow a weekly one as a backstop.
 	Starts bool
-	// RunsOn is the gate's runner; by default ubuntu-slim.
+	// RunsOn is the gate's runner. By default it is ubuntu-slim, unless the workflow uses only runners of its own.
 	RunsOn string
+}
+
+// History is what recent runs show, from which to choose whatever Jobs and Steps leave open.
+type History struct {
+	Repository string
+	Jobs       []core.Job
+	// Lacking says why no Jobs were read. It completes "since ...".
+	Lacking string
 }
 
 // Input is one of the action's inputs.

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,8 +14,8 @@ import (
 	"duegate/internal/workflowfile/splice"
 )
 
-// prove reads the new text afresh, and holds it to the plan: nothing else has changed, a skip stops every old job, a
-// broken gate stops no root, and lint finds no fault. Lint's warnings become notes.
+// prove reads the new text afresh, and holds it to the plan: nothing else has changed, a skip stops every old job,
+// the gate otherwise stops and starts none, and lint finds no fault. Lint's warnings become notes.
 func (p *plan) prove(text []byte) error {
 	after, err := workflowfile.Read(text)
 	if err == nil {
@@ -23,46 +24,58 @@ func (p *plan) prove(text []byte) error {
 	if err != nil {
 		return errors.New("its layout is one that adopt cannot edit safely: after the edit, " + err.Error())
 	}
-	gate := after.Job(p.gateID)
-	for event := range after.Events {
-		skip := after.Play(workflowfile.Scenario{
-			Event: event, Outputs: map[workflowfile.Step]func(string) expr.Value{gate.Steps[0]: workflowfile.Answer(false)},
-		})
-		for _, job := range after.Jobs {
-			if job != gate && skip.Runs(job) != expr.No {
-				return workflowfile.Errorf(p.workflow.Job(job.ID).Line(), "after the edit, the job %q could still run on a skip", job.ID)
-			}
-		}
-	}
-	if err := p.proveRootsSurvive(after); err != nil {
+	if err := cmp.Or(p.proveASkipHolds(after), p.proveTheSameJobsRun(after)); err != nil {
 		return err
 	}
 	for _, finding := range lint.Check(after, p.Action) {
 		if finding.Level == lint.Fault {
 			return fmt.Errorf("the result would have the fault %s: %s", finding.ID, finding.Message)
 		}
-		if finding.ID != lint.StartUnsafe { // The plan has noted those, with their lines.
-			p.note("%s", finding.Message)
+		if finding.ID != lint.StartUnsafe { // The plan has noted those.
+			p.note("Warning, at line %d of the new file: %s [%s]", finding.Line, finding.Message, finding.ID)
 		}
 	}
 	return nil
 }
 
-// proveRootsSurvive holds the jobs that needed nothing to what they did before, when the gate's job fails.
-func (p *plan) proveRootsSurvive(after *workflowfile.Workflow) error {
-	gate := after.Job(p.gateID)
-	for event := range after.Events {
-		was, is := p.workflow.Play(workflowfile.Scenario{Event: event}), after.Play(workflowfile.Scenario{
-			Event: event, Results: map[*workflowfile.Job]string{gate: workflowfile.Failure},
-			Outputs: map[workflowfile.Step]func(string) expr.Value{gate.Steps[0]: workflowfile.NoAnswer},
-		})
+// answering supposes an event, and what the gate puts out if it runs.
+func answering(gate *workflowfile.Job, event string, outputs func(string) expr.Value) workflowfile.Scenario {
+	return workflowfile.Scenario{Event: event, Outputs: map[workflowfile.Step]func(string) expr.Value{gate.Steps[0]: outputs}}
+}
+
+func (p *plan) proveASkipHolds(after *workflowfile.Workflow) error {
+	for _, event := range p.asking {
+		skip := after.Play(answering(after.Job(p.gateID), event, workflowfile.Answer(false)))
 		for _, job := range p.workflow.Jobs {
-			if len(job.Needs) == 0 && was.Runs(job) != is.Runs(after.Job(job.ID)) {
-				return workflowfile.Errorf(job.Line(), "after the edit, a broken gate would change whether the job %q runs", job.ID)
+			if skip.Runs(after.Job(job.ID)) != expr.No {
+				return workflowfile.Errorf(job.Line(), "after the edit, the job %q could still run on a skip", job.ID)
 			}
 		}
 	}
 	return nil
+}
+
+// proveTheSameJobsRun plays each event with a gate that says run or is skipped, and with one that fails.
+func (p *plan) proveTheSameJobsRun(after *workflowfile.Workflow) error {
+	gate := after.Job(p.gateID)
+	for event := range after.Events {
+		due, broken := answering(gate, event, workflowfile.Answer(true)), answering(gate, event, workflowfile.NoAnswer)
+		broken.Results = map[*workflowfile.Job]string{gate: workflowfile.Failure}
+		was := p.workflow.Play(workflowfile.Scenario{Event: event})
+		for _, is := range []*workflowfile.Run{after.Play(due), after.Play(broken)} {
+			for _, job := range p.workflow.Jobs {
+				if differs(was.Runs(job), is.Runs(after.Job(job.ID))) {
+					return workflowfile.Errorf(job.Line(), "after the edit, the gate could change whether the job %q runs on %s, though it did not say skip", job.ID, event)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// differs lets an open question be settled: a search of the needs that was beyond the evaluator may now be spelt out.
+func differs(was, is expr.Truth) bool {
+	return was != is && (was == expr.Yes || was == expr.No || was == expr.Depends && is == expr.No)
 }
 
 func (p *plan) compare(after *workflowfile.Workflow) error {
@@ -79,9 +92,9 @@ func (p *plan) compare(after *workflowfile.Workflow) error {
 	if !sameText(after.Jobs[0].Entry, workflowfile.Entry{Value: gate.Content[0]}.Get(p.gateID)) {
 		return errors.New("the gate's job would not be whole")
 	}
-	for _, old := range p.guarded {
-		job, want := after.Job(old.ID), expr.ParseCondition(p.condition(old))
-		if !slices.Equal(workflowfile.IDs(job.Needs), p.needs(old)) || job.If.Root == nil || want.Root == nil || job.If.Root.String() != want.Root.String() {
+	for _, r := range p.changes {
+		old, job, want := r.job, after.Job(r.job.ID), expr.ParseCondition(r.condition())
+		if !slices.Equal(workflowfile.IDs(job.Needs), r.needs()) || job.If.Root == nil || want.Root == nil || job.If.Root.String() != want.Root.String() {
 			return fmt.Errorf("the needs or the if of the job %q would not be as meant", old.ID)
 		}
 		for _, key := range []string{"needs", "if"} {

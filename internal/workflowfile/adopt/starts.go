@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/dispatch"
 )
-
-const week = 7 * 24 * time.Hour
 
 // checkStarts finds what is wrong with the options of a workflow that duegate is to start.
 func (o Options) checkStarts() error {
@@ -63,8 +59,8 @@ func (p *plan) planStarts() {
 	p.setDefault("start-cron", cmp.Or(p.Cron, p.inOwnZone(own)))
 	p.addsDispatch = !w.On(workflowfile.Dispatch)
 	backstop := weekly(own)
-	if gap, _ := shortestGap(own); gap >= week && p.Cron == "" {
-		backstop = own // A weekly tick could run the work more often than it ran before.
+	if given := p.crons()[0]; p.Cron == p.inOwnZone(given) { // In another zone, its times would be other times.
+		backstop = weekly(given)
 	}
 	if p.schedule = backstop; backstop == own {
 		p.schedule = ""
@@ -89,17 +85,4 @@ func (p *plan) inOwnZone(cron string) string {
 		return "CRON_TZ=" + zone + " " + cron
 	}
 	return cron
-}
-
-var firstValue = regexp.MustCompile(`^\w+`)
-
-// weekly thins a cron to one of its times a week. Where any value will do, it takes one that GitHub is seldom busy at.
-func weekly(cron string) string {
-	fields := []string{"17", "3", "*", "*", "1"}
-	if given := strings.Fields(cron); len(given) == len(fields) {
-		for _, i := range []int{0, 1, 4} {
-			fields[i] = cmp.Or(firstValue.FindString(given[i]), fields[i])
-		}
-	}
-	return strings.Join(fields, " ")
 }

@@ -14,10 +14,15 @@ const soak = "jobs:\n  soak:\n    runs-on: ubuntu-latest\n    steps: [{run: ./so
 func TestStartsTakeTheCronAndLeaveAWeeklyBackstop(t *testing.T) {
 	for _, c := range []struct{ schedule, flag, start, backstop string }{
 		{`{cron: "40 2 * * *"}`, "", "40 2 * * *", "40 2 * * 1"},
-		{`{cron: "*/30 6-18 * * tue-fri"}`, "", "*/30 6-18 * * tue-fri", "17 6 * * tue"},
-		{`{cron: "40 2 * * 6"}`, "7 * * * *", "7 * * * *", "40 2 * * 6"},
+		{`{cron: "*/30 6-18 * * tue-fri"}`, "", "*/30 6-18 * * tue-fri", "30 6 * * 2"},
+		{`{cron: "0 */12 * 6-8 *"}`, "", "0 */12 * 6-8 *", "0 12 * 6-8 1"},
+		{`{cron: "* * * * *"}`, "*/5 * * * *", "*/5 * * * *", "20 3 * * 1"},
+		{`{cron: "40 2 */2 * *"}`, "", "40 2 */2 * *", "40 2 1,9,17 * *"},
+		{`{cron: "40 2 25-28 * *"}`, "", "40 2 25-28 * *", "40 2 25 * *"},
+		{`{cron: "40 2 1 * 5-7"}`, "", "40 2 1 * 5-7", "40 2 * * 5"},
+		{`{cron: "40 2 * * 6"}`, "7 * * * *", "7 * * * *", "7 3 * * 1"},
 		{`{cron: "40 2 1 * *"}`, "", "40 2 1 * *", "40 2 1 * *"},
-		{`{cron: "40 2 1 * *"}`, "CRON_TZ=Asia/Tokyo 0 9 * * *", "CRON_TZ=Asia/Tokyo 0 9 * * *", "40 2 * * 1"},
+		{`{cron: "40 2 1 * *"}`, "CRON_TZ=Asia/Tokyo 0 9 * * *", "CRON_TZ=Asia/Tokyo 0 9 * * *", "40 2 1 * *"},
 		{`{cron: "40 2 * * *", timezone: Europe/Berlin}`, "", "CRON_TZ=Europe/Berlin 40 2 * * *", "40 2 * * 1"},
 	} {
 		result, w := adopted(t, "on:\n  schedule: ["+c.schedule+"]\n"+soak, Options{Starts: true, Cron: c.flag})

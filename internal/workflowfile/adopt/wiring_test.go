@@ -17,7 +17,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// The four rules of a right wiring are judged here with none of adopt's own parser or evaluator.
+// The rules of a right wiring are judged here with none of adopt's own parser or evaluator.
 
 // graph is a workflow's jobs, by id.
 type graph map[string]map[string]any
@@ -42,18 +42,18 @@ func (g graph) needs(id string) (ids []string) {
 	return ids
 }
 
-// world is one run. Its switch is the value of a variable, and of every old job's output.
+// world is one run. Its switch is the value of a variable, and of every old job's output. A gate with no answer fails.
 type world struct{ event, switched, failing, answer string }
 
-// play lists the jobs that run, less the gate.
-func (g graph) play(w world) (ran []string) {
+// play lists the old jobs that run, and tells whether the gate does.
+func (g graph) play(w world) (ran []string, asked bool) {
 	results := map[string]string{}
 	var above func(id string) []string
 	result := func(id string) string {
 		if results[id] == "" {
 			results[id] = "skipped"
 			if holds(g[id]["if"], g.context(id, w, above(id), results)) {
-				results[id] = map[bool]string{true: "failure", false: "success"}[id == w.failing]
+				results[id] = map[bool]string{true: "failure", false: "success"}[id == w.failing || id == "gate" && w.answer == ""]
 			}
 		}
 		return results[id]
@@ -69,7 +69,7 @@ func (g graph) play(w world) (ran []string) {
 			ran = append(ran, id)
 		}
 	}
-	return ran
+	return ran, g["gate"] != nil && result("gate") != "skipped"
 }
 
 func (g graph) context(id string, w world, above []string, results map[string]string) map[string]any {
@@ -163,7 +163,7 @@ func randomWorkflow(random *rand.Rand) string {
 	return text
 }
 
-func TestTheFourRulesHoldForAnyGraph(t *testing.T) {
+func TestTheRulesHoldForAnyGraph(t *testing.T) {
 	for seed := range uint64(400) {
 		text := randomWorkflow(rand.New(rand.NewPCG(seed, 0)))
 		result, _ := adopted(t, text, Options{Jobs: []string{"j0"}})
@@ -173,32 +173,26 @@ func TestTheFourRulesHoldForAnyGraph(t *testing.T) {
 		}
 		for _, w := range []world{{"schedule", "true", "", ""}, {"schedule", "false", "", ""}, {"push", "true", "", ""}, {"push", "false", "", ""}} {
 			for _, failing := range append(slices.Collect(maps.Keys(before)), "") {
-				due := world{w.event, w.switched, failing, "true"}
-				if was, is := before.play(due), after.play(due); !slices.Equal(was, is) {
-					broken("in %+v, %v run and not %v", due, is, was)
+				due, down := world{w.event, w.switched, failing, "true"}, world{w.event, w.switched, failing, ""}
+				was, _ := before.play(due)
+				for _, w := range []world{due, down} {
+					if is, asked := after.play(w); !slices.Equal(was, is) || asked != (w.event == "schedule") {
+						broken("in %+v, %v run and not %v; the gate runs: %v", w, is, was, asked)
+					}
 				}
 			}
-			if ran := after.play(world{w.event, w.switched, "", "false"}); ran != nil {
+			if ran, asked := after.play(world{w.event, w.switched, "", "false"}); asked && ran != nil {
 				broken("on a skip in %+v, %v run", w, ran)
-			}
-			survivors := after.play(world{w.event, w.switched, "gate", ""})
-			for _, id := range before.play(w) {
-				if before.needs(id) == nil && !slices.Contains(survivors, id) {
-					broken("with a broken gate in %+v, %s does not run", w, id)
-				}
 			}
 		}
 		for id, job := range before {
 			old, edited := maps.Clone(job), maps.Clone(after[id])
-			// A job that follows others, and has no status function, is skipped with them and needs no change.
-			if before.needs(id) == nil || strings.Contains(fmt.Sprint(job["if"]), "()") {
-				old["needs"], old["if"], edited["needs"], edited["if"] = nil, nil, nil, nil
-			}
+			old["needs"], old["if"], edited["needs"], edited["if"] = nil, nil, nil, nil
 			if !reflect.DeepEqual(old, edited) {
-				broken("more of %s changed than must", id)
+				broken("more of %s changed than its needs and its if", id)
 			}
 		}
-		if lost := lostFrom(text, string(result.Text), "success()", "failure()"); lost != "" {
+		if lost := lostFrom(text, string(result.Text), "contains(needs.*.result, 'failure')", "contains(needs.*.result, ''failure'')", "success()", "failure()"); lost != "" {
 			broken("the text is not kept from %.40q", lost)
 		}
 	}

@@ -3,6 +3,7 @@ package expr
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -84,6 +85,11 @@ func (c Condition) HasStatus() bool {
 		}
 	}
 	return false
+}
+
+// NeedsSuccess tells whether the condition holds only if success() does.
+func (c Condition) NeedsSuccess() bool {
+	return !c.HasStatus() || slices.ContainsFunc(c.Root.Conjuncts(), func(part *Node) bool { return part.Is("success") })
 }
 
 // Holds tells whether the job or step runs.

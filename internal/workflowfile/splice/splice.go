@@ -137,19 +137,24 @@ func (f *File) AddEntry(mapping, before *yaml.Node, entry Entry, style Style) {
 	f.insert(f.lineStart(line), text)
 }
 
-// AddItem puts a word at the head of a sequence. A scalar becomes a sequence of two.
-func (f *File) AddItem(list *yaml.Node, word string) {
+// AddItems puts words at the head of a sequence. A scalar becomes a sequence that ends with it.
+func (f *File) AddItems(list *yaml.Node, words ...string) {
 	switch at := f.offset(list); {
+	case len(words) == 0:
 	case list.Kind == yaml.ScalarNode:
-		f.insert(at, "["+word+", ")
+		f.insert(at, "["+strings.Join(words, ", ")+", ")
 		f.insert(f.scalarEnd(list), "]")
 	case len(list.Content) == 0:
-		f.insert(min(at+1, len(f.text)), word)
+		f.insert(min(at+1, len(f.text)), strings.Join(words, ", "))
 	case IsFlow(list):
 		first := f.offset(list.Content[0])
-		f.insert(first, quoteLike(list.Content[0].Style, word)+","+f.gap(first))
+		for _, word := range words {
+			f.insert(first, quoteLike(list.Content[0].Style, word)+","+f.gap(first))
+		}
 	default:
 		dash, _ := f.lead(f.offset(list.Content[0]))
-		f.insert(f.lineStart(f.above(list)), dash+quoteLike(list.Content[0].Style, word)+"\n")
+		for _, word := range words {
+			f.insert(f.lineStart(f.above(list)), dash+quoteLike(list.Content[0].Style, word)+"\n")
+		}
 	}
 }

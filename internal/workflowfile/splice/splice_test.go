@@ -29,7 +29,7 @@ func expect(t *testing.T, cases map[string]string, edit func(f *File, mapping *y
 
 func last(mapping *yaml.Node) *yaml.Node { return mapping.Content[len(mapping.Content)-1] }
 
-func TestAddItem(t *testing.T) {
+func TestAddItems(t *testing.T) {
 	expect(t, map[string]string{
 		"k: a # why":               "k: [new, a] # why",
 		"k: 'a'":                   "k: [new, 'a']",
@@ -39,7 +39,7 @@ func TestAddItem(t *testing.T) {
 		"k: [\n  a,\n]":            "k: [\n  new,\n  a,\n]",
 		"k:\r\n-   a\r\n":          "k:\r\n-   new\r\n-   a\r\n",
 		"k:\n  # about a\n  - a\n": "k:\n  - new\n  # about a\n  - a\n",
-	}, func(f *File, mapping *yaml.Node) { f.AddItem(last(mapping), "new") })
+	}, func(f *File, mapping *yaml.Node) { f.AddItems(last(mapping), "new") })
 }
 
 func TestAddEntry(t *testing.T) {

@@ -8,11 +8,14 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Entry is a new key, whose value is a string, a Map or a List.
+// Entry is a new key, whose value is a string, Texts, a Map or a List.
 type Entry struct {
 	Key   string
 	Value any
 }
+
+// Texts is a new sequence of scalars, which is written on one line.
+type Texts []string
 
 // Map is a new mapping, in order.
 type Map []Entry
@@ -41,6 +44,8 @@ func (s Style) Block(entry Entry, indent int) string {
 	margin := strings.Repeat(" ", indent)
 	text := margin + quoteLike(s.quoteKeys, entry.Key) + ":"
 	switch value := entry.Value.(type) {
+	case Texts:
+		return text + " " + s.flow(value) + "\n"
 	case Map:
 		return text + "\n" + s.blockMap(value, indent+s.Indent)
 	case List:
@@ -78,6 +83,11 @@ func (s Style) flow(value any) string {
 			parts = append(parts, s.flowEntry(entry))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
+	case Texts:
+		for _, item := range value {
+			parts = append(parts, s.flow(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
 	case List:
 		for _, item := range value {
 			parts = append(parts, s.flow(item))

@@ -2,6 +2,7 @@ name: Nightly
 on:
   schedule:
     - cron: "17 3 * * *"
+  push:
   pull_request:
 
 jobs:
