@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
@@ -24,7 +26,10 @@ type gate struct {
 	mode string
 	// candidates are the jobs that the `job` input may name, and work those that it surely does.
 	candidates, work []*workflowfile.Job
-	findings         []Finding
+	// held and gap are heldSteps and longestGap, worked out once.
+	held     func() []workflowfile.Step
+	gap      func() time.Duration
+	findings []Finding
 }
 
 func newGate(w *workflowfile.Workflow, step workflowfile.Step) *gate {
@@ -32,6 +37,7 @@ func newGate(w *workflowfile.Workflow, step workflowfile.Step) *gate {
 	if mode, known := g.literal("mode"); known {
 		g.mode = cmp.Or(strings.ToLower(mode), decide)
 	}
+	g.held, g.gap = sync.OnceValue(g.heldSteps), sync.OnceValue(g.longestGap)
 	g.findWork()
 	return g
 }
@@ -47,14 +53,16 @@ func (g *gate) given(name string) bool {
 	return text != ""
 }
 
+func (g *gate) isOneOf(name string, words ...string) bool {
+	text, _ := g.literal(name)
+	return slices.Contains(words, strings.ToLower(text))
+}
+
 // asks tells whether the step asks if work is due.
 func (g *gate) asks() bool { return g.mode == decide || g.mode == selecting }
 
 // binds tells whether the answer is meant to be obeyed, which a peek's is not.
-func (g *gate) binds() bool {
-	peek, _ := g.literal("peek")
-	return g.asks() && (peek == "" || strings.EqualFold(peek, "false"))
-}
+func (g *gate) binds() bool { return g.asks() && g.isOneOf("peek", "", "false") }
 
 // mainEvent is the event that the gate is there to throttle. A reusable workflow is taken to be called from a cron.
 func (g *gate) mainEvent() string {

@@ -21,7 +21,7 @@ var (
 	// sources fill a field of the request from the runner's disk.
 	sources = map[string]string{"candidates-file": "candidates", "ancestors": "commits"}
 	fields  = []string{
-		"job", "step", "interval", "interval-days", "branch", "tick", "bypass-events", "gated-events", "force", "peek",
+		"job", "step", "interval", "interval-days", "branch", "tick", "bypass-events", "gated-events", "counted-events", "force", "peek",
 		"retry-interval", "max-retries", "idle-interval", "failure-interval", "failure-limit", "pool", "cost", "start-cron",
 		"scope", "path", "changed-at", "fingerprint", "candidates", "limit", "workflows", "events", "commits", "max-age", "dollars", "key",
 	}
@@ -163,17 +163,15 @@ func (g *gate) checkValues(m mode, values request.Fields) {
 		alone, _ := m.try(request.Fields{field: value})
 		for _, warning := range alone {
 			if slices.Contains(warnings, warning) {
-				g.report(input(field), inputInvalid, m.levelOf(warning, field, value), "The service may not take %s as it was meant. %s", input(field).Name(), warning)
+				g.report(input(field), inputInvalid, levelOf(field), "The service may not take %s as it was meant. %s", input(field).Name(), warning)
 			}
 		}
 	}
 }
 
-// levelOf is a fault unless the value itself is read rightly: a scope that is long, or a gated event that is also bypassed.
-func (m mode) levelOf(warning, field string, value any) Level {
-	unbypassed := request.Fields{"bypass_events": "none"}
-	unbypassed[field] = value
-	if still, _ := m.try(unbypassed); !slices.Contains(still, warning) || slices.Contains([]string{"scope", "path", "candidates"}, field) {
+// levelOf is a fault unless the value itself is read rightly, as a scope that is long is.
+func levelOf(field string) Level {
+	if slices.Contains([]string{"scope", "path", "candidates"}, field) {
 		return Warning
 	}
 	return Fault

@@ -32,8 +32,9 @@ type Finding struct {
 var checks = []func(*gate){
 	(*gate).checkInputs, (*gate).checkPermissions,
 	(*gate).checkJobNames, (*gate).checkStepNames, (*gate).checkMarker,
-	(*gate).checkObeyed, (*gate).checkFailsOpen, (*gate).checkOtherNeeds,
+	(*gate).checkObeyed, (*gate).checkFailsOpen, (*gate).checkGateSkipped, (*gate).checkOtherNeeds,
 	(*gate).checkEvents, (*gate).checkCrons, (*gate).checkConcurrency, (*gate).checkStarts,
+	(*gate).checkCaches, (*gate).checkArtifacts, (*gate).checkInputElsewhere, (*gate).checkFailureHidden,
 }
 
 // Check lists the findings by line. A gate uses an action named duegate, or the one given.

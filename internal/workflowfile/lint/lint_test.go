@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	guard = "${{ !cancelled() && needs.gate.outputs.run != 'false' }}"
-	sound = `on:
+	guard   = "${{ !cancelled() && needs.gate.outputs.run != 'false' }}"
+	onTicks = "if: github.event_name == 'schedule'"
+	sound   = `on:
   schedule: [{cron: "17 3 * * *"}]
 jobs:
   gate:
@@ -85,22 +86,23 @@ func TestInputs(t *testing.T) {
 	const fault = "11 input-invalid fault"
 	with := func(input string) edits { return edits{"interval: 3d", input} }
 	check(t, map[string]example{
-		"misspelt":            {with("intervall: 3d"), fault, `nearest is "interval"`},
-		"an underscore":       {with("retry_interval: 1d"), fault, `"retry-interval"`},
-		"unreadable":          {with("interval: fortnightly-ish"), fault, "fortnightly-ish"},
-		"minutes":             {with("interval: 1m"), fault, "minutes"},
-		"no event":            {with("gated-events: cron"), fault, "cron"},
-		"gated, yet bypassed": {with("gated-events: workflow_dispatch"), "11 input-invalid warning", "bypass"},
-		"gated, not bypassed": {edits: with("gated-events: workflow_dispatch, bypass-events: none")},
-		"backing off":         {edits: with("interval: 0, failure-interval: 1w, failure-limit: 2")},
-		"two bad values":      {with("force: yes, max-retries: 99"), fault + ", " + fault, "max-retries"},
-		"a YAML list":         {with("bypass-events: [push]"), fault, "a list"},
-		"another mode's":      {with("limit: 3"), fault, "does not apply"},
-		"no such mode":        {with("mode: ask"), fault, "decide, select"},
-		"plain http":          {edits{"https:", "http:"}, fault, "url"},
-		"no job":              {edits{"job: Fuzz parser, ", ""}, "9 input-invalid fault", "required"},
-		"expressions":         {edits: with(`interval: "${{ vars.EVERY }}", force: "${{ inputs.force }}", on-error: "${{ vars.X }}"`)},
-		"blank":               {edits: with(`interval: "", pool: null`)},
+		"misspelt":         {with("intervall: 3d"), fault, `nearest is "interval"`},
+		"an underscore":    {with("retry_interval: 1d"), fault, `"retry-interval"`},
+		"unreadable":       {with("interval: fortnightly-ish"), fault, "fortnightly-ish"},
+		"minutes":          {with("interval: 1m"), fault, "minutes"},
+		"no event":         {with("gated-events: cron"), fault, "cron"},
+		"a gated dispatch": {edits: with("gated-events: workflow_dispatch")},
+		"a counted event":  {edits: with("counted-events: push")},
+		"no counted event": {with("counted-events: pushes"), fault, "pushes"},
+		"backing off":      {edits: with("interval: 0, failure-interval: 1w, failure-limit: 2")},
+		"two bad values":   {with("force: yes, max-retries: 99"), fault + ", " + fault, "max-retries"},
+		"a YAML list":      {with("bypass-events: [push]"), fault, "a list"},
+		"another mode's":   {with("limit: 3"), fault, "does not apply"},
+		"no such mode":     {with("mode: ask"), fault, "decide, select"},
+		"plain http":       {edits{"https:", "http:"}, fault, "url"},
+		"no job":           {edits{"job: Fuzz parser, ", ""}, "9 input-invalid fault", "required"},
+		"expressions":      {edits: with(`interval: "${{ vars.EVERY }}", force: "${{ inputs.force }}", on-error: "${{ vars.X }}"`)},
+		"blank":            {edits: with(`interval: "", pool: null`)},
 	})
 }
 
@@ -172,6 +174,9 @@ func TestMarkers(t *testing.T) {
 func TestWiring(t *testing.T) {
 	const ignored = "17 gate-ignored fault"
 	condition := func(text string) edits { return edits{guard, text} }
+	handOver := func(text string) edits {
+		return edits{"", "  next: {needs: [gate, fuzz], if: \"!cancelled() && (" + text + ")\"}"}
+	}
 	stepGuard := edits{"    if: " + guard + "\n", "", "run: ./fuzz", "run: ./fuzz, if: needs.gate.outputs.run != 'false'"}
 	check(t, map[string]example{
 		"no condition":           {edits{"    if: " + guard + "\n", ""}, "14 gate-ignored fault", "needs.gate.outputs.run != 'false'"},
@@ -188,10 +193,15 @@ func TestWiring(t *testing.T) {
 		"a loose || elsewhere":   {edits{"", "  pack: {needs: gate, if: \"always() || needs.gate.outputs.run != 'false'\"}"}, "21 gate-ignored fault", ""},
 		"a failure() after":      {edits: edits{"", "  tell: {needs: fuzz, if: failure()}"}},
 		"a job for skips":        {edits: edits{"", "  idle: {needs: gate, if: \"needs.gate.outputs.run == 'false'\"}"}},
+		"a job for both":         {edits: handOver("needs.fuzz.result == 'success' || needs.gate.outputs.run == 'false'")},
+		"unless it was due":      {edits: handOver("needs.gate.outputs.run != 'true' || needs.fuzz.result == 'success'")},
+		"if the work is skipped": {edits: handOver("needs.gate.outputs.run == 'true' || needs.fuzz.result == 'skipped'")},
+		"a skip taken for a red": {handOver("needs.gate.outputs.run == 'true' || needs.fuzz.result != 'success'"), "21 gate-ignored fault", ""},
+		"the work, on a skip":    {condition("always() && needs.gate.outputs.run == 'false'"), ignored, ""},
 		"forced by hand":         {edits: condition("${{ !cancelled() && (inputs.force || needs.gate.outputs.run != 'false') }}")},
 		"forced by a variable":   {edits: condition("${{ !cancelled() && (vars.FORCE || needs.gate.outputs.run != 'false') }}")},
 		"a peek":                 {edits: edits{"    if: " + guard + "\n", "", "interval: 3d", "peek: true"}},
-		"guarded through a job":  {edits: edits{"    needs: gate\n    if: " + guard, "    needs: seed", "  seed:\n", "  seed:\n    needs: gate\n    if: " + guard + "\n"}},
+		"guarded through a job":  {edits: edits{"    needs: gate\n    if: " + guard, "    needs: seed", "  seed:\n", "  seed:\n    needs: gate\n    if: " + guard + "\n", "needs: seed", "needs: seed\n    if: always() && needs.seed.result == 'success'"}},
 		"guarded steps":          {edits: stepGuard},
 		"guarded steps, unnamed": {append(edits{"step: Mutate, ", ""}, stepGuard...), "11 step-needed fault", "step: Mutate"},
 		"the wrong step guarded": {append(edits{"step: Mutate", "step: Run actions/*"}, stepGuard...), "18 gate-ignored fault", "The step"},
@@ -229,19 +239,20 @@ func TestTriggers(t *testing.T) {
 	cancels := func(group, value string) edits {
 		return edits{"", "concurrency:\n  group: " + group + "\n  cancel-in-progress: " + value}
 	}
-	const fault = "2 events-gated fault"
+	const fault, others = "2 events-gated fault", "interval: 3d, bypass-events: none"
 	check(t, map[string]example{
-		"pull requests":      {on("pull_request"), fault, "gated-events: schedule"},
-		"a merge queue":      {on("merge_group"), fault, ""},
-		"pushes":             {on("push"), "2 events-gated warning", ""},
-		"by hand":            {edits: on("workflow_dispatch")},
-		"only ticks":         {edits: on("pull_request", "interval: 3d", "gated-events: schedule")},
+		"by default":         {edits: on("pull_request")},
+		"pull requests":      {on("pull_request", "interval: 3d", others), fault, "gated-events: schedule"},
+		"a merge queue":      {on("merge_group", "interval: 3d", others), fault, ""},
+		"pushes":             {on("push", "interval: 3d", others), "2 events-gated warning", ""},
+		"by hand":            {edits: on("workflow_dispatch", "interval: 3d", others)},
+		"only ticks":         {edits: on("pull_request", "interval: 3d", others+", gated-events: schedule")},
 		"meant":              {edits: on("pull_request", "interval: 3d", "gated-events: 'schedule, pull_request'")},
+		"meant, in vain":     {on("push", "interval: 3d", "gated-events: 'schedule, push'", "runs-on: ubuntu-slim", onTicks), "6 events-gated warning", "Add the event"},
 		"bypassed":           {edits: on("pull_request", "interval: 3d", "bypass-events: pull_request")},
-		"another is":         {on("pull_request", "interval: 3d", "bypass-events: push"), fault, ""},
-		"forced":             {edits: on("pull_request", "interval: 3d", `force: "${{ github.event_name != 'schedule' }}"`)},
-		"not asked":          {edits: on("pull_request", "id: due", "id: due\n        if: github.event_name == 'schedule'")},
-		"not obeyed by them": {edits: on("pull_request", "needs.gate.outputs.run != 'false'", "(github.event_name != 'schedule' || needs.gate.outputs.run != 'false')")},
+		"forced":             {edits: on("pull_request", "interval: 3d", others+`, force: "${{ github.event_name != 'schedule' }}"`)},
+		"not asked":          {edits: on("pull_request", "interval: 3d", others, "runs-on: ubuntu-slim", onTicks)},
+		"not obeyed by them": {edits: on("pull_request", "interval: 3d", others, "needs.gate.outputs.run != 'false'", "(github.event_name != 'schedule' || needs.gate.outputs.run != 'false')")},
 
 		"two crons":        {edits{"}]", `}, {cron: "17 9 * * *"}]`}, "2 crons-share warning", "tick"},
 		"two, with a tick": {edits: edits{"}]", `}, {cron: "17 9 * * *"}]`, "interval: 3d", "tick: 6h"}},

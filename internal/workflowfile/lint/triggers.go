@@ -5,32 +5,42 @@ import (
 	"slices"
 	"strings"
 
+	"duegate/core"
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
 )
 
-var (
-	// mergeEvents can be required checks, which read a skipped job as passed.
-	mergeEvents = []string{"pull_request", "pull_request_target", "merge_group"}
-	// unsurprisingEvents are the cron, the dispatch that is bypassed by default, and a call, which has its caller's event.
-	unsurprisingEvents = []string{workflowfile.Schedule, workflowfile.Dispatch, workflowfile.Called}
-)
+// mergeEvents can be required checks, which read a skipped job as passed.
+var mergeEvents = []string{"pull_request", "pull_request_target", "merge_group"}
 
+// levelOn is how bad it is that a job is skipped by accident on an event.
+func levelOn(event string) Level {
+	if slices.Contains(mergeEvents, event) {
+		return Fault
+	}
+	return Warning
+}
+
+// unsurprisingEvents are the cron, a dispatch, and a call, which has its caller's event.
+var unsurprisingEvents = []string{workflowfile.Schedule, workflowfile.Dispatch, workflowfile.Called}
+
+// checkEvents finds an event that is gated though gated-events does not name it, and one that it names in vain.
 func (g *gate) checkEvents() {
-	bypass, known := g.literal("bypass-events")
-	ask, err := request.Decide(request.Fields{"bypass_events": bypass}, workflowfile.Tick)
-	if !g.binds() || g.given("gated-events") || !known || err != nil {
+	const id = "events-gated"
+	gated, gatedKnown := g.literal("gated-events")
+	bypass, bypassKnown := g.literal("bypass-events")
+	if !g.binds() || !gatedKnown || !bypassKnown {
 		return
 	}
 	for _, event := range slices.Sorted(maps.Keys(g.workflow.Events)) {
-		const mend = " Add `gated-events: schedule` to the gate, or list the event there if this is meant."
+		ask, err := request.Decide(request.Fields{"job": "*", "gated_events": gated, "bypass_events": bypass}, core.Caller{Event: event})
 		switch entry := g.workflow.Events[event]; {
-		case slices.Contains(unsurprisingEvents, event) || ask.Bypassing.Has(event) || !g.throttles(event):
-		case slices.Contains(mergeEvents, event):
-			g.report(entry, "events-gated", Fault, "The gate throttles %q too, and a job that it skips reads as a check that passed."+mend, event)
-		default:
-			g.report(entry, "events-gated", Warning, "The gate throttles %q too, so some of those runs will do nothing."+mend, event)
+		case err != nil || ask.Bypasses() || slices.Contains(unsurprisingEvents, event):
+		case gated == "" && g.throttles(event):
+			g.report(entry, id, levelOn(event), "Since only bypass-events is given, the gate throttles %q too, and a job that it skips reads as passed. Add `gated-events: schedule` to the gate, or list the event there if this is meant.", event)
+		case gated != "" && g.workflow.Play(workflowfile.Scenario{Event: event}).Runs(g.Job) == expr.No:
+			g.report(g.Job.Get("if"), id, Warning, "The gate's job does not run on %q, so it cannot hold that back as gated-events asks. Add the event to its if.", event)
 		}
 	}
 }

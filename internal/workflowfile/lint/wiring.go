@@ -54,12 +54,27 @@ func (g *gate) checkOthersObey(culprits []*workflowfile.Job) {
 		orphaned := !slices.ContainsFunc(job.Needs, func(need *workflowfile.Job) bool { return need != g.Job && skip.Runs(need) != expr.No })
 		switch {
 		case slices.Contains(g.work, job) || !skip.Runs(job).Can() || due.Runs(job) == expr.No:
+		case g.asksForSkips(job, job.If.Root, skip, due):
 		case slices.Contains(guarded, job):
 			g.report(job.Get("if"), gateIgnored, Fault, "The job %q can run although the gate said skip. %s", job.ID, g.mend(job))
 		case afterWork[job] && orphaned && !g.meantForSkips(job):
 			g.report(job.Get("if"), gateIgnored, Fault, "The job %q runs although the gate said skip, with no work before it. %s", job.ID, g.mend(job))
 		}
 	}
+}
+
+// asksForSkips tells whether a part of a job's condition says outright that it runs on a skip, as in run == 'false'.
+func (g *gate) asksForSkips(job *workflowfile.Job, part *expr.Node, skip, due *workflowfile.Run) bool {
+	switch {
+	case part == nil:
+		return false
+	case part.Is("&&") || part.Is("||") || part.Kind == expr.Group:
+		return slices.ContainsFunc(part.Args, func(arg *expr.Node) bool { return g.asksForSkips(job, arg, skip, due) })
+	}
+	outright := strings.Contains(part.String(), "'skipped'") || slices.ContainsFunc(part.References(), func(path []string) bool {
+		return len(path) > 1 && path[0] == "needs" && g.workflow.Job(path[1]) == g.Job
+	})
+	return outright && part.Eval(skip.Facts(job)).Truth() == expr.Yes && part.Eval(due.Facts(job)).Truth() == expr.No
 }
 
 // informed is the set of jobs that read the answer in their condition or matrix, and of those that follow them.
@@ -135,26 +150,6 @@ func (g *gate) guarded() []*workflowfile.Job {
 	return slices.DeleteFunc(slices.Clone(g.workflow.Jobs), func(job *workflowfile.Job) bool {
 		return !slices.Contains(job.Needs, g.Job) || !g.readsAnswer(job, job.Get("if"))
 	})
-}
-
-// checkFailsOpen plays a gate that broke before it answered. A select that broke has no scopes to give.
-func (g *gate) checkFailsOpen() {
-	onError, _ := g.literal("on-error")
-	if !g.binds() || g.mode != decide || strings.EqualFold(onError, "skip") || strings.EqualFold(onError, "fail") {
-		return
-	}
-	result := workflowfile.Failure
-	if g.Job.Get("continue-on-error").Given() {
-		result = workflowfile.Success
-	}
-	broken := g.play(g.mainEvent(), workflowfile.NoAnswer, map[*workflowfile.Job]string{g.Job: result})
-	due, afterGate := g.play(g.mainEvent(), workflowfile.Answer(true), nil), g.workflow.After(g.Job)
-	for _, job := range g.guarded() {
-		first := !slices.ContainsFunc(job.Needs, func(need *workflowfile.Job) bool { return afterGate[need] })
-		if first && broken.Runs(job) == expr.No && due.Runs(job) != expr.No {
-			g.report(job.Get("if"), "fails-closed", Warning, "The job %q is skipped if the gate's job fails. Write `!cancelled() && %s` in its if.", job.ID, g.test())
-		}
-	}
 }
 
 // checkOtherNeeds spares a job that is there to report a failure.
