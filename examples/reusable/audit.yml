@@ -32,11 +32,15 @@ on:
         type: string
         default: Audit
       gated-events:
-        description: The events that are gated. Any other runs the audit.
+        description: The events that are gated, by default the cron. Any other runs the audit.
         type: string
-        default: schedule
+        default: ""
+      counted-events:
+        description: Further events whose audits count, and so put off the next.
+        type: string
+        default: ""
       failure-interval:
-        description: How long to wait once several audits in a row have failed. With none, they cause no wait.
+        description: How long to wait once several audits in a row have failed. With none, only audits that die before their costly step bring a wait, of a day.
         type: string
         default: ""
       failure-limit:
@@ -64,7 +68,10 @@ on:
 jobs:
   gate:
     # Rendered callers check the switch too; this stops those that were written by hand.
-    if: vars.AUDIT_ENABLED != 'false'
+    # An event that is never held back takes no runner here, so every job below needs !cancelled().
+    if: >-
+      vars.AUDIT_ENABLED != 'false' && (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+      || inputs.gated-events == 'all' || contains(inputs.gated-events, github.event_name))
     runs-on: ubuntu-slim
     permissions:
       id-token: write
@@ -79,6 +86,7 @@ jobs:
           job: ${{ inputs.job }}
           step: ${{ inputs.step }}
           gated-events: ${{ inputs.gated-events }}
+          counted-events: ${{ inputs.counted-events }}
           failure-interval: ${{ inputs.failure-interval }}
           failure-limit: ${{ inputs.failure-limit }}
           start-cron: ${{ inputs.start-cron }}

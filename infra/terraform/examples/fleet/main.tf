@@ -40,7 +40,7 @@ module "audit" {
   starts     = module.duegate.starts
   workflow   = "${var.organisation.name}/workflows/.github/workflows/audit.yml@v1.0.0"
   secrets    = ["AUDIT_API_KEY"]
-  defaults   = { interval = "7d", pool = "llm", gated_events = ["schedule"] }
+  defaults   = { interval = "7d", pool = "llm" }
 
   repositories = {
     api      = {}

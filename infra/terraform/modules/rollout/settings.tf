@@ -19,6 +19,10 @@ locals {
       json = "\\[(\"[a-z_]+\",)*\"schedule\"(,\"[a-z_]+\")*\\]"
       says = "must be a list of GitHub's events that holds \"schedule\", or every tick would run the work"
     }
+    counted_events = {
+      json = "\\[\"[a-z_]+\"(,\"[a-z_]+\")*\\]"
+      says = "must be a list of one or more of GitHub's events, such as [\"workflow_dispatch\"]"
+    }
     cron = {
       json = "\"${local.whole_cron}\""
       says = "must be five cron fields, such as \"H H * * 1-5\", that fire at most every five minutes; H may stand for the minute, and H, H/2, H/3, H/4, H/6, H/8 or H/12 for the hour"
@@ -102,6 +106,7 @@ locals {
       job                 = null
       step                = null
       gated_events        = null
+      counted_events      = null
       failure_interval    = null
       failure_limit       = null
       cost                = null
@@ -125,6 +130,7 @@ locals {
           job              = try(join("\n", flatten([given.job])), null)
           step             = try(join("\n", flatten([given.step])), null)
           gated-events     = try(join(",", given.gated_events), null)
+          counted-events   = try(join(",", given.counted_events), null)
           failure-interval = tostring(given.failure_interval)
           failure-limit    = tostring(given.failure_limit)
           cost             = tostring(given.cost)
