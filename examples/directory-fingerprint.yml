@@ -36,7 +36,6 @@ jobs:
           interval: 0
           idle-interval: 30d
           fingerprint: ${{ steps.tree.outputs.id }}
-          gated-events: schedule
 
   fuzz:
     needs: gate

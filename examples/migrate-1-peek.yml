@@ -42,7 +42,6 @@ jobs:
           branch: "*" # as the old gate counts
           interval: ${{ vars.GROOM_INTERVAL_DAYS }}
           peek: true
-          gated-events: schedule
       - name: Compare
         if: steps.new.outcome == 'success' && steps.new.outputs.should_run != steps.old.outputs.should_run
         env:

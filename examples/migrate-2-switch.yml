@@ -26,7 +26,6 @@ jobs:
           job: "*finder*"
           step: Run finder
           interval: ${{ vars.GROOM_INTERVAL_DAYS }}
-          gated-events: schedule
 
   audit_find:
     name: Audit — finder

@@ -26,7 +26,6 @@ jobs:
           job: review
           step: Review
           interval: 7d
-          gated-events: schedule
           cost: 8 # dollars a review, until the run reports its own figure
           pool: ${{ vars.REVIEW_POOL }}
 

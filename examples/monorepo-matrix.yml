@@ -32,7 +32,6 @@ jobs:
           interval: 7d
           candidates-file: ${{ runner.temp }}/directories
           limit: 5
-          gated-events: schedule
 
   audit:
     name: "audit (scoped: ${{ matrix.scope }})" # the marker gives each directory its own clock

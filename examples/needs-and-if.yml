@@ -25,7 +25,6 @@ jobs:
           job: benchmark
           step: Measure
           interval: 7d
-          gated-events: schedule
 
   build:
     needs: gate # so that a tick that skips the benchmark does not pay for its build

@@ -27,7 +27,6 @@ jobs:
           step: Build
           interval: 0 # on every tick,
           idle-interval: 30d # unless the last build passed on this same commit
-          gated-events: schedule
 
   build:
     needs: gate

@@ -26,7 +26,6 @@ jobs:
           step: Test
           interval: 3d
           retry-interval: 1d
-          gated-events: schedule
 
   suite:
     needs: gate

@@ -38,7 +38,6 @@ jobs:
           idle-interval: 6h after 1d, 1d after 7d
           candidates-file: ${{ runner.temp }}/pulls.json
           limit: 20
-          gated-events: schedule
 
   sweep:
     needs: gate

@@ -12,8 +12,10 @@ permissions:
   contents: read
 
 jobs:
-  # Give this job no `if:`. GitHub would skip the jobs downstream of it too, and a skipped check reads as passed.
   gate:
+    # Only ticks are held back, so no other event pays for this job. Every job below it needs !cancelled(): GitHub skips
+    # a job with no status function if any job above it was skipped, and a skipped check reads as passed.
+    if: github.event_name == 'schedule'
     runs-on: ubuntu-slim
     permissions:
       id-token: write
@@ -28,7 +30,7 @@ jobs:
           job: scan
           step: Scan
           interval: 7d
-          gated-events: schedule # a push or a pull request runs at once, and asks nobody
+          counted-events: push # a push to main does the same scan, so it puts off the next tick's
 
   scan:
     needs: gate

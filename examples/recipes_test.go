@@ -47,9 +47,9 @@ func TestIntegrationWeeklyAuditWithoutTheService(t *testing.T) {
 	const file = "weekly-audit.yml"
 	p := newProject(t, texts{"audit.sh": script})
 	p.withoutService(8 * day)
-	p.start(file, manual).did("eight days ago", "audit.sh")
+	p.tick(file).did("eight days ago", "audit.sh")
 	p.wait(8*day - time.Hour)
-	p.start(file, sandbox.Spec{Event: "workflow_dispatch", Branch: "topic"}).did("on a branch", "audit.sh")
+	p.start(file, manual).did("by hand, which puts nothing off", "audit.sh")
 	p.wait(time.Hour)
 	p.tick(file).did("today", "audit.sh").said("gate", "code", "due")
 	p.tick(file).did("the second tick").said("gate", "code", "not_due")

@@ -36,7 +36,6 @@ jobs:
           tick: |
             11 1 * * *
             11 13 * * *
-          gated-events: schedule
 
   soak:
     name: soak ${{ matrix.database }}

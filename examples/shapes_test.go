@@ -54,15 +54,14 @@ func TestIntegrationPushesAndPullRequests(t *testing.T) {
 	p := newProject(t, texts{"scan.sh": script})
 	p.tick(file).did("the first tick", "scan.sh")
 	p.wait(3 * day)
-	p.start(file, push).did("a push within the interval", "scan.sh").said("gate", "code", "bypassed")
+	if pushed := p.start(file, push).did("a push within the interval", "scan.sh"); pushed.Job("gate") != nil {
+		t.Error("the gate took a runner on a push")
+	}
 
 	p.wait(5 * day)
 	p.tick(file).did("eight days after the tick, and five after the push")
 	p.wait(time.Hour)
 	p.start(file, pull).did("a pull request", "scan.sh")
-	p.programs["curl"] = ""
-	p.start(file, pull).did("its next push, with no way to the service", "scan.sh")
-	delete(p.programs, "curl")
 
 	p.wait(2 * day)
 	p.tick(file).did("a week after the push, whatever pull requests did", "scan.sh")

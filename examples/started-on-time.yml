@@ -27,7 +27,6 @@ jobs:
           step: Evaluate
           interval: 7d
           start-cron: CRON_TZ=Europe/Berlin 30 6 * * 1-5 # only those times at which the work is due
-          gated-events: schedule # the service's own starts count as that
 
   evaluate:
     needs: gate

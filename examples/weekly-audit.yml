@@ -25,7 +25,6 @@ jobs:
           job: audit
           step: Audit
           interval: ${{ vars.AUDIT_INTERVAL }} # seven days while it is unset
-          gated-events: schedule
 
   audit:
     needs: gate

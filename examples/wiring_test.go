@@ -60,7 +60,7 @@ func readmeExample(t *testing.T) string {
 	return block[1]
 }
 
-// People copy a recipe and add triggers later, and a skipped check on a pull request reads as passed.
+// People copy a recipe and add triggers later, and either input could make the gate throttle those.
 func TestEveryRecipeGatesOnlyTheSchedule(t *testing.T) {
 	files, _ := filepath.Glob("*.yml")
 	recipes := texts{"README.md": readmeExample(t)}
@@ -82,8 +82,8 @@ func TestEveryRecipeGatesOnlyTheSchedule(t *testing.T) {
 				if !strings.Contains(step.Uses, "/duegate@") {
 					continue
 				}
-				if uses++; step.With["job"] != "" && step.With["gated-events"] != "schedule" {
-					t.Errorf("%s has gated-events %q", file, step.With["gated-events"])
+				if uses++; step.With["gated-events"]+step.With["bypass-events"] != "" {
+					t.Errorf("%s has the inputs %q", file, step.With)
 				}
 			}
 		}

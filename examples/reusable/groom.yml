@@ -30,7 +30,6 @@ jobs:
           job: "*finder*"
           step: Run finder
           interval: ${{ inputs.interval_days }}
-          gated-events: schedule
 
   audit_find:
     name: Audit — finder
