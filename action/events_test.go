@@ -26,7 +26,7 @@ func TestIntegrationAnEventThatIsNotGatedNeedsNoTokenRequestOrBuild(t *testing.T
 		service bool
 	}
 	each(t, map[string]ungated{
-		"a push":         {"push", texts{"gated-events": "schedule"}, true},
+		"a push":         {"push", texts{}, true},
 		"a pull request": {"pull_request", texts{"gated-events": "Schedule,\r\npull_request_target", "peek": "False"}, true},
 		"none":           {"push", texts{"gated-events": "none"}, true},
 		"with no url":    {"push", texts{"gated-events": `["schedule"]`}, false},
@@ -55,7 +55,7 @@ func TestIntegrationEveryOtherQuestionIsAsked(t *testing.T) {
 		"a dispatch":      {"workflow_dispatch", texts{"gated-events": "schedule"}},
 		"a peek":          {"push", texts{"gated-events": "schedule", "peek": "true"}},
 		"a select":        {"push", texts{"gated-events": "schedule", "mode": "select"}},
-		"no list":         {"push", nil},
+		"only a bypass":   {"push", texts{"bypass-events": "release"}},
 		"all":             {"push", texts{"gated-events": "all"}},
 		"broken JSON":     {"push", texts{"gated-events": `["schedule"`}},
 		"names in a line": {"push", texts{"gated-events": "schedule push"}},
