@@ -3,11 +3,8 @@ package workflowfile
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/agnivade/levenshtein"
 
 	"duegate/core"
 	"duegate/internal/workflowfile/expr"
@@ -112,17 +109,4 @@ func (n Name) Fits(pattern string) bool {
 // MayBeStep tells whether the service would match a step of this name with a pattern, for some filling of its holes.
 func (n Name) MayBeStep(pattern string) bool {
 	return core.Gate{Step: pattern}.MatchesStep(n.Sample()) || !n.Whole() && n.Fits(pattern)
-}
-
-// Nearest is the name that is most like the wanted one, or "" if there are none.
-func Nearest(wanted string, names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	brief := func(text string) string { return strings.ToLower(text[:min(len(text), 2*longestKept)]) }
-	distance := func(name string) float64 {
-		a, b := brief(wanted), brief(name)
-		return float64(levenshtein.ComputeDistance(a, b)) / float64(max(len(a), len(b), 1))
-	}
-	return slices.MinFunc(names, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
 }

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"duegate/core"
+	"duegate/core/nearest"
 	"duegate/internal/workflowfile/expr"
 )
 
@@ -135,7 +136,7 @@ func (w *Workflow) link(job *Job, placed map[*Job]bool) error {
 	for _, item := range job.Get("needs").Items() {
 		need := w.Job(item.Text())
 		if need == nil {
-			return Errorf(item.Line(), "the job %q needs %q, which is no job's id; the nearest is %q", job.ID, item.Text(), Nearest(item.Text(), IDs(w.Jobs)))
+			return Errorf(item.Line(), "the job %q needs %q, which is no job's id; the nearest is %q", job.ID, item.Text(), nearest.Name(item.Text(), IDs(w.Jobs)))
 		}
 		if err := w.link(need, placed); err != nil {
 			return err

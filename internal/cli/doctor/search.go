@@ -7,7 +7,10 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/nearest"
 )
+
+const mostNamesShown = 5
 
 // search is the hunt for one gate's names in the runs.
 type search struct {
@@ -104,11 +107,11 @@ func (e *exam) judgeNames(s *search, jobs []string, read int) {
 		if s.gate.Job == "" && len(e.wired) == 0 {
 			remedy = "That is the default job. " + e.undeclared + "Pass your gate's names as --job and --step."
 		}
-		e.fault("wiring-job", fmt.Sprintf("Job %s matches no job of %s. The nearest names are:", job, runs), remedy, nearest(wanted(s.gate.JobPattern()), jobs)...)
+		e.fault("wiring-job", fmt.Sprintf("Job %s matches no job of %s. The nearest names are:", job, runs), remedy, nearest.Names(wanted(s.gate.JobPattern()), jobs, mostNamesShown)...)
 	case len(s.steps) == 0:
 		e.warn("wiring-step-unseen", fmt.Sprintf("Job %s matches %q, but in %s it was skipped or lists no steps, so %s was not checked.", job, s.job, runs, step), dispatch)
 	default:
 		e.fault("wiring-step", fmt.Sprintf("Job %s matches %q, but has no step %s in %s. The nearest names are:", job, s.job, step, runs),
-			"Set the gate's `step` to the costly step's name, in the same case.", nearest(wanted(s.gate.StepName()), s.steps)...)
+			"Set the gate's `step` to the costly step's name, in the same case.", nearest.Names(wanted(s.gate.StepName()), s.steps, mostNamesShown)...)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/nearest"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
 )
@@ -81,11 +82,11 @@ func (p *plan) namedJobs(tick *workflowfile.Run) (work []*workflowfile.Job, err 
 	for _, id := range p.Jobs {
 		job := w.Job(strings.TrimSpace(id))
 		if job == nil {
-			nearest := w.Job(workflowfile.Nearest(id, workflowfile.IDs(w.Jobs)))
+			meant := w.Job(nearest.Name(id, workflowfile.IDs(w.Jobs)))
 			if i := slices.IndexFunc(w.Jobs, func(job *workflowfile.Job) bool { return strings.EqualFold(job.Title(), id) }); i >= 0 {
-				nearest = w.Jobs[i]
+				meant = w.Jobs[i]
 			}
-			return nil, workflowfile.Errorf(nearest.Line(), "no job has the id %q; the nearest is %q", id, nearest.ID)
+			return nil, workflowfile.Errorf(meant.Line(), "no job has the id %q; the nearest is %q", id, meant.ID)
 		}
 		if tick.Runs(job) == expr.No {
 			return nil, workflowfile.Errorf(job.Line(), "the job %q does not run on a tick that goes well, so it would never hold the gate back: name another", job.ID)
@@ -112,7 +113,7 @@ func checkSteps(work []*workflowfile.Job, patterns []string) error {
 	for _, pattern := range patterns {
 		if !slices.ContainsFunc(steps, func(step workflowfile.Step) bool { return step.Listed().MayBeStep(pattern) }) {
 			return workflowfile.Errorf(work[0].Line(), "no step of %s is named %q (case matters); the nearest is %q",
-				quoteAll(workflowfile.IDs(work)), pattern, workflowfile.Nearest(pattern, offers))
+				quoteAll(workflowfile.IDs(work)), pattern, nearest.Name(pattern, offers))
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"duegate/core/nearest"
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 )
@@ -83,7 +84,7 @@ func (g *gate) checkInputs() {
 		text, known := g.literal(name)
 		switch {
 		case !slices.Contains(inputs, name):
-			g.report(entry, inputInvalid, Fault, "The action has no input %q, and will ignore it. The nearest is %q.", entry.Name(), workflowfile.Nearest(name, inputs))
+			g.report(entry, inputInvalid, Fault, "The action has no input %q, and will ignore it. The nearest is %q.", entry.Name(), nearest.Name(name, inputs))
 		case !entry.IsScalar():
 			g.report(entry, inputInvalid, Fault, "GitHub refuses a list or a mapping as the value of %s. Put it in quotes, or write | and an item a line.", name)
 		case text == "" || !known:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/nearest"
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
@@ -134,7 +135,7 @@ func (g *gate) adviseOn(pattern string) (Level, string) {
 			names = append(names, job.Listed().Pattern())
 		}
 	}
-	return Fault, fmt.Sprintf("The nearest is %q.", workflowfile.Nearest(pattern, names))
+	return Fault, fmt.Sprintf("The nearest is %q.", nearest.Name(pattern, names))
 }
 
 // runnersSteps are the steps that GitHub adds to those in the file.
@@ -163,7 +164,7 @@ func (g *gate) checkStepNames() {
 	for _, pattern := range wanted {
 		if !slices.ContainsFunc(listed, func(name workflowfile.Name) bool { return name.MayBeStep(pattern) }) {
 			g.report(g.Input("step"), "step-unmatched", Fault, "No step of the work will be listed as %q (case matters), so its runs will never count. The nearest is %q.",
-				pattern, workflowfile.Nearest(pattern, offers))
+				pattern, nearest.Name(pattern, offers))
 		}
 	}
 }
