@@ -87,6 +87,7 @@ func Run(ctx context.Context, commands any, args []string, process *Process) (co
 		kong.Writers(p.Stdout, p.Stderr), kong.Exit(func(code int) { panic(ExitCode(code)) }),
 		kong.Vars{"version": "duegate " + p.Version}, kong.WithHyphenPrefixedParameters(true),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(p),
+		kong.PostBuild(addFieldFlags),
 	)
 	if len(args) == 0 {
 		args = []string{"--help"}

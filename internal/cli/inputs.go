@@ -51,7 +51,7 @@ func (p *Process) ReadTextFile(path string) ([]byte, error) {
 func AsFlag(err error) error {
 	var bad *request.Error
 	if errors.As(err, &bad) {
-		return fmt.Errorf("--%s: %w", strings.ReplaceAll(bad.Field, "_", "-"), bad.Cause)
+		return fmt.Errorf("--%s: %w", request.InputOf(bad.Field), bad.Cause)
 	}
 	return err
 }

@@ -23,9 +23,11 @@ const (
 	mostFailureLimit    = 20
 )
 
+var candidateFields = []string{"scope", "path", "changed_at", "fingerprint", "force"}
+
 // Decide reads an ask about one scope.
 func Decide(fields Fields, caller core.Caller) (core.Ask, error) {
-	f := &form{fields: fields}
+	f := Deciding.form(fields)
 	ask := f.ask(caller)
 	ask.Candidates, ask.Limit = []core.Candidate{f.candidate()}, 1
 	ask.Warnings = f.warnings
@@ -34,7 +36,7 @@ func Decide(fields Fields, caller core.Caller) (core.Ask, error) {
 
 // Select reads an ask about many scopes.
 func Select(fields Fields, caller core.Caller) (core.Ask, error) {
-	f := &form{fields: fields}
+	f := Selecting.form(fields)
 	ask := f.ask(caller)
 	ask.Select, ask.Candidates = true, f.candidates()
 	ask.Limit = f.integer("limit", defaultLimit, 1, math.MaxInt32)
@@ -131,7 +133,7 @@ func (f *form) candidates() []core.Candidate {
 		if !isObject {
 			object = map[string]any{"scope": item}
 		}
-		inner := &form{fields: object}
+		inner := &form{fields: object, known: candidateFields}
 		candidates[i] = inner.candidate()
 		candidates[i].Force = inner.boolean("force")
 		if object["scope"] == nil && object["path"] == nil {

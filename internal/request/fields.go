@@ -30,7 +30,8 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // form reads fields one by one and keeps the first fault, so that a parser reads as a list of its fields.
 type form struct {
-	fields   Fields
+	fields Fields
+	// known are the names that the request may hold.
 	known    []string
 	fault    error
 	warnings []string
@@ -68,7 +69,6 @@ func trim(text string) string {
 
 // value returns a field, or nil if it is not given.
 func (f *form) value(name string) any {
-	f.known = append(f.known, name)
 	if text, ok := f.fields[name].(string); ok {
 		if text = trim(text); text == "" {
 			return nil
@@ -78,7 +78,6 @@ func (f *form) value(name string) any {
 	return f.fields[name]
 }
 
-// given tells whether a field that has been read was given.
 func (f *form) given(name string) bool {
 	text, isText := f.fields[name].(string)
 	return f.fields[name] != nil && (!isText || trim(text) != "")

@@ -15,7 +15,7 @@ const (
 
 // Verify reads a release. Branch and commit are the defaults; an empty branch stands for the repository's default one.
 func Verify(fields Fields, branch, commit string) (core.Release, error) {
-	f := &form{fields: fields}
+	f := Verifying.form(fields)
 	release := core.Release{
 		Checks:  f.checks(),
 		Branch:  f.branch(branch),
@@ -60,7 +60,7 @@ func (f *form) checks() []core.Check {
 		if !isObject {
 			object = map[string]any{"file": item}
 		}
-		inner := &form{fields: object}
+		inner := &form{fields: object, known: []string{"file", "job", "step"}}
 		check := core.Check{File: parsed(inner, "file", "", ParseWorkflowFile), Job: inner.patterns("job"), Step: inner.patterns("step")}
 		if check.File == "" {
 			inner.fail("file", errors.New("is required"))

@@ -15,7 +15,7 @@ type Spending struct {
 
 // Spend reads a run's report of its outside cost.
 func Spend(fields Fields) (Spending, error) {
-	f := &form{fields: fields}
+	f := Reporting.form(fields)
 	spending := Spending{Dollars: parsed(f, "dollars", 0, money.Parse), Scope: parsed(f, "scope", "", ParseScope)}
 	if !f.given("dollars") {
 		f.fail("dollars", errors.New("is required"))

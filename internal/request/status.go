@@ -20,7 +20,7 @@ type StatusQuery struct {
 func Status(query url.Values) (StatusQuery, error) {
 	f := &form{fields: Fields{"limit": query.Get("limit"), "after": query.Get("after"), "answers": query.Get("answers")}}
 	asked := StatusQuery{Limit: f.integer("limit", 0, 1, math.MaxInt32), After: parsed(f, "after", "", parseCursor), Answers: f.boolean("answers")}
-	return asked, f.finish()
+	return asked, f.fault
 }
 
 func parseCursor(text string) (string, error) {

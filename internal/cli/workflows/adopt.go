@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/alecthomas/kong"
 	"github.com/aymanbagabas/go-udiff"
 
 	"duegate/internal/cli"
+	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/adopt"
 )
@@ -28,18 +30,14 @@ type adoptCommand struct {
 	Starts bool     `help:"Let the service start the workflow on its cron. GitHub keeps a weekly one as a backstop."`
 	RunsOn string   `placeholder:"LABEL" help:"The gate's runner; by default ubuntu-slim, or one of the workflow's if all are self-hosted."`
 
-	Interval        string `aliases:"interval-days" placeholder:"7d" help:"Time between real runs: days, 36h, 2w, daily."`
-	IdleInterval    string `placeholder:"LADDER" help:"The interval while nothing changes: 30d, or \"2h after 1d, 1d after 7d\"."`
-	RetryInterval   string `placeholder:"DURATION" help:"The interval after a failed run."`
-	MaxRetries      string `placeholder:"3" help:"How many failures in a row are retried."`
-	FailureInterval string `placeholder:"DURATION" help:"The interval once the job keeps failing."`
-	FailureLimit    string `placeholder:"3" help:"How many failures in a row that takes."`
-	Branch          string `placeholder:"NAME" help:"The branch whose runs count, or * for all. By default the run's own."`
-	Tick            string `placeholder:"1d" help:"How often the workflow fires. By default its crons say."`
-	GatedEvents     string `placeholder:"EVENTS" help:"The events to gate; by default schedule."`
-	BypassEvents    string `placeholder:"EVENTS" help:"Events that always run: by default workflow_dispatch; or none."`
-	CountedEvents   string `placeholder:"EVENTS" help:"Further events whose runs count as the work, such as push."`
-	Pool            string `placeholder:"NAME" help:"The service's pool that each run is charged to."`
+	Policy cli.FieldFlags `kong:"-"`
+}
+
+// Flags makes a flag of each field that sets a policy.
+func (c *adoptCommand) Flags() []*kong.Flag {
+	return c.Policy.Flags(request.PolicyFields(), map[string]string{
+		"branch": "By default the run's own.", "tick": "By default the workflow's crons say.", "gated_events": "By default schedule.",
+	})
 }
 
 func (c *adoptCommand) options() adopt.Options {
@@ -47,13 +45,9 @@ func (c *adoptCommand) options() adopt.Options {
 		Action: strings.TrimSpace(c.Action), Jobs: c.Job, Steps: c.Step, Starts: c.Starts,
 		Cron: strings.Join(strings.Fields(c.Cron), " "), RunsOn: strings.TrimSpace(c.RunsOn),
 	}
-	for _, input := range [][2]string{
-		{"interval", c.Interval}, {"idle-interval", c.IdleInterval}, {"retry-interval", c.RetryInterval}, {"max-retries", c.MaxRetries},
-		{"failure-interval", c.FailureInterval}, {"failure-limit", c.FailureLimit}, {"branch", c.Branch}, {"pool", c.Pool},
-		{"tick", c.Tick}, {"gated-events", c.GatedEvents}, {"bypass-events", c.BypassEvents}, {"counted-events", c.CountedEvents},
-	} {
-		if value := strings.TrimSpace(input[1]); value != "" {
-			options.Policy = append(options.Policy, adopt.Input{Name: input[0], Value: value})
+	for _, field := range request.PolicyFields() {
+		if value := c.Policy.Text(field.Name); value != "" {
+			options.Policy = append(options.Policy, adopt.Input{Name: request.InputOf(field.Name), Value: value})
 		}
 	}
 	return options

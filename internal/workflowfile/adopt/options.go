@@ -71,7 +71,7 @@ func checkPolicy(policy []Input) error {
 	fields := request.Fields{}
 	for _, input := range policy {
 		if !expr.Has(input.Value) {
-			fields[strings.ReplaceAll(input.Name, "-", "_")] = input.Value
+			fields[request.FieldOf(input.Name)] = input.Value
 		}
 	}
 	ask, err := request.Decide(fields, workflowfile.Tick)

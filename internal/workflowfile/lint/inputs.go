@@ -4,32 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
 	"duegate/core/nearest"
+	"duegate/internal/config"
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 )
 
 const inputInvalid = "input-invalid"
-
-// The action's inputs, which a test holds equal to action.yml's.
-var (
-	// settings are the action's own business, in every mode.
-	settings = []string{"mode", "url", "audience", "token", "on-error"}
-	// sources fill a field of the request from the runner's disk.
-	sources = map[string]string{"candidates-file": "candidates", "ancestors": "commits"}
-	fields  = []string{
-		"job", "step", "interval", "interval-days", "branch", "tick", "bypass-events", "gated-events", "counted-events", "force", "peek",
-		"retry-interval", "max-retries", "idle-interval", "failure-interval", "failure-limit", "pool", "cost", "start-cron",
-		"scope", "path", "changed-at", "fingerprint", "candidates", "limit", "workflows", "events", "commits", "max-age", "dollars", "key",
-	}
-	inputs = slices.Concat(settings, slices.Sorted(maps.Keys(sources)), fields)
-
-	choices = map[string][]string{"mode": {decide, selecting, "verify", "status", "spend"}, "on-error": {"check", "run", "skip", "fail"}}
-)
 
 // mode is how the service reads one kind of request.
 type mode struct {
@@ -56,12 +40,7 @@ var modes = map[string]mode{
 		_, err := request.Verify(f, "", strings.Repeat("0", 40))
 		return nil, err
 	}},
-	"status": {"url", gateFails, request.Fields{}, func(f request.Fields) ([]string, error) {
-		if len(f) > 0 {
-			return nil, errors.New("it takes no fields")
-		}
-		return nil, nil
-	}},
+	"status": {"url", gateFails, request.Fields{}, func(request.Fields) ([]string, error) { return nil, nil }},
 	"spend": {"dollars", "The job will pass, but its cost will go unreported", request.Fields{"dollars": "0"}, func(f request.Fields) ([]string, error) {
 		_, err := request.Spend(f)
 		return nil, err
@@ -74,8 +53,6 @@ func (m mode) try(given request.Fields) (warnings []string, err error) {
 	return m.parse(all)
 }
 
-func fieldOf(input string) string { return strings.ReplaceAll(input, "-", "_") }
-
 func (g *gate) checkInputs() {
 	m, knownMode := modes[g.mode]
 	values := request.Fields{}
@@ -83,18 +60,18 @@ func (g *gate) checkInputs() {
 		name := strings.ToLower(entry.Name())
 		text, known := g.literal(name)
 		switch {
-		case !slices.Contains(inputs, name):
-			g.report(entry, inputInvalid, Fault, "The action has no input %q, and will ignore it. The nearest is %q.", entry.Name(), nearest.Name(name, inputs))
+		case !slices.Contains(request.Inputs(), name):
+			g.report(entry, inputInvalid, Fault, "The action has no input %q, and will ignore it. The nearest is %q.", entry.Name(), nearest.Name(name, request.Inputs()))
 		case !entry.IsScalar():
 			g.report(entry, inputInvalid, Fault, "GitHub refuses a list or a mapping as the value of %s. Put it in quotes, or write | and an item a line.", name)
 		case text == "" || !known:
-		case slices.Contains(settings, name):
+		case slices.Contains(request.Settings, name):
 			g.checkSetting(entry, name, text)
 		case !knownMode:
-		case !m.takes(name):
+		case !request.Mode(g.mode).Takes(name):
 			g.report(entry, inputInvalid, Fault, "%s, since %s does not apply when mode is %s. Remove it, or change the mode.", m.harm, name, g.mode)
-		case sources[name] == "":
-			values[fieldOf(name)] = text
+		case request.Sources[name] == "":
+			values[request.FieldOf(name)] = text
 		}
 	}
 	if !knownMode {
@@ -109,40 +86,19 @@ func (g *gate) checkInputs() {
 	g.checkValues(m, values)
 }
 
-// takes asks the parser whether it knows an input's field: a blank one is refused only if it does not.
-func (m mode) takes(input string) bool {
-	if field, isSource := sources[input]; isSource {
-		input = field
-	}
-	if _, needed := m.standIns[input]; needed {
-		return true
-	}
-	_, err := m.try(request.Fields{fieldOf(input): ""})
-	return err == nil
-}
-
 func (g *gate) checkSetting(entry workflowfile.Entry, name, text string) {
 	harm := cmp.Or(modes[g.mode].harm, gateFails)
-	if allowed := choices[name]; allowed != nil && !slices.Contains(allowed, strings.ToLower(text)) {
+	if allowed := request.Choices[name]; allowed != nil && !slices.Contains(allowed, strings.ToLower(text)) {
 		g.report(entry, inputInvalid, Fault, "%s, since %s is %q. Give one of %s.", harm, name, text, strings.Join(allowed, ", "))
 	}
-	if name == "url" && !isSafeURL(text) {
-		g.report(entry, inputInvalid, Fault, "%s, since url is %q. Give an address such as https://duegate.example.com.", harm, text)
+	if _, err := config.ParseURL(text); name == "url" && err != nil {
+		g.report(entry, inputInvalid, Fault, "%s, since url is %q: %v. Give an address such as https://duegate.example.com.", harm, text, err)
 	}
-}
-
-func isSafeURL(text string) bool {
-	address, err := url.Parse(strings.ToLower(text))
-	if err != nil || address.Host == "" {
-		return false
-	}
-	host := address.Hostname()
-	return address.Scheme == "https" || address.Scheme == "http" && (host == "localhost" || host == "::1" || strings.HasPrefix(host, "127."))
 }
 
 // checkValues reports every fault, though the parser names only the first, by taking each bad field away in turn.
 func (g *gate) checkValues(m mode, values request.Fields) {
-	input := func(field string) workflowfile.Entry { return g.Input(strings.ReplaceAll(field, "_", "-")) }
+	input := func(field string) workflowfile.Entry { return g.Input(request.InputOf(field)) }
 	warnings, err := m.try(values)
 	for ; err != nil; warnings, err = m.try(values) {
 		bad, _ := errors.AsType[*request.Error](err)
@@ -153,7 +109,7 @@ func (g *gate) checkValues(m mode, values request.Fields) {
 		if values[field] == nil {
 			return
 		}
-		g.report(input(field), inputInvalid, Fault, "%s until this input is mended: %s: %v.", m.harm, strings.ReplaceAll(bad.Field, "_", "-"), bad.Cause)
+		g.report(input(field), inputInvalid, Fault, "%s until this input is mended: %s: %v.", m.harm, request.InputOf(bad.Field), bad.Cause)
 		delete(values, field)
 	}
 	if len(warnings) == 0 {

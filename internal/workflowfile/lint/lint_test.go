@@ -100,6 +100,8 @@ func TestInputs(t *testing.T) {
 		"another mode's":   {with("limit: 3"), fault, "does not apply"},
 		"no such mode":     {with("mode: ask"), fault, "decide, select"},
 		"plain http":       {edits{"https:", "http:"}, fault, "url"},
+		"a query":          {edits{"example.com", "example.com?stage=prod"}, fault, "query"},
+		"a user":           {edits{"https://", "https://me@"}, fault, "user"},
 		"no job":           {edits{"job: Fuzz parser, ", ""}, "9 input-invalid fault", "required"},
 		"expressions":      {edits: with(`interval: "${{ vars.EVERY }}", force: "${{ inputs.force }}", on-error: "${{ vars.X }}"`)},
 		"blank":            {edits: with(`interval: "", pool: null`)},
