@@ -11,7 +11,7 @@ import (
 	"duegate/internal/testkit/shell"
 )
 
-// Each case is a row of the README's table, or of "Without the service" in docs/operations.md.
+// Each case is a row of the README's table, or of "Without the service" in docs/action.md.
 func TestWhatHoldsWithoutTheService(t *testing.T) {
 	now := func() time.Time { return time.Date(2026, 3, 9, 0, 0, 0, 0, time.UTC) }
 	nights := func(job core.Job) func(*sandbox.Repo) {

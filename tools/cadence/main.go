@@ -1,5 +1,5 @@
 // Cadence replays recorded ticks through the real service, and through the script that duegate replaces, to see how
-// often each runs the work. `make cadence` runs it, and docs/cadence.md has the figures.
+// often each runs the work. `make cadence` runs it, and docs/performance.md has the figures.
 //
 // A recording is a file of the times at which one cron really fired. A replay asks one gate at each of those times,
 // with one interval. The ideal count is the recording's span divided by that interval.
