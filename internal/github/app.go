@@ -143,18 +143,23 @@ func (a HookAttempt) Succeeded() bool { return a.Code/100 == 2 }
 
 // asApp makes a call in the App's own name.
 func (c *Client) asApp(ctx context.Context, method, path string, body, reply any) (more bool, err error) {
+	app, err := c.theApp(ctx)
+	if err != nil {
+		return false, err
+	}
+	return c.send(ctx, app, method, path, body, reply)
+}
+
+func (c *Client) theApp(ctx context.Context) (caller, error) {
 	credentials, err := c.credentials(ctx)
 	if err != nil {
-		return false, err
+		return caller{}, err
 	}
 	if credentials.AppKey == nil {
-		return false, errors.New("there is no App's key to sign with")
+		return caller{}, errors.New("there is no App's key to sign with")
 	}
 	bearer, err := AppJWT(credentials.AppID, credentials.AppKey, c.now())
-	if err != nil {
-		return false, err
-	}
-	return c.send(ctx, call{method: method, path: path, body: body, bearer: bearer, account: account{app: credentials.AppID}}, reply)
+	return caller{bearer: bearer, account: account{app: credentials.AppID}}, err
 }
 
 // App reads the App's registration, which proves that the id and the key belong together.

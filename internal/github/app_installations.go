@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
+
+	gogithub "github.com/google/go-github/v66/github"
+
+	"duegate/internal/gate/history"
 )
 
 // Installation is an App's place in one account.
@@ -33,29 +36,32 @@ func (c *Client) Installations(ctx context.Context) (all []Installation, err err
 
 // AsInstallation returns a client that can read the Actions of all of an installation's repositories, for an hour.
 func (c *Client) AsInstallation(ctx context.Context, id int64) (*Client, error) {
-	return c.withMintedToken(ctx, id, map[string]any{})
+	app, err := c.theApp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.withMintedToken(ctx, app, id, history.Repository{})
 }
 
 // AsRepository returns a client that can read the Actions of one repository, known only as owner/name, for an hour.
 func (c *Client) AsRepository(ctx context.Context, repository string) (*Client, error) {
-	var found Installation
-	if _, err := c.asApp(ctx, http.MethodGet, "repos/"+repository+"/installation", nil, &found); err != nil {
+	app, err := c.theApp(ctx)
+	if err != nil {
 		return nil, err
 	}
-	_, name, _ := strings.Cut(repository, "/")
-	return c.withMintedToken(ctx, found.ID, map[string]any{"repositories": []string{name}})
+	installation, err := c.installationOf(ctx, app, repository)
+	if err != nil {
+		return nil, err
+	}
+	return c.withMintedToken(ctx, app, installation, history.Repository{Name: repository})
 }
 
-func (c *Client) withMintedToken(ctx context.Context, installation int64, reach map[string]any) (*Client, error) {
-	reach["permissions"] = map[string]string{"actions": "read"}
-	var minted struct{ Token string }
-	if _, err := c.asApp(ctx, http.MethodPost, fmt.Sprintf("app/installations/%d/access_tokens", installation), reach, &minted); err != nil {
+func (c *Client) withMintedToken(ctx context.Context, app caller, installation int64, repo history.Repository) (*Client, error) {
+	minted, err := c.createToken(ctx, app, installation, repo, gogithub.InstallationPermissions{Actions: new("read")})
+	if err != nil {
 		return nil, err
 	}
-	if minted.Token == "" {
-		return nil, lacking("token")
-	}
-	return New(c.base.String(), func(context.Context) (Credentials, error) { return Credentials{Token: minted.Token}, nil }, c.now)
+	return New(c.api.BaseURL.String(), func(context.Context) (Credentials, error) { return Credentials{Token: minted.value}, nil }, c.now)
 }
 
 func (c *Client) getWithToken(ctx context.Context, path string, reply any) (more bool, err error) {
@@ -63,7 +69,7 @@ func (c *Client) getWithToken(ctx context.Context, path string, reply any) (more
 	if err != nil {
 		return false, err
 	}
-	return c.send(ctx, call{method: http.MethodGet, path: path, bearer: credentials.Token}, reply)
+	return c.send(ctx, caller{bearer: credentials.Token}, http.MethodGet, path, nil, reply)
 }
 
 // Repositories names the repositories of a client from [Client.AsInstallation].

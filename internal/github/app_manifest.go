@@ -31,7 +31,7 @@ type CreatedApp struct {
 
 // ConvertManifest trades the code of a confirmed manifest for the App. A code is good for an hour, and for one trade.
 func (c *Client) ConvertManifest(ctx context.Context, code string) (created CreatedApp, err error) {
-	_, err = c.send(ctx, call{method: http.MethodPost, path: "app-manifests/" + url.PathEscape(code) + "/conversions"}, &created)
+	_, err = c.send(ctx, caller{}, http.MethodPost, "app-manifests/"+url.PathEscape(code)+"/conversions", nil, &created)
 	if err == nil && (created.ID == 0 || created.PEM == "") {
 		err = lacking("App id and key")
 	}
@@ -40,7 +40,7 @@ func (c *Client) ConvertManifest(ctx context.Context, code string) (created Crea
 
 // Reach fails only if the API gives no answer at all: Enterprise Server refuses most calls that have no token.
 func (c *Client) Reach(ctx context.Context) error {
-	if _, err := c.send(ctx, call{method: http.MethodGet, path: "rate_limit"}, &struct{}{}); statusOf(err) == 0 {
+	if _, err := c.send(ctx, caller{}, http.MethodGet, "rate_limit", nil, &struct{}{}); statusOf(err) == 0 {
 		return err
 	}
 	return nil
@@ -48,6 +48,6 @@ func (c *Client) Reach(ctx context.Context) error {
 
 // Owner reads an account's public profile, with no token.
 func (c *Client) Owner(ctx context.Context, login string) (owner Owner, err error) {
-	_, err = c.send(ctx, call{method: http.MethodGet, path: "users/" + url.PathEscape(login)}, &owner)
+	_, err = c.send(ctx, caller{}, http.MethodGet, "users/"+url.PathEscape(login), nil, &owner)
 	return owner, err
 }

@@ -9,11 +9,11 @@
 package github
 
 import (
+	"bytes"
 	"context"
 	"crypto/rsa"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -28,8 +28,6 @@ import (
 )
 
 const (
-	// largestResponse is many times a full page of runs.
-	largestResponse = 16 << 20
 	// longestRest is twice GitHub's quota window; a later time to come back is a fault.
 	longestRest = 2 * time.Hour
 	// unnamedRest is what GitHub's docs ask for when a rate limit names no time.
@@ -45,8 +43,8 @@ type Credentials struct {
 
 // Client is a [history.Reader]. It is safe for concurrent use.
 type Client struct {
-	base        *url.URL
-	http        *http.Client
+	api         *gogithub.Client
+	transport   transport
 	credentials func(context.Context) (Credentials, error)
 	now         func() time.Time
 
@@ -66,56 +64,60 @@ func New(apiURL string, credentials func(context.Context) (Credentials, error), 
 	if err != nil {
 		return nil, err
 	}
+	transport := newTransport()
+	api := gogithub.NewClient(&http.Client{Transport: transport, CheckRedirect: checkRedirect})
+	api.BaseURL, api.UserAgent = base, "duegate"
 	return &Client{
-		base: base, http: newHTTPClient(), credentials: credentials, now: now,
+		api: api, transport: transport, credentials: credentials, now: now,
 		installations: map[account]int64{}, tokens: map[tokenKey]token{}, rests: map[account]time.Time{},
 	}, nil
 }
 
-// call is one request.
-type call struct {
-	method, path string
-	body         any
-	bearer       string
-	account      account
+// caller is in whose name a request is made. Its zero value has no token.
+type caller struct {
+	bearer  string
+	account account
 }
 
-// send makes one attempt at a call, and decodes what it can of the reply: a field of the wrong type is left empty.
-func (c *Client) send(ctx context.Context, call call, reply any) (more bool, err error) {
-	if err := c.resting(call.account); err != nil {
-		return false, err
+// request is one call of go-github.
+type request[T any] func(context.Context) (T, *gogithub.Response, error)
+
+// do makes one attempt at a request, and tells whether another page follows. Any error is a [history.Error].
+func do[T any](ctx context.Context, c *Client, as caller, send request[T]) (reply T, more bool, err error) {
+	if err := c.resting(as.account); err != nil {
+		return reply, false, err
 	}
-	// A go-github client remembers one quota and refuses by it, so none is shared between installations.
-	api := gogithub.NewClient(c.http)
-	api.BaseURL, api.UserAgent = c.base, "duegate"
-	request, err := api.NewRequest(call.method, call.path, call.body)
+	e := &exchange{bearer: as.bearer}
+	reply, response, err := send(context.WithValue(ctx, exchangeKey{}, e))
+	switch {
+	case response == nil:
+		return reply, false, c.transport.connectionError(err)
+	case gogithub.CheckResponse(response.Response) != nil:
+		failure := statusError(response.StatusCode, e.header, err)
+		c.noteRest(as.account, e.header, failure.RateLimited)
+		return reply, false, failure
+	}
+	if c.noteRest(as.account, e.header, false); err != nil {
+		return reply, false, &history.Error{Status: response.StatusCode, Message: "the reply is not JSON"}
+	}
+	return reply, response.NextPage != 0, nil
+}
+
+// send is for what go-github has no call for, or decodes too strictly. A field of the wrong type is left empty.
+func (c *Client) send(ctx context.Context, as caller, method, path string, body, reply any) (more bool, err error) {
+	built, err := c.api.NewRequest(method, path, body)
 	if err != nil {
 		return false, &history.Error{Message: err.Error(), Unsent: true}
 	}
-	if call.bearer != "" {
-		request.Header.Set("Authorization", "Bearer "+call.bearer)
-	}
-	response, err := api.BareDo(ctx, request)
-	if response != nil && response.Response != nil {
-		if err != nil && response.StatusCode != http.StatusOK {
-			failure := statusError(response.Response, err)
-			c.noteRest(call.account, response.Header, failure.RateLimited)
-			return false, failure
+	_, more, err = do(ctx, c, as, func(ctx context.Context) (any, *gogithub.Response, error) {
+		var raw bytes.Buffer
+		response, err := c.api.Do(ctx, built, &raw)
+		if err == nil {
+			err = decodeLeniently(raw.Bytes(), reply)
 		}
-		c.noteRest(call.account, response.Header, false)
-	}
-	if err != nil {
-		return false, c.connectionError(err)
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, largestResponse))
-	if err != nil {
-		return false, c.connectionError(err)
-	}
-	if err := decodeLeniently(body, reply); err != nil {
-		return false, &history.Error{Status: response.StatusCode, Message: "the reply is not JSON"}
-	}
-	return response.NextPage != 0, nil
+		return nil, response, err
+	})
+	return more, err
 }
 
 func decodeLeniently(body []byte, value any) error {
@@ -126,9 +128,8 @@ func decodeLeniently(body []byte, value any) error {
 	return nil
 }
 
-func statusError(response *http.Response, err error) *history.Error {
+func statusError(status int, header http.Header, err error) *history.Error {
 	const longestMessage = 160
-	status := response.StatusCode
 	var plain *gogithub.ErrorResponse
 	var quota *gogithub.RateLimitError
 	var abuse *gogithub.AbuseRateLimitError
@@ -141,7 +142,7 @@ func statusError(response *http.Response, err error) *history.Error {
 	}
 	// A 403 is also how GitHub refuses a missing permission. Only its words, or a time to come back, tell the two apart.
 	limited := status == http.StatusTooManyRequests ||
-		status == http.StatusForbidden && (strings.Contains(strings.ToLower(message), "rate limit") || response.Header.Get("Retry-After") != "")
+		status == http.StatusForbidden && (strings.Contains(strings.ToLower(message), "rate limit") || header.Get("Retry-After") != "")
 	if runes := []rune(message); len(runes) > longestMessage {
 		message = string(runes[:longestMessage]) + "..."
 	}

@@ -66,29 +66,26 @@ func (d *Dispatcher) Dispatch(ctx context.Context, repo history.Repository, file
 	if err == nil && credentials.AppKey == nil {
 		err = errors.New("there is no App's key")
 	}
-	request := call{
-		method: http.MethodPost, path: "repos/" + repo.Name + "/actions/workflows/" + url.PathEscape(file) + "/dispatches",
-		account: account{credentials.AppID, repo.OwnerID},
-	}
+	as := caller{account: account{credentials.AppID, repo.OwnerID}}
 	var minted token
 	if err == nil {
 		minted, err = c.mint(ctx, credentials, repo, "write")
 	}
 	var run int64
-	if request.bearer = minted.value; err == nil {
-		run, err = d.post(ctx, request, branch)
+	if as.bearer = minted.value; err == nil {
+		run, err = d.post(ctx, as, "repos/"+repo.Name+"/actions/workflows/"+url.PathEscape(file)+"/dispatches", branch)
 	} else {
 		err = withoutToken("no token with Actions: write", err)
 	}
 	if failure, ok := errors.AsType[*history.Error](err); ok && failure.RateLimited {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		failure.RetryAt = c.rests[request.account]
+		failure.RetryAt = c.rests[as.account]
 	}
 	return run, err
 }
 
-func (d *Dispatcher) post(ctx context.Context, request call, branch string) (int64, error) {
+func (d *Dispatcher) post(ctx context.Context, as caller, path, branch string) (int64, error) {
 	const details = "return_run_details"
 	body := map[string]any{"ref": branch}
 	if !d.noRunDetails.Load() {
@@ -97,15 +94,14 @@ func (d *Dispatcher) post(ctx context.Context, request call, branch string) (int
 	var reply struct {
 		Run int64 `json:"workflow_run_id"`
 	}
-	request.body = body
-	_, err := d.client.send(ctx, request, &reply)
+	_, err := d.client.send(ctx, as, http.MethodPost, path, body, &reply)
 	switch class := statusOf(err) / 100; {
 	case class == 2: // A 204 has no body, which a read would take for a fault.
 		return 0, nil
 	case class == 4 && body[details] != nil && strings.Contains(err.Error(), details):
 		// The request was turned away before it could start anything.
 		d.noRunDetails.Store(true)
-		return d.post(ctx, request, branch)
+		return d.post(ctx, as, path, branch)
 	}
 	return reply.Run, err
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	gogithub "github.com/google/go-github/v66/github"
+
 	"duegate/internal/gate/history"
 )
 
@@ -21,9 +23,9 @@ var (
 
 // Issues writes the issues of one repository.
 type Issues struct {
-	client *Client
-	// base has the repository's path, the token and the account.
-	base call
+	client      *Client
+	as          caller
+	owner, name string
 }
 
 // IssueText is an issue's title, and its body in Markdown.
@@ -43,30 +45,27 @@ const (
 // The repository's id may be unknown.
 func (c *Client) Issues(ctx context.Context, repo history.Repository) (*Issues, error) {
 	credentials, err := c.credentials(ctx)
-	issues := &Issues{c, call{path: "repos/" + repo.Name + "/issues", bearer: credentials.Token, account: account{app: credentials.AppID}}}
+	issues := &Issues{client: c, as: caller{bearer: credentials.Token, account: account{app: credentials.AppID}}}
+	issues.owner, issues.name, _ = strings.Cut(repo.Name, "/")
 	switch {
 	case err != nil || credentials.Token != "":
 		return issues, err
 	case credentials.AppKey == nil:
 		return nil, ErrNoCredentials
 	}
-	var found Installation
-	if _, err := c.asApp(ctx, http.MethodGet, "repos/"+repo.Name+"/installation", nil, &found); err != nil {
+	app, err := c.theApp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	installation, err := c.installationOf(ctx, app, repo.Name)
+	if err != nil {
 		return nil, fmt.Errorf("finding the App's installation: %w", err)
 	}
-	reach := map[string]any{"permissions": map[string]string{"issues": "write"}}
-	if _, name, _ := strings.Cut(repo.Name, "/"); repo.ID == 0 {
-		reach["repositories"] = []string{name}
-	} else {
-		reach["repository_ids"] = []int64{repo.ID}
-	}
-	var minted struct{ Token string }
-	if _, err := c.asApp(ctx, http.MethodPost, fmt.Sprintf("app/installations/%d/access_tokens", found.ID), reach, &minted); err != nil {
+	minted, err := c.createToken(ctx, app, installation, repo, gogithub.InstallationPermissions{Issues: new("write")})
+	if err != nil {
 		return nil, fmt.Errorf("no token for issues: %w", err)
 	}
-	if issues.base.bearer = minted.Token; minted.Token == "" {
-		return nil, lacking("token")
-	}
+	issues.as.bearer = minted.value
 	return issues, nil
 }
 
@@ -78,31 +77,23 @@ func (c *Client) RestOfIssues(ctx context.Context) time.Duration {
 	return max(c.rests[account{app: credentials.AppID}].Sub(c.now()), time.Second)
 }
 
-func (i *Issues) send(ctx context.Context, method, path string, body, reply any) (more bool, err error) {
-	request := i.base
-	request.method, request.path, request.body = method, request.path+path, body
-	return i.client.send(ctx, request, reply)
-}
-
 // FindOpen returns the open issue whose body begins with the marker, or zero. It reads the newest 300, and passes over
 // those of outsiders, since anybody can copy a marker.
 func (i *Issues) FindOpen(ctx context.Context, marker string) (number int, err error) {
 	const mostPages = 3
 	for page, more := 1, true; more && page <= mostPages; page++ {
-		var listed []struct {
-			Number      int
-			Body        string
-			User        Owner
-			Association string    `json:"author_association"`
-			PullRequest *struct{} `json:"pull_request"`
-		}
-		if more, err = i.send(ctx, http.MethodGet, fmt.Sprintf("?state=open&per_page=100&page=%d", page), nil, &listed); err != nil {
+		var listed []*gogithub.Issue
+		listed, more, err = do(ctx, i.client, i.as, func(ctx context.Context) ([]*gogithub.Issue, *gogithub.Response, error) {
+			options := &gogithub.IssueListByRepoOptions{State: string(Open), ListOptions: gogithub.ListOptions{PerPage: 100, Page: page}}
+			return i.client.api.Issues.ListByRepo(ctx, i.owner, i.name, options)
+		})
+		if err != nil {
 			return 0, err
 		}
 		for _, issue := range listed {
-			insider := issue.User.Type == "Bot" || slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, issue.Association)
-			if insider && issue.PullRequest == nil && strings.HasPrefix(issue.Body, marker) {
-				return issue.Number, nil
+			insider := issue.GetUser().GetType() == "Bot" || slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, issue.GetAuthorAssociation())
+			if insider && !issue.IsPullRequest() && strings.HasPrefix(issue.GetBody(), marker) {
+				return issue.GetNumber(), nil
 			}
 		}
 	}
@@ -111,21 +102,24 @@ func (i *Issues) FindOpen(ctx context.Context, marker string) (number int, err e
 
 // Open creates an issue.
 func (i *Issues) Open(ctx context.Context, text IssueText) (number int, err error) {
-	var created struct{ Number int }
-	_, err = i.send(ctx, http.MethodPost, "", map[string]string{"title": text.Title, "body": text.Body}, &created)
-	if err == nil && created.Number == 0 {
+	created, _, err := do(ctx, i.client, i.as, func(ctx context.Context) (*gogithub.Issue, *gogithub.Response, error) {
+		return i.client.api.Issues.Create(ctx, i.owner, i.name, &gogithub.IssueRequest{Title: &text.Title, Body: &text.Body})
+	})
+	if err == nil && created.GetNumber() == 0 {
 		err = lacking("issue")
 	}
-	return created.Number, err
+	return created.GetNumber(), err
 }
 
 // Edit replaces an issue's body and state. It leaves the title, which people may have changed.
 func (i *Issues) Edit(ctx context.Context, number int, body string, state IssueState) error {
-	change := map[string]string{"body": body, "state": string(Open)}
+	change := &gogithub.IssueRequest{Body: &body, State: new(string(Open))}
 	if state != Open {
-		change["state"], change["state_reason"] = "closed", string(state)
+		change.State, change.StateReason = new("closed"), new(string(state))
 	}
-	_, err := i.send(ctx, http.MethodPatch, fmt.Sprint("/", number), change, &struct{}{})
+	_, _, err := do(ctx, i.client, i.as, func(ctx context.Context) (*gogithub.Issue, *gogithub.Response, error) {
+		return i.client.api.Issues.Edit(ctx, i.owner, i.name, number, change)
+	})
 	if status := statusOf(err); status == http.StatusNotFound || status == http.StatusGone {
 		return fmt.Errorf("%w: %w", ErrNoIssue, err)
 	}
@@ -134,6 +128,8 @@ func (i *Issues) Edit(ctx context.Context, number int, body string, state IssueS
 
 // Comment adds a comment, of which GitHub tells the issue's watchers.
 func (i *Issues) Comment(ctx context.Context, number int, body string) error {
-	_, err := i.send(ctx, http.MethodPost, fmt.Sprintf("/%d/comments", number), map[string]string{"body": body}, &struct{}{})
+	_, _, err := do(ctx, i.client, i.as, func(ctx context.Context) (*gogithub.IssueComment, *gogithub.Response, error) {
+		return i.client.api.Issues.CreateComment(ctx, i.owner, i.name, number, &gogithub.IssueComment{Body: &body})
+	})
 	return err
 }

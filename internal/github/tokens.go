@@ -8,10 +8,12 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
+	gogithub "github.com/google/go-github/v66/github"
 
 	"duegate/internal/gate/history"
 )
@@ -44,16 +46,16 @@ func AppJWT(appID int64, key *rsa.PrivateKey, now time.Time) (string, error) {
 
 // get reads a path under the repository, with the narrowest token there is.
 func (c *Client) get(ctx context.Context, repo history.Repository, path string, reply any) (more bool, err error) {
-	request := call{method: http.MethodGet, path: "repos/" + repo.Name + path}
 	credentials, err := c.credentials(ctx)
-	if request.bearer = credentials.Token; err == nil && request.bearer == "" && credentials.AppKey != nil {
-		request.account = account{credentials.AppID, repo.OwnerID}
-		request.bearer, err = c.installationToken(ctx, credentials, repo)
+	as := caller{bearer: credentials.Token}
+	if err == nil && as.bearer == "" && credentials.AppKey != nil {
+		as.account = account{credentials.AppID, repo.OwnerID}
+		as.bearer, err = c.installationToken(ctx, credentials, repo)
 	}
 	if err != nil {
 		return false, withoutToken("no token for this repository", err)
 	}
-	more, err = c.send(ctx, request, reply)
+	more, err = c.send(ctx, as, http.MethodGet, "repos/"+repo.Name+path, nil, reply)
 	if statusOf(err) == http.StatusUnauthorized {
 		c.mu.Lock()
 		delete(c.tokens, tokenKey{credentials.AppID, repo.ID})
@@ -122,39 +124,53 @@ func (c *Client) mint(ctx context.Context, credentials Credentials, repo history
 		return token{}, err
 	}
 	owner := account{credentials.AppID, repo.OwnerID}
+	app := caller{bearer: bearer, account: owner}
 	c.mu.Lock()
 	installation, cached := c.installations[owner]
 	c.mu.Unlock()
 	if !cached {
-		var found struct{ ID int64 }
-		_, err := c.send(ctx, call{method: http.MethodGet, path: "repos/" + repo.Name + "/installation", bearer: bearer, account: owner}, &found)
-		if statusOf(err) == http.StatusNotFound {
+		if installation, err = c.installationOf(ctx, app, repo.Name); statusOf(err) == http.StatusNotFound {
 			return token{}, &history.Error{Status: http.StatusNotFound, Message: "the App is not installed on " + repo.Name}
 		} else if err != nil {
 			return token{}, err
 		}
-		installation = found.ID
 	}
-
-	var minted struct {
-		Token     string `json:"token"`
-		ExpiresAt string `json:"expires_at"`
-	}
-	_, err = c.send(ctx, call{
-		method: http.MethodPost, path: fmt.Sprintf("app/installations/%d/access_tokens", installation), bearer: bearer, account: owner,
-		body: map[string]any{"repository_ids": []int64{repo.ID}, "permissions": map[string]string{"actions": level}},
-	}, &minted)
+	minted, err := c.createToken(ctx, app, installation, repo, gogithub.InstallationPermissions{Actions: &level})
 	reinstalled := statusOf(err) == http.StatusNotFound
 	c.mu.Lock()
 	if c.installations[owner] = installation; reinstalled {
 		delete(c.installations, owner)
 	}
 	c.mu.Unlock()
-	switch {
-	case reinstalled && cached:
+	if reinstalled && cached {
 		return c.mint(ctx, credentials, repo, level)
-	case err == nil && minted.Token == "":
-		err = errors.New("GitHub's reply held none")
 	}
-	return token{minted.Token, parseTime(minted.ExpiresAt)}, err
+	return minted, err
+}
+
+func (c *Client) installationOf(ctx context.Context, app caller, repository string) (int64, error) {
+	owner, name, _ := strings.Cut(repository, "/")
+	found, _, err := do(ctx, c, app, func(ctx context.Context) (*gogithub.Installation, *gogithub.Response, error) {
+		return c.api.Apps.FindRepositoryInstallation(ctx, owner, name)
+	})
+	return found.GetID(), err
+}
+
+// createToken narrows the token to the repository, by its id if that is known. The zero repository stands for all.
+func (c *Client) createToken(
+	ctx context.Context, app caller, installation int64, repo history.Repository, permissions gogithub.InstallationPermissions,
+) (token, error) {
+	reach := &gogithub.InstallationTokenOptions{Permissions: &permissions}
+	if _, name, _ := strings.Cut(repo.Name, "/"); repo.ID != 0 {
+		reach.RepositoryIDs = []int64{repo.ID}
+	} else if repo.Name != "" {
+		reach.Repositories = []string{name}
+	}
+	minted, _, err := do(ctx, c, app, func(ctx context.Context) (*gogithub.InstallationToken, *gogithub.Response, error) {
+		return c.api.Apps.CreateInstallationToken(ctx, installation, reach)
+	})
+	if err == nil && minted.GetToken() == "" {
+		err = lacking("token")
+	}
+	return token{value: minted.GetToken(), expiresAt: minted.GetExpiresAt().Time}, err
 }

@@ -1,103 +1,109 @@
 package github
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptrace"
 	"net/url"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
 	"duegate/internal/gate/history"
 )
 
-var (
-	errResend    = errors.New("the connection was reset")
-	errElsewhere = errors.New("GitHub redirected to another host, or too often")
-)
+// largestResponse is many times a full page of runs.
+const largestResponse = 16 << 20
 
-func newHTTPClient() *http.Client {
-	const mostRedirects = 5
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost = 32
-	transport.IdleConnTimeout = 30 * time.Second
+var errElsewhere = errors.New("GitHub redirected to another host, or too often")
+
+// transport lies under go-github, and lets one client serve every installation.
+type transport struct {
+	// net/http sends a request again when a kept connection breaks. That suits a read, and a token's minting.
+	kept *http.Transport
+	// Over HTTP/1 it never does so on a new connection, so each write has one of its own.
+	fresh *http.Transport
+}
+
+// exchange travels in a request's context. It takes the token down to the transport, and brings the reply's header back.
+type exchange struct {
+	bearer string
+	header http.Header
+}
+
+type exchangeKey struct{}
+
+func newTransport() transport {
+	kept := http.DefaultTransport.(*http.Transport).Clone()
+	kept.MaxIdleConnsPerHost = 32
+	kept.IdleConnTimeout = 30 * time.Second
 	// A frozen Lambda wakes with connections that are dead but look open.
-	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: 5 * time.Second, PingTimeout: 3 * time.Second}
-	transport.Proxy = refuseResend
-	return &http.Client{
-		Transport: sendOnce{transport},
-		// A renamed repository redirects on the same host. The token must go nowhere else.
-		CheckRedirect: func(next *http.Request, via []*http.Request) error {
-			if next.URL.Host != via[0].URL.Host || next.URL.Scheme != via[0].URL.Scheme || len(via) > mostRedirects {
-				return errElsewhere
-			}
-			return nil
-		},
-	}
+	kept.HTTP2 = &http.HTTP2Config{SendPingTimeout: 5 * time.Second, PingTimeout: 3 * time.Second}
+	fresh := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, Protocols: &http.Protocols{}}
+	fresh.Protocols.SetHTTP1(true)
+	return transport{kept, fresh}
 }
 
-// sendOnce stops net/http from silently repeating a request that may have arrived: that would escape the retry budget,
-// and could do a write twice. A request that met a closed connection before it was written goes on to a fresh one.
-// The transport has no switch for this, but before each send it asks for a proxy, and for the body again.
-type sendOnce struct{ *http.Transport }
-
-// journey is how far one request has got.
-type journey struct{ written, http2 atomic.Bool }
-
-type journeyKey struct{}
-
-func (t sendOnce) RoundTrip(request *http.Request) (*http.Response, error) {
-	j := &journey{}
-	request = request.WithContext(httptrace.WithClientTrace(context.WithValue(request.Context(), journeyKey{}, j), &httptrace.ClientTrace{
-		GotConn: func(got httptrace.GotConnInfo) {
-			secure, ok := got.Conn.(*tls.Conn)
-			j.http2.Store(ok && secure.ConnectionState().NegotiatedProtocol == "h2")
-		},
-		WroteHeaders: func() { j.written.Store(true) },
-	}))
-	if getBody := request.GetBody; getBody != nil {
-		request.GetBody = func() (io.ReadCloser, error) {
-			if !j.maySend(request.Method) {
-				return nil, errResend
-			}
-			return getBody()
-		}
+func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	e := request.Context().Value(exchangeKey{}).(*exchange)
+	if request = request.Clone(request.Context()); e.bearer != "" {
+		request.Header.Set("Authorization", "Bearer "+e.bearer)
 	}
-	return t.Transport.RoundTrip(request)
+	connections := t.fresh
+	if request.Method == http.MethodGet || strings.HasSuffix(request.URL.Path, "/access_tokens") {
+		connections = t.kept
+	}
+	response, err := connections.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, largestResponse))
+	if err != nil && response.StatusCode < http.StatusMultipleChoices {
+		return nil, err
+	}
+	response.Body, e.header = io.NopCloser(bytes.NewReader(body)), response.Header.Clone()
+	// Told when to come back, go-github would hold back every installation's requests for the sake of one.
+	response.Header.Del("Retry-After")
+	response.Header.Del("X-Ratelimit-Reset")
+	return response, nil
 }
 
-// maySend lets a written read go again over HTTP/2, which repeats one only when the server has turned it away.
-func (j *journey) maySend(method string) bool {
-	return !j.written.Load() || j.http2.Load() && method == http.MethodGet
-}
-
-func refuseResend(request *http.Request) (*url.URL, error) {
-	if j, ok := request.Context().Value(journeyKey{}).(*journey); ok && !j.maySend(request.Method) {
-		return nil, errResend
+// checkRedirect follows a renamed repository, which redirects on the same host. The token must go nowhere else.
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	const mostRedirects = 5
+	if next.URL.Host != via[0].URL.Host || next.URL.Scheme != via[0].URL.Scheme || len(via) > mostRedirects {
+		return errElsewhere
 	}
-	return http.ProxyFromEnvironment(request)
+	return nil
 }
 
 // connectionError is transient if a connection broke, and final if none could be made.
-func (c *Client) connectionError(err error) *history.Error {
-	var withURL *url.Error
-	if errors.As(err, &withURL) {
+func (t transport) connectionError(err error) *history.Error {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	var network *net.OpError
 	switch {
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded), errors.Is(err, errElsewhere):
 		return &history.Error{Message: err.Error()}
-	case errors.As(err, &network) && network.Op == "dial" && !errors.Is(err, syscall.ECONNRESET), strings.Contains(err.Error(), "tls: "):
+	case neverConnected(err):
 		return &history.Error{Message: "no connection: " + err.Error()}
 	}
 	// The idle connections are likely to be as dead as this one.
-	c.http.CloseIdleConnections()
-	return &history.Error{Message: errResend.Error(), Transient: true}
+	t.kept.CloseIdleConnections()
+	return &history.Error{Message: "the connection was reset", Transient: true}
+}
+
+func neverConnected(err error) bool {
+	if network, ok := errors.AsType[*net.OpError](err); ok {
+		const tlsAlert = "remote error"
+		return network.Op == "dial" && !errors.Is(err, syscall.ECONNRESET) || network.Op == tlsAlert
+	}
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	return untrusted || notTLS || errors.Is(err, http.ErrSchemeMismatch)
 }

@@ -1,16 +1,14 @@
 package github
 
 import (
-	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
-	"net"
+	"log"
 	"net/http"
 	"net/http/httptest"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -18,34 +16,22 @@ import (
 	"duegate/internal/gate/history"
 )
 
-// link is a client and a server that speak one version of HTTP over TLS, with a connection already open between them.
+// link is a client and a server that offers one version of HTTP over TLS, with a connection already open between them.
 type link struct {
 	client *Client
 	server *httptest.Server
 	// arrivals counts the requests that reached the server after the first.
 	arrivals atomic.Int32
-	// hangUp makes the server drop the connection of the next request, once it has read it.
+	// hangUp makes the server drop its connections, once it has read the next request.
 	hangUp atomic.Bool
-	// closed has a value for each connection that the client has given up.
-	closed chan struct{}
-}
-
-type watchedConn struct {
-	net.Conn
-	closed func()
-}
-
-func (c watchedConn) Close() error {
-	defer c.closed()
-	return c.Conn.Close()
 }
 
 func newLink(t *testing.T, version int) *link {
-	l := &link{closed: make(chan struct{}, 8)}
+	l := &link{}
 	l.server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		if l.arrivals.Add(1); r.ProtoMajor != version || (len(body) > 0) != (r.Method == http.MethodPost) {
-			t.Errorf("the server got %s over %s, with the body %q", r.Method, r.Proto, body)
+		_, _ = io.Copy(io.Discard, r.Body)
+		if l.arrivals.Add(1); r.Method == http.MethodPost && (r.ProtoMajor != 1 || !r.Close) {
+			t.Errorf("a write came over %s, on a connection that is kept", r.Proto)
 		}
 		if l.hangUp.Swap(false) {
 			l.server.CloseClientConnections()
@@ -55,112 +41,87 @@ func newLink(t *testing.T, version int) *link {
 	l.server.EnableHTTP2 = version == 2
 	l.server.StartTLS()
 	t.Cleanup(l.server.Close)
-	l.dial(t, l.server.URL)
-	if err := l.send(t, http.MethodGet); err != nil {
+	l.client = clientOf(t, l.server.URL)
+	roots := x509.NewCertPool()
+	roots.AddCert(l.server.Certificate())
+	l.client.transport.kept.TLSClientConfig = &tls.Config{RootCAs: roots, NextProtos: []string{"h2", "http/1.1"}}
+	l.client.transport.fresh.TLSClientConfig = &tls.Config{RootCAs: roots}
+	if err := send(t, l.client, http.MethodGet); err != nil {
 		t.Fatal(err)
 	}
 	l.arrivals.Store(0)
 	return l
 }
 
-func (l *link) dial(t *testing.T, url string) {
-	var err error
-	if l.client, err = New(url, nil, time.Now); err != nil {
+func clientOf(t *testing.T, url string) *Client {
+	client, err := New(url, nil, time.Now)
+	if err != nil {
 		t.Fatal(err)
 	}
-	transport := l.client.http.Transport.(sendOnce).Transport
-	transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool(), NextProtos: []string{"h2", "http/1.1"}}
-	transport.TLSClientConfig.RootCAs.AddCert(l.server.Certificate())
-	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-		conn, err := new(net.Dialer).DialContext(ctx, network, address)
-		return watchedConn{conn, sync.OnceFunc(func() { l.closed <- struct{}{} })}, err
-	}
+	return client
 }
 
-func (l *link) send(t *testing.T, method string) error {
-	request := call{method: method, path: "anything"}
-	if method == http.MethodPost {
-		request.body = map[string]string{"ref": "main"}
-	}
-	_, err := l.client.send(t.Context(), request, &struct{}{})
+func send(t *testing.T, client *Client, method string) error {
+	_, err := client.send(t.Context(), caller{}, method, "anything", nil, &struct{}{})
 	return err
 }
 
-func eachKindOfRequest(t *testing.T, test func(t *testing.T, l *link, method string)) {
+func TestAWriteArrivesOnce(t *testing.T) {
 	for _, version := range []int{1, 2} {
-		for _, method := range []string{http.MethodGet, http.MethodPost} {
-			t.Run(fmt.Sprintf("%s over HTTP %d", method, version), func(t *testing.T) { test(t, newLink(t, version), method) })
-		}
-	}
-}
-
-func wantTransient(t *testing.T, err error) {
-	t.Helper()
-	if failure, ok := errors.AsType[*history.Error](err); !ok || !failure.Transient || failure.Unsent {
-		t.Errorf("got %#v, want a failure that was sent and may be retried", err)
-	}
-}
-
-func TestAConnectionClosedWhileIdleIsNoFailure(t *testing.T) {
-	eachKindOfRequest(t, func(t *testing.T, l *link, method string) {
+		l := newLink(t, version)
 		l.server.CloseClientConnections()
-		<-l.closed
-		if err := l.send(t, method); err != nil || l.arrivals.Load() != 1 {
-			t.Errorf("got %v after %d arrivals, want an answer after one", err, l.arrivals.Load())
+		if err := send(t, l.client, http.MethodPost); err != nil || l.arrivals.Swap(0) != 1 {
+			t.Errorf("HTTP %d: after the kept connection had closed, got %v", version, err)
 		}
-	})
-}
-
-func TestARequestThatArrivedIsNotSilentlyRepeated(t *testing.T) {
-	eachKindOfRequest(t, func(t *testing.T, l *link, method string) {
 		l.hangUp.Store(true)
-		if wantTransient(t, l.send(t, method)); l.arrivals.Load() != 1 {
-			t.Errorf("it arrived %d times", l.arrivals.Load())
-		}
-	})
-}
-
-// turnAway serves one HTTP/2 connection by hand: it meets the first request with the frame, and answers no other.
-func (l *link) turnAway(conn *tls.Conn, frame []byte) {
-	const preface, headersFrame, settingsFrame = 24, 1, 4
-	defer conn.Close()
-	_, _ = io.CopyN(io.Discard, conn, preface)
-	_, _ = conn.Write([]byte{0, 0, 0, settingsFrame, 0, 0, 0, 0, 0})
-	for head := make([]byte, 9); ; {
-		if _, err := io.ReadFull(conn, head); err != nil {
-			return
-		}
-		_, _ = io.CopyN(io.Discard, conn, int64(head[0])<<16|int64(head[1])<<8|int64(head[2]))
-		if head[3] == headersFrame {
-			if l.arrivals.Add(1) > 1 {
-				return
-			}
-			_, _ = conn.Write(frame)
+		failure, ok := errors.AsType[*history.Error](send(t, l.client, http.MethodPost))
+		if !ok || failure.Unsent || l.arrivals.Load() != 1 {
+			t.Errorf("HTTP %d: got %#v after %d arrivals, want a failure that was sent once", version, failure, l.arrivals.Load())
 		}
 	}
 }
 
-// Left to itself, net/http sends a request again after either frame.
-func TestOverHTTP2AReadThatIsTurnedAwayGoesAgainAndAWriteDoesNot(t *testing.T) {
-	for name, frame := range map[string][]byte{
-		"GOAWAY before its stream": {0, 0, 8, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-		"a protocol error":         {0, 0, 4, 3, 0, 0, 0, 0, 1, 0, 0, 0, 1},
-	} {
-		for method, arrivals := range map[string]int32{http.MethodGet: 2, http.MethodPost: 1} {
-			t.Run(method+" and "+name, func(t *testing.T) {
-				l := &link{closed: make(chan struct{}, 8), server: httptest.NewUnstartedServer(nil)}
-				l.server.EnableHTTP2 = true
-				l.server.Config.TLSNextProto = map[string]func(*http.Server, *tls.Conn, http.Handler){
-					"h2": func(_ *http.Server, conn *tls.Conn, _ http.Handler) { l.turnAway(conn, frame) },
-				}
-				l.server.StartTLS()
-				t.Cleanup(l.server.Close)
-				t.Cleanup(l.server.CloseClientConnections)
-				l.dial(t, l.server.URL)
-				if wantTransient(t, l.send(t, method)); l.arrivals.Load() != arrivals {
-					t.Errorf("it arrived %d times, want %d", l.arrivals.Load(), arrivals)
-				}
-			})
+func TestAReadGoesAgainWhenAKeptConnectionBreaks(t *testing.T) {
+	l := newLink(t, 1)
+	l.hangUp.Store(true)
+	if err := send(t, l.client, http.MethodGet); err != nil || l.arrivals.Load() != 2 {
+		t.Errorf("got %v after %d arrivals, want an answer after two", err, l.arrivals.Load())
+	}
+}
+
+func TestAFailedHandshakeIsFinal(t *testing.T) {
+	untrusted, plain := httptest.NewUnstartedServer(nil), httptest.NewServer(nil)
+	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
+	untrusted.StartTLS()
+	defer untrusted.Close()
+	defer plain.Close()
+	for _, url := range []string{untrusted.URL, "https://" + plain.Listener.Addr().String()} {
+		if failure, ok := errors.AsType[*history.Error](send(t, clientOf(t, url), http.MethodGet)); !ok || failure.Transient {
+			t.Errorf("got %#v", failure)
+		}
+	}
+}
+
+// go-github goes by the wall clock, so this rest is in its future too.
+func TestOneInstallationsRateLimitDoesNotStopGoGitHub(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.Header.Get("Authorization") {
+		case "Bearer spent":
+			w.Header().Set("X-Ratelimit-Remaining", "0")
+			w.Header().Set("X-Ratelimit-Reset", fmt.Sprint(time.Now().Add(time.Hour).Unix()))
+			w.WriteHeader(http.StatusForbidden)
+		case "Bearer hasty":
+			w.Header().Set("Retry-After", "3600")
+			w.WriteHeader(http.StatusForbidden)
+		}
+		fmt.Fprint(w, `{"documentation_url": "https://docs.example/#secondary-rate-limits"}`)
+	}))
+	defer server.Close()
+	client := clientOf(t, server.URL)
+	for owner, bearer := range []string{"spent", "hasty", "well"} {
+		as := caller{bearer: bearer, account: account{owner: int64(owner)}}
+		if _, err := client.send(t.Context(), as, http.MethodGet, "anything", nil, &struct{}{}); (err == nil) != (bearer == "well") {
+			t.Errorf("%s got %v", bearer, err)
 		}
 	}
 }

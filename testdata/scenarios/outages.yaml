@@ -16,11 +16,11 @@ history:
   - {finish: {audit: success in Audit}}
   - {github: {path: /runs, status: 502, times: 2}, ask: {}, expect: {code: not_due, degraded: false, calls: 4}}
 ---
-name: a reset connection gets three attempts, however many connections are open
+name: a reset connection gets three attempts, and the one that met a kept connection is sent twice
 request: {job: audit, step: Audit, peek: true}
 history:
   - {ask: {}}
-  - {github: {reset: true}, ask: {}, expect: {code: history_unreadable, calls: 3}}
+  - {github: {reset: true}, ask: {}, expect: {code: history_unreadable, calls: 4, reason: 3 attempts}}
 ---
 name: a refusal and a reply with no list are final
 request: {job: audit, peek: true}
