@@ -88,10 +88,11 @@ func (tx *transaction) windowOf(entry *money.Entry, pool *core.PoolUse) int64 {
 	if rules.Budget == 0 {
 		return entry.Began // It is a budget no more, so the draw is on a window that has ended.
 	}
+	at := time.Unix(entry.Began, 0)
 	if *pool = pool.At(rules, tx.now); entry.HeldUntil != 0 {
-		return pool.Ends.Unix()
+		at = time.Unix(entry.HeldUntil, 0).Add(-money.LongestHold) // The pool may have been out of reach since the grant.
 	}
-	return core.PoolUse{}.At(rules, time.Unix(entry.Began, 0)).Ends.Unix()
+	return core.PoolUse{}.At(rules, at).Ends.Unix()
 }
 
 func (tx *transaction) budget(ctx context.Context, name string) *core.PoolUse {

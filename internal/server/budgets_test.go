@@ -155,6 +155,17 @@ func TestAGrantThatCouldNotBeChargedIsChargedLater(t *testing.T) {
 	s.wantPool(money.Dollar, money.Dollar)
 }
 
+func TestAGrantThatIsChargedAfterItsMonthDrawsNothingFromTheNext(t *testing.T) {
+	s := openShop(t)
+	s.Clock.Set(time.Date(2026, time.March, 31, 23, 0, 0, 0, time.UTC))
+	s.db.unreadable = "fleet"
+	s.ask(core.FirstRun, rig.Fields{"pool": "llm", "cost": 1})
+	s.db.unreadable = ""
+	s.Clock.Advance(2 * time.Hour)
+	s.sweep()
+	s.wantPool(0, 0)
+}
+
 func TestAPoolOfRunsMayLastACalendarMonth(t *testing.T) {
 	s, fields := openShop(t), rig.Fields{"pool": "few", "interval": 0}
 	s.ask(core.ThrottleDisabled, fields)
