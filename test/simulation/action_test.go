@@ -14,11 +14,13 @@ import (
 func (r *repo) consult(a *attempt) (told []string) {
 	run := a.run
 	tokenless := run.fork && run.event == pull
-	answersItself := r.triggers == onlySchedule && !r.selects() && run.event != schedule && run.event != dispatch
+	answersItself := r.triggers.shortcut && !r.selects() && run.event != schedule && run.event != dispatch
 	if run.created < r.rollout || tokenless || answersItself {
 		return r.unanswered(run.scopes)
 	}
 	run.lastAsk, run.scheduled = a.number, run.event == schedule || run.event == dispatch && !r.bypasses(run, false)
+	// A clock that has never had a good interval gets seven days, which the scenarios show.
+	a.mistyped = r.suffers(mistyped) && r.keepsClocks(run) && r.happens(typo, 1)
 	if r.shape != perScope {
 		return r.insist(a, run.scopes)
 	}
@@ -26,6 +28,16 @@ func (r *repo) consult(a *attempt) (told []string) {
 		told = append(told, r.insist(a, run.scopes[i:i+1])...)
 	}
 	return told
+}
+
+const mistypedInterval = "1 dya"
+
+// keepsClocks tells whether the run's clocks are stored, and will be for as long as it asks.
+func (r *repo) keepsClocks(run *run) bool {
+	return r.bounds == (core.Bounds{}) && r.economy == nil && !slices.ContainsFunc(run.scopes, func(scope string) bool {
+		l := r.ledgerOfRun(run, scope)
+		return !l.exists || l.vague || r.large || r.now+time.Hour-l.lastAsk.from > clockLife(r.reachOf(l))
+	})
 }
 
 // unanswered is what a run works on when it has no answer.
@@ -69,7 +81,9 @@ func (r *repo) candidate(run *run, scope string, fields map[string]any) map[stri
 func (r *repo) request(a *attempt, scopes []string, peek bool) (core.Ask, error) {
 	run, fields, parse := a.run, r.fields(), request.Decide
 	fields["peek"], fields["force"] = peek, run.forced
-	r.addCost(fields)
+	if r.addCost(fields); a.mistyped {
+		fields["interval"] = mistypedInterval
+	}
 	if r.selects() {
 		var candidates []any
 		for _, scope := range scopes {

@@ -11,8 +11,8 @@ import (
 
 // What one clock and one gate may keep, however long they live.
 const (
-	mostGrants   = 100
-	mostOutcomes = 40
+	mostGrants   = 120
+	mostOutcomes = 60
 	spareNotes   = 128
 )
 
@@ -43,7 +43,7 @@ func (r *repo) auditStored() {
 		return
 	}
 	workflow, err := core.DecodeWorkflow(doc.Body, r.clock())
-	if err != nil || doc.ExpiresAt.IsZero() {
+	if _, overridden := r.overrideAt(r.now); err != nil || doc.ExpiresAt.IsZero() && !overridden {
 		r.violate(ruleBounded, "%s has no record that opens and expires: %v", r.name, err)
 		return
 	}

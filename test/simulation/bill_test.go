@@ -124,9 +124,6 @@ func (b *bill) noteAsk(began instant) {
 		b.asked.from = began
 	}
 	b.asked.to, b.lastNews = r.now, r.now
-	if r.forgetful() { // An ask whose own clock is dropped leaves no reply to go by.
-		b.drawn = max(b.drawn, mayHave)
-	}
 }
 
 func (r *repo) noteGrant(a *attempt, scope string) {
@@ -162,14 +159,16 @@ func (r *repo) ledgerOfRun(run *run, scope string) *ledger {
 }
 
 // holdsGrant tells whether an attempt acts on a grant that the store must still have.
-func (r *repo) holdsGrant(a *attempt, scope string) bool {
-	return !a.run.fork && !r.forgetful() && a.run.lastAsk <= a.number && r.ledgerOfRun(a.run, scope).granted(a)
+func (r *repo) holdsGrant(a *attempt, scope string) (holds bool) {
+	l := r.ledgerOfRun(a.run, scope)
+	r.surely(func() { holds = !a.run.fork && a.run.lastAsk <= a.number && l.granted(a) })
+	return holds
 }
 
 // mayHoldGrant tells whether the store took a grant to the attempt, or to one before it.
 func (b *bill) mayHoldGrant(scope string) bool {
 	r := b.repo
-	return r.forgetful() && b.run.lastAsk > 0 ||
+	return b.run.mayBeGranted ||
 		slices.ContainsFunc(r.ledgerOfRun(b.run, scope).replies[b.run], func(p reply) bool { return p.granted && p.number <= b.number })
 }
 

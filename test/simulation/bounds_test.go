@@ -25,11 +25,14 @@ func (r *repo) watchRecord(answer *core.Selection) {
 			continue
 		}
 		k := dossier{repo: r, ledger: l, since: r.now + 1}
+		l.noteRequestMet()
 		if _, kept := statuses[l.clockName]; kept {
-			k.judgeKept(answer)
+			r.hold(func() { k.judgeKept(answer) })
 			continue
 		}
-		k.judgeDropped(answer)
+		var how event
+		r.hold(func() { how = k.judgeDropped(answer) })
+		r.tally[how]++
 		r.logf("%s: %q is dropped", r.name, l.clockName)
 		l.retained, l.vague = retained{}, false
 	}
@@ -64,21 +67,20 @@ func (r *repo) ticksSince(tick *run) (ticks int) {
 	return ticks
 }
 
-func (k dossier) judgeDropped(answer *core.Selection) {
+func (k dossier) judgeDropped(answer *core.Selection) event {
 	_, live := k.live()
 	due := k.now >= k.earliestDueAsStored() && !k.mustBeRequested()
 	switch hardBound := k.bounds.Gates != 0 || k.bounds.RecordBytes != 0; {
 	case (k.bounds.TidyBytes != 0 || k.large) && !live && due:
-		k.tally[clockTidied]++
+		return clockTidied
 	case !hardBound:
 		k.violate(ruleForgot, "%s dropped %q, which is live (%t) or not due (%t)", k.name, k.clockName, live, !due)
 	case answer != nil && len(answer.Warnings) == 0:
 		k.violate(ruleLoud, "%s dropped %q with no warning", k.name, k.clockName)
 	case k.lastTickAsk.to != 0 && k.keepsUnscheduled():
 		k.violate(ruleForgot, "%s dropped %q before a clock that is not scheduled", k.name, k.clockName)
-	default:
-		k.tally[clockEvicted]++
 	}
+	return clockEvicted
 }
 
 // earliestDueAsStored is when the last real run that the store must hold stops proving a skip.

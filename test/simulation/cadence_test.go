@@ -5,30 +5,28 @@ import (
 	"time"
 )
 
-// checkCadence compares the answer with what really ran. A skip must always rest on a real run. Where the service
-// could have learned of every run that bears on the answer, the answer must also be exactly the right one.
+// checkCadence asks whether the cron's work is due by what really ran. A skip must also name a run that did that work.
 func (v verdict) checkCadence() {
-	skips := v.Code == "not_due" || v.Code == "idle"
+	skips := v.skips()
 	if skips || v.LastRunAt != nil {
 		v.checkCited(skips)
 	}
 	if v.Code == "paused" || v.Code == "backing_off" || v.unthrottled() || v.mayHeedRequest() {
-		return // None of them needs to read history.
+		return // The cadence does not decide these, and each has a check of its own.
 	}
-	streak, settled := v.streak()
-	// Under a pause there is no look, since the answer is a skip either way.
-	exact := settled && v.call.sound() && !v.paused(v.now, v.since) && !slices.ContainsFunc(streak, func(d *deed) bool { return !v.findable(d) || skips && !v.announced(d) })
-	v.count(exact)
-	if exact && len(streak) > 0 {
+	if !skips && v.mayBeMended(v.asker.run, v.lookFinds) {
+		return
+	}
+	if streak, settled := v.streak(); settled && len(streak) > 0 {
 		earliest, latest := v.dueBetween(streak)
-		if skips && v.since >= latest {
+		if skips && v.since >= latest && v.couldKnow(streak) {
 			v.fail(ruleSkip, "after %v it has been due since %s", streak[0].attempt, show(latest))
 		}
-		if !skips && v.now < earliest {
+		if !skips && v.now < earliest && v.couldKnow(streak) {
 			v.fail(ruleTwice, "after %v it is not due until %s", streak[0].attempt, show(earliest))
 		}
 	}
-	if skips || !v.call.sound() {
+	if skips || !v.sound() {
 		return
 	}
 	v.require(!v.mustBackOff(), ruleTwice, "its last runs have all failed")
@@ -36,17 +34,23 @@ func (v verdict) checkCadence() {
 		if v.now+blur >= v.dueAfter(d.start, v.shortestInterval()) {
 			break
 		}
-		if d.run != v.asker.run && d.spentAt <= v.now && v.findable(d) && !v.mayBePartial(d) {
+		if d.spentAt <= v.now && v.lookFinds(d) && !v.mayBePartial(d) {
 			v.fail(ruleTwice, "%v has just done the work", d.attempt)
 		}
 	}
+}
+
+// couldKnow tells whether the call had its chance to learn of these deeds. Under a pause there is no look.
+func (v verdict) couldKnow(deeds []*deed) bool {
+	return v.sound() && !v.excused(underPause, v.paused(v.now, v.since)) &&
+		!slices.ContainsFunc(deeds, func(d *deed) bool { return !v.findable(d) || v.skips() && !v.announced(d) })
 }
 
 // checkCited holds the run that an answer names to have done the work: all of it and lately, if the answer is a skip.
 func (v verdict) checkCited(skips bool) {
 	d := v.citedDeed()
 	if d == nil || !v.mayCount(d) {
-		v.fail(ruleSkip, "the run that it names did no such work at %s", show(v.cited()))
+		v.fail(ruleSkip, "the run that it names did not do the cron's work at %s", show(v.cited()))
 		return
 	}
 	last, stored := v.lastReply(d.attempt)
@@ -56,18 +60,15 @@ func (v verdict) checkCited(skips bool) {
 	if !skips {
 		return
 	}
-	v.tally[skipsJudged]++
 	switch due := v.dueAfter(d.lastStart, v.longestAfter(d)); {
 	case v.since >= due:
 		v.fail(ruleSkip, "it has been due since %s", show(due))
 	case d.illusion:
-		v.tally[v.blindSpot(d)]++
-		v.require(v.blindSpot(d) != blindSlowSkip || warns(v.Warnings, "`step`"), ruleSkip, "that rests on a doubtful job, with no warning")
-	case !v.reallyPartial(d):
-	case v.evidentlyPartial(d):
+		v.require(v.blindSpot(d) != slowSkip || warns(v.Warnings, "`step`"), ruleSkip, "that rests on a doubtful job, with no warning")
+	case v.reallyPartial(d) && !v.excused(hiddenYardstick, !v.evidentlyPartial(d)):
 		v.fail(ruleSkip, "%v ran only some of the legs", d.attempt)
-	default:
-		v.tally[blindYardstick]++
+	case !slices.ContainsFunc(d.spent, func(j *job) bool { return j.stepAt != never }):
+		v.require(v.excused(slowSetUp, !v.step), ruleSkip, "the run that it names never began the work")
 	}
 }
 
@@ -92,19 +93,6 @@ func (v verdict) evidentlyPartial(d *deed) bool {
 	})
 }
 
-func (v verdict) count(exact bool) {
-	calm := v.since >= v.calmAt
-	if exact {
-		v.tally[judgedExactly]++
-	}
-	if calm {
-		v.tally[calmDecisions]++
-	}
-	if calm && exact {
-		v.tally[calmExactly]++
-	}
-}
-
 func (v verdict) citedDeed() *deed {
 	if v.LastRunID == nil || *v.LastRunID == v.asker.run.id {
 		return nil
@@ -119,7 +107,10 @@ func (v verdict) citedDeed() *deed {
 
 // longestAfter is the longest that a deed can hold the clock.
 func (v verdict) longestAfter(d *deed) time.Duration {
-	if d.failed() || !v.unchanged(d, v.asker.run, v.Scope) {
+	if d.failed() {
+		return max(v.interval, v.retry)
+	}
+	if !v.unchanged(d, v.asker.run, v.Scope) {
 		return v.interval
 	}
 	return v.idleInterval(v.now - v.asker.run.changed[v.Scope] + blur)
@@ -133,7 +124,7 @@ func (v verdict) streak() (streak []*deed, settled bool) {
 		if d.run == v.asker.run || d.spentAt > v.now || !v.mayCount(d) {
 			continue
 		}
-		if len(streak) > 0 && !d.surelyBefore(streak[len(streak)-1]) {
+		if len(streak) > 0 && !v.inOrder(d, streak[len(streak)-1]) {
 			return streak, false
 		}
 		switch {
@@ -143,7 +134,7 @@ func (v verdict) streak() (streak []*deed, settled bool) {
 		case !v.mayBePartial(d):
 			streak = append(streak, d)
 			complete = v.retry == 0 || !d.failed() || len(streak) > v.maxRetries
-		case d.failed() || !v.known(d) || !v.knownPartial(d) || v.asker.number > 1:
+		case v.excused(legsInDoubt, d.failed() || v.asker.number > 1) || !v.known(d) || !v.knownPartial(d):
 			return streak, false
 		}
 	}
@@ -164,7 +155,7 @@ func (v verdict) dueBetween(streak []*deed) (earliest, latest instant) {
 	case last.failed() || !v.unchanged(last, v.asker.run, v.Scope):
 	case v.signal == byTime:
 		shortest = v.idleInterval(max(v.since-v.asker.run.changed[v.Scope], 0))
-	case v.signal == byFingerprint && !v.granted(last.attempt): // Only a grant says which fingerprint a run had.
+	case v.signal == byFingerprint && v.excused(unvouched, !v.granted(last.attempt)): // Only a grant says which fingerprint a run had.
 	case v.change == v.changeOf(v.asker.run, v.Scope):
 		shortest = v.idleInterval(max(v.since-v.seenBy, 0))
 	default:
@@ -176,40 +167,5 @@ func (v verdict) dueBetween(streak []*deed) (earliest, latest instant) {
 // announced tells whether the stored state has a deed, or a grant that calls for a look at it.
 func (v verdict) announced(d *deed) bool {
 	p := v.promiseTo(d.attempt)
-	return v.known(d) || p != nil && v.granted(d.attempt) && (v.retry != 0 || v.since-p.to > grantLife)
-}
-
-// mayBackOff tells whether enough failures, one of them recent, have come since the last success that must be seen.
-func (v verdict) mayBackOff() bool {
-	var ended *deed
-	failures, recent := 0, false
-	for _, d := range slices.Backward(v.deeds) {
-		switch {
-		case d.run == v.asker.run || !v.mayCount(d) || ended != nil && d.surelyBefore(ended):
-		case d.failedAt <= v.now && (d.spentAt > v.now || !v.known(d) || !v.knownPartial(d) || v.asker.number > 1):
-			failures, recent = failures+1, recent || v.since < v.dueAfter(d.lastStart, v.backOff)
-		case ended != nil || d.failed() || v.mayBePartial(d):
-		case v.known(d) || v.call.sound() && v.findable(d) && v.granted(d.attempt) && v.promiseTo(d.attempt) != nil:
-			ended = d
-		}
-	}
-	return v.backOff != 0 && failures >= v.failureLimit && recent
-}
-
-// mustBackOff tells whether the store holds a row of failures, with nothing that could have come between or after them.
-func (v verdict) mustBackOff() bool {
-	if v.backOff == 0 || v.asker.number > 1 {
-		return false
-	}
-	var row []*deed
-	for _, d := range slices.Backward(v.deeds) {
-		switch {
-		case !v.mayCount(d) || len(row) == v.failureLimit && d.surelyBefore(row[len(row)-1]):
-		case len(row) == v.failureLimit || !d.failed() || !v.known(d) || v.mayBePartial(d):
-			return false
-		default:
-			row = append(row, d)
-		}
-	}
-	return len(row) == v.failureLimit && v.now+blur < v.dueAfter(row[0].start, v.backOff)
+	return p != nil && v.granted(d.attempt) && (v.retry != 0 || v.since-p.to > grantLife) || v.known(d)
 }

@@ -7,8 +7,10 @@ const (
 	grantLife    = 6 * time.Hour
 	grantsKept   = 20
 	outcomesKept = 20
-	// gapsSurelyKept is half of the eight spans in which a clock keeps the runs that it has answered.
-	gapsSurelyKept = 4
+	// With no step, a job that fails after longFailure on a runner has spent the work.
+	longFailure = 10 * time.Minute
+	// fallbackInterval is for a mistyped one, when no good one can be read.
+	fallbackInterval = 7 * day
 	// A job that skipped a step and lasted less than briefJob is no evidence. One over longJob can be seen to ignore the gate.
 	briefJob = time.Minute
 	longJob  = 2 * time.Minute
@@ -16,8 +18,29 @@ const (
 	blur = time.Second
 )
 
+// gaps are the shortest and the longest time between ticks.
+func (p *policy) gaps() (shortest, longest time.Duration) {
+	if p.twin {
+		return twinGap, p.tick - twinGap
+	}
+	return p.tick, p.tick
+}
+
 func (p *policy) dueAfter(anchor instant, interval time.Duration) instant {
-	return anchor + interval - min(p.tick/2, interval/2, max(12*time.Hour, interval/4))
+	shortest, longest := p.gaps()
+	slack := min(shortest/2, interval/2, max(12*time.Hour, interval/4))
+	if longest <= interval {
+		slack = max(slack, min(longest/2, 12*time.Hour))
+	}
+	return anchor + interval - slack
+}
+
+// backOffFor is how long a job that keeps failing waits, or zero.
+func (p *policy) backOffFor() time.Duration {
+	if p.backOff != 0 || p.insists {
+		return p.backOff
+	}
+	return min(day, p.interval)
 }
 
 func (p *policy) unthrottled() bool { return p.interval == 0 && p.ladder == nil && p.backOff == 0 }
@@ -34,7 +57,7 @@ func (p *policy) idleInterval(quiet time.Duration) time.Duration {
 
 func (p *policy) shortestInterval() time.Duration {
 	if p.retry != 0 {
-		return p.retry
+		return min(p.retry, p.interval)
 	}
 	return p.interval
 }
@@ -49,13 +72,16 @@ func (p *policy) holdLife() time.Duration { return max(grantLife, p.interval) }
 // yardstickLife is how long a scheduled run says how many legs the work has.
 func (p *policy) yardstickLife() time.Duration { return max(30*day, 2*p.interval) }
 
-// patience is how long a clock may go unasked, or stay due, without an alarm.
-func (p *policy) patience() time.Duration { return 2*p.tick + day }
+// patience is how long a clock may stay due without an alarm.
+func (p *policy) patience() time.Duration {
+	shortest, _ := p.gaps()
+	return 2*shortest + day
+}
 
-func (s *setup) bypasses(run *run, peek bool) bool {
-	gatesAll := s.triggers == allGated || s.triggers == dispatched
-	byEvent := run.event == dispatch && s.triggers != dispatched || run.event != schedule && !gatesAll
-	return run.forced || byEvent && !peek
+// silence is how long it may go unasked.
+func (p *policy) silence() time.Duration {
+	_, longest := p.gaps()
+	return min(2*longest+day, longest+2*day)
 }
 
 func (s *setup) gateBranch(run *run) string {

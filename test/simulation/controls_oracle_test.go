@@ -61,9 +61,11 @@ func (r *repo) noteOverride(o *core.Override) {
 		}
 		// A clock that a shorter interval makes due has not been waiting.
 		k := dossier{repo: r, ledger: l, since: r.now + 1}
-		if l.idled.to = r.now; r.now < k.earliestWait() {
-			l.idled.from = r.now
-		}
+		r.surely(func() {
+			if l.idled.to = r.now; r.now < k.earliestWait() {
+				l.idled.from = r.now
+			}
+		})
 		if o != nil {
 			l.reach = max(l.reach, o.Interval)
 		}
@@ -95,7 +97,9 @@ func (r *repo) endOverride() {
 // asRead puts in force the interval that held when a call read the record, until restore. One that could not has the workflow's own.
 func (h *hearing) asRead() (restore func()) {
 	current := h.interval
-	h.interval, _ = h.overrideAt(h.call.lastRead)
+	if h.interval, _ = h.overrideAt(h.call.lastRead); h.excused(faultMet, h.asker.mistyped && h.call.lastRead == 0) {
+		h.interval = fallbackInterval
+	}
 	return func() { h.interval = current }
 }
 
@@ -111,26 +115,18 @@ func (h *hearing) noteSteered(l *ledger, code core.Code) {
 func (v verdict) checkControls() {
 	if _, stands := v.overrideAt(v.call.lastRead); v.Code == "not_due" {
 		v.require(stands == strings.Contains(v.Reason, overrideReason), ruleReason, "its reason is wrong about an override")
-		if stands {
-			v.tally[overriddenSkips]++
-		}
 	}
 	switch {
 	case v.Code == "requested":
 		v.require(!v.stateless && v.mayBeRequested(), ruleTwice, "no request is open")
-		v.require(!v.call.sound() || !v.requestMet(v.lookFinds), ruleTwice, "a run that was granted since has done the work")
+		v.require(!v.requestMet(v.lookFinds), ruleTwice, "a run that was granted since has done the work")
 	case v.requested < v.call.lastRead && v.mustBeRequested():
 		v.require(!slices.Contains([]core.Code{"not_due", "idle", "backing_off"}, v.Code), ruleSkip, "a run has been requested")
 		v.require(v.Code != "due" && v.Code != "first_run" || v.promiseTo(v.asker) != nil, ruleReason, "a run has been requested")
-	default:
-		return
-	}
-	if v.mustBeRequested() {
-		v.tally[requestsOwed]++
 	}
 }
 
-func (v verdict) lookFinds(d *deed) bool { return d.run != v.asker.run && v.findable(d) }
+func (v verdict) lookFinds(d *deed) bool { return d.run != v.asker.run && v.sound() && v.findable(d) }
 
 // mayHeedRequest tells whether an answer may be one that sets the cadence aside.
 func (v verdict) mayHeedRequest() bool {
@@ -152,23 +148,32 @@ func (k dossier) requestMet(inSight func(*deed) bool) bool {
 	return false
 }
 
-func (k dossier) mayBeRequested() bool {
-	if k.requested != 0 && k.requestMet(k.known) {
-		k.requestDone = k.requested
+// noteRequestMet keeps a request met, after the grant that shows it has gone.
+func (l *ledger) noteRequestMet() {
+	if k := (dossier{repo: l.owner, ledger: l, since: l.owner.now + 1}); l.requested != l.requestDone {
+		k.surely(func() {
+			if k.requestMet(k.known) {
+				l.requestDone, l.requestDoneAt = l.requested, k.now
+			}
+		})
 	}
-	return k.requested != k.requestDone
+}
+
+func (k dossier) mayBeRequested() bool {
+	done := k.requested == k.requestDone && k.requestDoneAt < k.since
+	return k.requested != 0 && !done && !k.requestMet(k.known)
 }
 
 // mustBeRequested tells whether no run that may have been granted since the request can pass for the whole work.
 func (k dossier) mustBeRequested() bool {
-	return k.requested != 0 && k.exists && !k.vague && !k.stateless && !slices.ContainsFunc(k.promises, func(p *promise) bool {
+	return k.requested != 0 && k.exists && !k.excused(nearExpiry, k.vague) && !k.excused(faultMet, k.stateless) && !slices.ContainsFunc(k.promises, func(p *promise) bool {
 		return p.to >= k.requested && slices.ContainsFunc(p.run.attempts[p.number-1:], func(a *attempt) bool {
 			d := k.deedOf(a)
 			if d == nil || d.spentAt > k.now || !k.mayCount(d) {
 				return false
 			}
 			then := dossier{repo: k.repo, ledger: k.ledger, since: d.spentAt}
-			return k.forgetful() || len(k.overrides.spells) > 0 || !then.knownPartial(d)
+			return !then.knownPartial(d) || k.excused(legsInDoubt, len(k.overrides.spells) > 0)
 		})
 	})
 }

@@ -17,12 +17,11 @@ const (
 	overridden      event = "interval overridden"
 	overrideCleared event = "override cleared"
 	overrideEnded   event = "override ended by itself"
-	requestsOwed    event = "answers that had to heed a request"
 	overriddenSkips event = "skips under an override"
 )
 
 var controlEvents = []event{
-	workflowPaused, renamedInPause, runRequested, overridden, overrideCleared, overrideEnded, requestsOwed, overriddenSkips, "answer requested",
+	workflowPaused, renamedInPause, runRequested, overridden, overrideCleared, overrideEnded, overriddenSkips, "answer requested",
 }
 
 // operations says whether a world's operator uses every control, and whether anybody is sent notices.

@@ -10,11 +10,14 @@ type deed struct {
 	*attempt
 	// Its time lies between the attempt's start and lastStart. It is a real run from spentAt, and a failure from failedAt.
 	lastStart, spentAt, failedAt instant
+	// endedAt is when the last of the scope's jobs ends.
+	endedAt instant
 	// spent has the jobs that spend the work, with those carried over.
 	spent    []*job
 	illusion bool
-	// stored is when a delivery surely put it in the store, or zero.
-	stored instant
+	// stored is when a delivery surely put it in the store, or zero. Until then, unstored says why it may not be there.
+	stored   instant
+	unstored exemption
 }
 
 func (d *deed) failed() bool { return d.failedAt != never }
@@ -44,8 +47,9 @@ func (l *ledger) mostLegs(d *deed) int {
 	return bits.OnesCount(legs)
 }
 
+// deedOf finds an attempt's deed or errand.
 func (l *ledger) deedOf(a *attempt) *deed {
-	for _, d := range slices.Backward(l.deeds) {
+	for _, d := range slices.Backward(*l.listFor(a.run)) {
 		if d.attempt == a {
 			return d
 		}
@@ -65,13 +69,30 @@ func (r *repo) noteDeeds(a *attempt) {
 		l := r.ledgerOf(clockName{a.run.branch, scope})
 		l.noteIgnoring(a, a.done)
 		if d := r.deedIn(a, scope); d.spentAt != never || d.failed() {
-			i := len(l.deeds)
-			for i > 0 && l.deeds[i-1].start > a.start {
-				i--
+			l.enter(d)
+			if a.run.otherWork {
+				r.tally[otherWorkDone]++
+			} else if !r.step && slices.ContainsFunc(d.spent, (*job).failed) {
+				r.tally[longBlindFailure]++
 			}
-			l.deeds = slices.Insert(l.deeds, i, d)
 		}
 	}
+}
+
+func (l *ledger) enter(d *deed) {
+	list := l.listFor(d.run)
+	i := len(*list)
+	for i > 0 && (*list)[i-1].start > d.start {
+		i--
+	}
+	*list = slices.Insert(*list, i, d)
+}
+
+func (l *ledger) listFor(run *run) *[]*deed {
+	if run.otherWork {
+		return &l.errands
+	}
+	return &l.deeds
 }
 
 // noteIgnoring enters an instant at which the service may learn that an attempt did work that it had been refused.
@@ -82,14 +103,14 @@ func (l *ledger) noteIgnoring(a *attempt, at instant) {
 }
 
 func (r *repo) deedIn(a *attempt, scope string) *deed {
-	d := &deed{attempt: a, spentAt: never, failedAt: never}
+	d := &deed{attempt: a, spentAt: never, failedAt: never, unstored: unrecorded}
 	for _, j := range a.jobs {
 		serves := slices.Contains(j.serves, scope)
 		// A loop looks the same whichever scopes it served.
 		if !serves && (r.shape != loop || j.serves == nil) {
 			continue
 		}
-		if r.looksSpent(j) {
+		if d.endedAt = max(d.endedAt, j.end); r.looksSpent(j) {
 			d.spent, d.illusion = append(d.spent, j), j.idle || !serves
 		}
 		if r.looksSpent(j) && !j.carried {
@@ -112,17 +133,24 @@ func (r *repo) looksSpent(j *job) bool {
 	if r.step {
 		return j.stepAt != never && r.mistake != wrongStep
 	}
-	return j.conclusion == success
+	return j.conclusion == success || j.failed() && !j.noRunner && j.lasted() >= longFailure && r.shape != loop
 }
 
-// counts tells whether the contract makes the service count a deed once it has read it.
-func (r *repo) counts(l *ledger, d *deed) bool {
-	if d.illusion {
+// vouchedFor tells whether the service can know a deed for what it is, once it has read the jobs.
+func (k dossier) vouchedFor(d *deed) bool {
+	if d.illusion || k.excused(unvouched, d.run.lastAsk > d.number) {
 		return false
 	}
-	judgedByJobs := r.shape != loop && (r.step || r.shape != oneJob && !r.spareStep)
-	// A grant or a note that has been trimmed is taken for a refusal.
-	last, _ := l.lastReply(d.attempt)
-	trimmed := last.granted && l.keeps(last.span) || d.number > 1 && !r.onFirstPage(d.run)
-	return l.granted(d.attempt) || judgedByJobs && !l.everRefused(d.run) && !trimmed
+	if k.granted(d.attempt) {
+		return true
+	}
+	judgedByJobs := k.shape != loop && (k.step || k.shape != oneJob && !k.spareStep)
+	last, _ := k.lastReply(d.attempt)
+	switch {
+	case last.granted && k.keeps(last.span):
+		return false // Its grant is excused as gone.
+	case k.excused(onlyRefusals, k.everRefused(d.run)), k.excused(unvouched, !judgedByJobs):
+		return false
+	}
+	return !k.excused(outOfSight, d.number > 1 && !k.onFirstPage(d.run)) && !k.forgot(d.run)
 }

@@ -2,14 +2,8 @@ package simulation
 
 import "slices"
 
-// In a blind spot, the store and GitHub show just what they would if the work had been done, so the rules demand the skip.
-const (
-	blindUnheard   event = "blind spot: a grant was stored and never heard, and the job is green either way"
-	blindSlowSkip  event = "blind spot: a doubtful job took a minute or has lost its steps, and no stored ask is older"
-	blindYardstick event = "blind spot: the scheduled run that would show a run to be partial is out of sight"
-)
-
-// dossier says what the service could and must have known of a clock, to a call or a status that began at since.
+// dossier says what the service should know of a clock, to a call or a status that began at since. With no exemption
+// in force, that is the truth.
 type dossier struct {
 	*repo
 	*ledger
@@ -18,8 +12,11 @@ type dossier struct {
 	stateless bool
 }
 
-// forgetful is true where the bounds are so small that a clock which stays may lose what it knew.
-func (w *world) forgetful() bool { return w.bounds.Notes != 0 || w.bounds.RecordBytes != 0 }
+// forgot tells whether a world's small bounds may have pushed out the note of a run.
+func (r *repo) forgot(run *run) bool {
+	before := func(later int) bool { return run.id < newest(r.runs, later)[0].id }
+	return r.bounds.Notes != 0 && (r.excused(fewNotes, before(r.bounds.Notes)) || r.excused(smallRecord, r.bounds.RecordBytes != 0 && before(1)))
+}
 
 // wasStored tells whether a delivery put a deed in the clock as it now is.
 func (k dossier) wasStored(d *deed) bool {
@@ -27,7 +24,24 @@ func (k dossier) wasStored(d *deed) bool {
 }
 
 // known tells whether the store must hold a deed.
-func (k dossier) known(d *deed) bool { return k.wasStored(d) && !k.forgetful() }
+func (k dossier) known(d *deed) bool {
+	switch {
+	case k.wasStored(d):
+		return true
+	case d.illusion || min(d.spentAt, d.failedAt) > k.now:
+		return false
+	case k.stateless:
+		return !k.excused(faultMet, true)
+	case d.done >= k.since:
+		return !k.excused(stillGoing, true)
+	}
+	return !k.excused(d.unstored, true)
+}
+
+// inOrder tells whether a deed is to be taken as older than one that began no sooner.
+func (k dossier) inOrder(older, newer *deed) bool {
+	return older.start <= newer.start && !k.excused(overlapping, !older.surelyBefore(newer))
+}
 
 // listed tells whether a look must come upon the deed: on the first page, within the interval, or by its grant.
 func (k dossier) listed(d *deed) bool {
@@ -37,46 +51,49 @@ func (k dossier) listed(d *deed) bool {
 
 func (r *repo) onFirstPage(run *run) bool { return run.id >= r.runs[max(len(r.runs)-pageSize, 0)].id }
 
-// findable tells whether a deed counts by the contract, and is either stored or there for a look to find.
+// findable tells whether a deed is either stored, or there for a look to find.
 func (k dossier) findable(d *deed) bool {
 	over := d.end < k.since || d.done < k.since && k.shape != loop
-	return k.known(d) || over && !k.forgetful() && d.run.lastAsk <= d.number && k.counts(k.ledger, d) && k.listed(d) && !k.passedOver(d.attempt)
+	return k.wasStored(d) || !k.excused(stillGoing, !over) && !k.excused(outOfSight, !k.listed(d)) && k.vouchedFor(d) && !k.passedOver(d.attempt)
 }
 
 // passedOver tells whether a look may take the attempt for a refused tick, since the only answers that were stored are refusals.
 func (k dossier) passedOver(a *attempt) bool {
-	return k.refusedEverything(a) && (!a.long() || k.newerThan(a))
+	return k.excused(onlyRefusals, k.refusedEverything(a) && (!a.long() || k.newerThan(a)))
 }
 
 // newerThan tells whether the clock may not have been there when the attempt asked.
 func (l *ledger) newerThan(a *attempt) bool { return !l.exists || l.firstAsk.to >= a.start }
 
-// blindSpot names what lets the service take an illusion for work, or is empty if nothing does.
-func (k dossier) blindSpot(d *deed) event {
+// blindSpot names what lets the service take an illusion for work, or is zero if nothing does.
+func (k dossier) blindSpot(d *deed) exemption {
 	last, stored := k.lastReply(d.attempt)
 	if stored && !k.stateless && (k.keeps(last.span) || k.vague) {
 		if last.granted && slices.Contains(d.asking.unheard, k.scope) {
-			return blindUnheard
+			return unheardGrant
 		}
 		if !k.vague {
-			return ""
+			return 0
 		}
 	}
 	looksBusy := k.now-d.done > k.stepsKept || slices.ContainsFunc(d.spent, func(j *job) bool { return j.lasted() >= briefJob })
 	if looksBusy && k.shape != loop && k.shape != oneJob && (k.stateless || !k.exists || d.start <= k.firstAsk.to+blur) {
-		return blindSlowSkip
+		return slowSkip
 	}
-	return ""
+	return 0
 }
 
 // mayCount tells whether the service may by now have taken the deed for an outcome.
 func (k dossier) mayCount(d *deed) bool {
-	return min(d.spentAt, d.failedAt) <= k.now && (!d.illusion || k.blindSpot(d) != "")
+	if min(d.spentAt, d.failedAt) > k.now {
+		return false
+	}
+	return !d.illusion || k.excused(k.blindSpot(d), k.blindSpot(d) != 0)
 }
 
 func (k dossier) surelyScheduled(d *deed) bool {
 	last, stored := k.lastReply(d.attempt)
-	return d.run.event == schedule || d.run.scheduled && stored && k.keeps(last.span) && !k.stateless && !k.forgetful()
+	return d.run.event == schedule || d.run.scheduled && stored && k.keeps(last.span) && !k.stateless && (k.granted(d.attempt) || !k.forgot(d.run))
 }
 
 func (d *deed) scheduled() bool { return d.run.event == schedule || d.run.scheduled }
@@ -101,7 +118,7 @@ func (k dossier) mayBePartial(d *deed) bool {
 	}
 	for y := range k.yardsticks(d) {
 		if k.mostLegs(y) > len(d.spent) {
-			return true
+			return k.reallyPartial(d) || k.excused(legsInDoubt, true)
 		}
 	}
 	return false
@@ -127,5 +144,6 @@ func (k dossier) reallyPartial(d *deed) bool { return k.partialBy(d, func(*deed)
 
 // knownPartial tells whether the store was given what shows a deed to be partial. Forgetting it since is no excuse.
 func (k dossier) knownPartial(d *deed) bool {
-	return k.partialBy(d, func(y *deed) bool { return k.wasStored(y) && k.surelyScheduled(y) })
+	shown := k.partialBy(d, func(y *deed) bool { return k.wasStored(y) && k.surelyScheduled(y) })
+	return shown || k.reallyPartial(d) && !k.excused(hiddenYardstick, true)
 }

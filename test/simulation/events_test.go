@@ -65,6 +65,11 @@ const (
 	gateIgnored      event = "job ignores the gate"
 	jobDeclines      event = "job skipped by its own if"
 	noRunner         event = "job never had a runner"
+	setUpHangs       event = "job hangs before its work"
+	twinTick         event = "tick of a second cron"
+	typo             event = "ask with a mistyped interval"
+	otherWorkDone    event = "job did other work than the cron's"
+	longBlindFailure event = "long failure with no step"
 	peeked           event = "peek"
 	clockTidied      event = "clock tidied away"
 	clockEvicted     event = "clock dropped past a bound"
@@ -72,17 +77,20 @@ const (
 	asks          event = "asks"
 	deliveries    event = "deliveries"
 	skipsJudged   event = "skips judged"
-	judgedExactly event = "decisions judged exactly"
-	calmDecisions event = "calm decisions"
-	calmExactly   event = "calm decisions judged exactly"
+	decisions     event = "decisions judged"
+	decisionsTrue event = "decisions that needed no exemption"
+	redsReported  event = "answers that reported a red"
+	mendsHeeded   event = "runs brought forward by a mend by hand"
+	dailyTries    event = "backoffs with no failure interval"
+	healthsTrue   event = "healths that needed no exemption"
 	healthsJudged event = "healths judged"
-	alarmsOwed    event = "healths that had to be an alarm"
 	audited       event = "records audited"
 )
 
 var happenings = []event{
 	webhookReordered, historyExpired, stepsExpired, secondPage, githubForbids, writeConflict, outOfTime, stampede, rerunAll, rerunFailed,
 	forkRun, pullRequest, queuedMerge, pushed, someLegs, gateIgnored, jobDeclines, noRunner, peeked, clockTidied, clockEvicted,
+	setUpHangs, twinTick, typo, longBlindFailure, mendsHeeded, dailyTries,
 }
 
-var judgements = []event{asks, deliveries, skipsJudged, judgedExactly, calmDecisions, calmExactly, healthsJudged, alarmsOwed, audited}
+var judgements = []event{asks, deliveries, skipsJudged, decisions, decisionsTrue, redsReported, otherWorkDone, healthsJudged, healthsTrue, audited}

@@ -12,11 +12,17 @@ func (r *repo) judgeHealth() {
 	for _, l := range r.ledgers {
 		s, listed := statuses[l.clockName]
 		switch r.lapse(l); {
-		case !l.exists || l.vague:
+		case !l.exists || r.excused(nearExpiry, l.vague):
 		case !listed:
 			r.violate(ruleForgot, "%s has lost the clock %q", r.name, l.clockName)
 		default:
-			dossier{repo: r, ledger: l, since: r.now + 1}.judgeHealth(s)
+			r.tally[healthsJudged]++
+			r.tally[event("health "+s.Health)]++
+			r.logf("%s: %q is %s", r.name, l.clockName, s.UnderlyingHealth)
+			l.noteRequestMet()
+			if r.hold(func() { dossier{repo: r, ledger: l, since: r.now + 1}.judgeHealth(s) }) {
+				r.tally[healthsTrue]++
+			}
 		}
 	}
 }
@@ -28,9 +34,6 @@ type alarm struct {
 }
 
 func (k dossier) judgeHealth(s core.Status) {
-	k.tally[healthsJudged]++
-	k.tally[event("health "+s.Health)]++
-	k.logf("%s: %q is %s", k.name, k.clockName, s.UnderlyingHealth)
 	if paused := k.paused(k.now, k.now); paused != (s.Health == "paused") || !paused && s.Health != s.UnderlyingHealth {
 		k.violate(ruleFalseAlarm, "%s: %q is %s over %s, and paused is %t", k.name, k.clockName, s.Health, s.UnderlyingHealth, paused)
 	}
@@ -43,43 +46,49 @@ func (k dossier) judgeHealth(s core.Status) {
 		{"declined", k.mayBeDeclined, k.mustBeDeclined},
 		{"overdue", k.mayBeOverdue, k.mustBeOverdue},
 	} {
-		owed := a.must()
 		switch {
 		case a.health == s.UnderlyingHealth && !a.may():
 			k.violate(ruleFalseAlarm, "%s: %q is %s", k.name, k.clockName, a.health)
-		case a.health == s.UnderlyingHealth && owed:
-			k.tally[alarmsOwed]++
 		case a.health == s.UnderlyingHealth:
-		case owed:
+		case a.must() || a.may() && !k.excused(alarmInDoubt, true):
 			k.violate(ruleMissedAlarm, "%s: %q is %s, and not %s", k.name, k.clockName, s.UnderlyingHealth, a.health)
 		default:
 			continue
+		}
+		if s.Unmissed != (a.health == "retired" && k.selects()) {
+			k.violate(ruleUntold, "%s: %q is %s, and taken for a candidate that nobody misses (%t)", k.name, k.clockName, a.health, s.Unmissed)
 		}
 		return
 	}
 	if s.UnderlyingHealth != "ok" {
 		k.violate(ruleFalseAlarm, "%s: %q is %q, which is no health", k.name, k.clockName, s.UnderlyingHealth)
 	}
+	if lately, sure := k.redLately(); sure && lately != s.RedLately {
+		k.violate(ruleUntold, "%s: %q is ok, and its recovery is taken to be in doubt (%t)", k.name, k.clockName, s.RedLately)
+	}
+	if since, stalled := k.stalled(); stalled {
+		k.violate(ruleMissedAlarm, "%s: %q is ok, and the cron's work has been waiting since %s", k.name, k.clockName, show(since))
+	}
 }
 
 func (k dossier) mayBeSilent() bool {
-	return k.lastTickAsk.to != 0 && k.now-k.lastTickAsk.from+blur > k.patience()
+	return k.lastTickAsk.to != 0 && k.now-k.lastTickAsk.from+blur > k.silence()
 }
 
 func (k dossier) mustBeSilent() bool {
-	return k.lastTickAsk.to != 0 && k.now-k.lastTickAsk.to > k.patience()
+	return k.lastTickAsk.to != 0 && k.now-k.lastTickAsk.to > k.silence()
 }
 
 func (k dossier) mayBeRetired() bool {
-	return k.mayBeSilent() && k.newestAsk.to > k.lastTickAsk.to && k.now-k.newestAsk.to <= k.patience()
+	return k.mayBeSilent() && k.newestAsk.to > k.lastTickAsk.to && k.now-k.newestAsk.to <= k.silence()
 }
 
 func (k dossier) mustBeRetired() bool {
-	return k.mustBeSilent() && k.newestTick.from > k.lastTickAsk.to+k.policy.tick && k.now-k.newestTick.from+blur < k.patience()
+	return k.mustBeSilent() && k.newestTick.from > k.lastTickAsk.to+k.policy.tick && k.now-k.newestTick.from+blur < k.silence()
 }
 
 func (k dossier) mayBeMiswired() bool {
-	ignores := k.ignoredUntil != 0 && (k.obeyed < k.ignoredUntil || k.forgetful())
+	ignores := k.ignoredUntil != 0 && (k.obeyed < k.ignoredUntil || k.forgot(k.obeyedBy))
 	if ignores || k.refusals-k.refusalsBefore >= 3 {
 		return true
 	}
@@ -103,7 +112,8 @@ func (k dossier) mayBeMiswired() bool {
 func (k dossier) mayBeFruitless(p *promise) bool {
 	last := p.run.latest(k.now)
 	unread := max(k.lastUnread, k.lastStale) > p.from || !k.readable(last) || min(last.end, k.now)-p.from > grantLife-blur
-	if !p.settled && unread || !slices.Contains(p.told, k.scope) || !k.granted(p.attempt) || p.run.fork || k.forgetful() {
+	if k.excused(unrecorded, !p.settled && unread) || k.excused(unheardGrant, !slices.Contains(p.told, k.scope)) ||
+		!k.granted(p.attempt) || p.run.fork {
 		return true
 	}
 	if p.declined {
@@ -113,11 +123,8 @@ func (k dossier) mayBeFruitless(p *promise) bool {
 }
 
 func (k dossier) mustBeMiswired() bool {
-	if k.forgetful() {
-		return false
-	}
 	if a := k.lastRefused; a != nil && a.run.id == k.newestRefused && len(a.run.attempts) == 1 && a.recorded <= k.now &&
-		k.step && k.mistake == "" && !a.run.fork && k.shape != loop && !k.everGranted(a.run) && k.worked(a, longJob) {
+		k.step && k.mistake == "" && !a.run.fork && k.shape != loop && !k.everGranted(a.run) && k.worked(a, longJob) && !k.forgot(a.run) {
 		return true
 	}
 	last := k.promises[max(len(k.promises)-2, 0):]
@@ -132,10 +139,10 @@ func (k dossier) mayBeFailing() bool {
 	var cleared *deed
 	for _, d := range slices.Backward(k.deeds) {
 		switch {
-		case !k.mayCount(d) || cleared != nil && d.surelyBefore(cleared):
+		case !k.mayCount(d) || cleared != nil && k.inOrder(d, cleared):
 		case d.failedAt <= k.now:
 			return true
-		case cleared == nil && !d.failed() && k.known(d) && !k.mayBePartial(d):
+		case cleared == nil && !d.failed() && d.endedAt <= k.now && k.known(d) && !k.mayBePartial(d):
 			cleared = d
 		}
 	}
@@ -146,12 +153,12 @@ func (k dossier) mustBeFailing() bool {
 	var failure *deed
 	for _, d := range slices.Backward(k.deeds) {
 		switch {
-		case !k.mayCount(d) || failure != nil && d.surelyBefore(failure):
-		case d.failed() && k.known(d):
+		case !k.mayCount(d) || failure != nil && k.inOrder(d, failure):
+		case d.failedAt <= k.now && k.known(d):
 			if failure == nil {
 				failure = d
 			}
-		case d.spentAt <= k.now && !k.knownPartial(d):
+		case !d.failed() && d.endedAt <= k.now && !k.knownPartial(d):
 			return false
 		}
 	}

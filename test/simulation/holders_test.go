@@ -7,24 +7,21 @@ import (
 
 // checkNothingHolds judges an answer of "run" that a live store gave.
 func (v verdict) checkNothingHolds() {
-	v.require(!v.paused(v.since, v.now) || v.call.timedOut, ruleHeld, "it is paused")
+	v.require(!v.paused(v.since, v.now) || v.excused(faultMet, v.call.timedOut), ruleHeld, "it is paused")
 	holder, mayHoldUnheard := v.promiseTo(v.asker) != nil, v.call.timedOut && v.shape == oneJob && !v.step
-	if v.pooled && !v.call.stored && !holder && v.stores(v.asker.run, v.peek) && !mayHoldUnheard {
+	if v.pooled && !v.call.stored && !holder && v.stores(v.asker.run, v.peek) && !v.excused(faultMet, mayHoldUnheard) {
 		v.fail(rulePool, "the store answers and the pool was not charged")
 	}
 	if v.unthrottled() || holder {
 		return
 	}
 	v.require(!v.call.conflicted, ruleExclusive, "that answer is from before a conflict")
-	if v.forgetful() {
-		return
-	}
 	for _, p := range slices.Backward(v.promises) {
 		age := v.now - p.from + blur
 		if age > v.holdLife() {
 			break
 		}
-		live := age < grantLife || v.call.sound() && p.to < v.since
+		live := age < grantLife || p.to < v.since && v.sound()
 		if live && p.done > v.now && v.faces(p) {
 			v.fail(ruleExclusive, "%v still holds its grant of %s", p.attempt, show(p.from))
 		}
@@ -34,14 +31,14 @@ func (v verdict) checkNothingHolds() {
 	}
 	if n := len(v.promises); n >= 2 {
 		a, b := v.promises[n-2], v.promises[n-1]
-		braked := a.run != b.run && v.faces(a) && v.faces(b) && v.mistaken(a) && v.mistaken(b)
+		braked := a.run != b.run && v.faces(a) && v.faces(b) && v.mistaken(a) && v.mistaken(b) && !v.mayBeMended(v.asker.run, v.lookFinds)
 		v.require(!braked || v.now+blur >= v.dueAfter(b.start, v.interval), ruleHeld, "its last two grants can have shown no work")
 	}
 }
 
 // faces tells whether the answer must reckon with another run's grant.
 func (v verdict) faces(p *promise) bool {
-	return p.run != v.asker.run && !p.run.fork && v.keeps(p.span) && p.to < v.call.lastRead
+	return p.run != v.asker.run && !p.run.fork && v.keeps(p.span) && !v.excused(faultMet, p.to >= v.call.lastRead)
 }
 
 // mistaken tells whether a mistake in the gate leaves a grant unproven, however well its run is read.
@@ -56,7 +53,7 @@ func (r *repo) mistaken(p *promise) bool {
 func (v verdict) lately(since instant) func(func(*attempt) bool) {
 	return func(yield func(*attempt) bool) {
 		for _, run := range slices.Backward(v.runs) {
-			if run == v.asker.run || run.fork || run.branch != v.branch || v.mistake == wrongJob {
+			if run == v.asker.run || run.fork || run.otherWork || run.branch != v.branch || v.mistake == wrongJob {
 				continue
 			}
 			for _, a := range run.attempts {
@@ -70,33 +67,16 @@ func (v verdict) lately(since instant) func(func(*attempt) bool) {
 
 // evidentRival is an attempt whose job a look must have seen at work, or waiting for it.
 func (v verdict) evidentRival() *attempt {
-	if !v.call.sound() || v.shape == loop || v.shape == oneJob {
-		return nil
-	}
 	for a := range v.lately(v.now) {
-		read := v.onFirstPage(a.run) && !v.everRefused(a.run) && !v.takenAsRefused(a)
-		if read && v.now-a.start+blur < v.holdLife() && slices.ContainsFunc(a.jobs, func(j *job) bool {
+		working := v.now-a.start+blur < v.holdLife() && slices.ContainsFunc(a.jobs, func(j *job) bool {
 			return !j.idle && j.queued < v.since && j.end > v.now && slices.Contains(j.serves, v.Scope)
-		}) {
+		})
+		if working && v.sound() && !v.excused(outOfSight, !v.onFirstPage(a.run)) && !v.excused(unvouched, v.shape == loop || v.shape == oneJob) &&
+			!v.excused(onlyRefusals, v.everRefused(a.run) || v.refusedEverything(a) && v.newerThan(a)) && !v.forgot(a.run) {
 			return a
 		}
 	}
 	return nil
-}
-
-// takenAsRefused tells whether the clock may take for refused an attempt of which only the answers about other scopes were
-// stored. It keeps few such gaps in its answers, and asks that are under way make gaps too.
-func (v verdict) takenAsRefused(a *attempt) bool {
-	gap := func(run *run) bool {
-		return len(v.replies[run]) == 0 && slices.ContainsFunc(v.ledgers, func(l *ledger) bool { return len(l.replies[run]) > 0 })
-	}
-	later := 0
-	for _, run := range v.runs[max(len(v.runs)-pageSize, 0):] {
-		if run.id > a.run.id && gap(run) {
-			later++
-		}
-	}
-	return v.refusedEverything(a) && v.newerThan(a) || gap(a.run) && later >= gapsSurelyKept
 }
 
 // rivalPromised tells whether another run's grant could be live, as far as the call could see.
@@ -106,8 +86,8 @@ func (v verdict) rivalPromised() bool {
 		if p.run == v.asker.run || age >= v.holdLife() {
 			return false
 		}
-		going := !p.run.fork && !v.seenOver(p.run.latest(v.now)) || !v.call.sound()
-		return going || age < grantLife && (p.to >= v.since || p.run.gone <= v.now)
+		going := !p.run.fork && !v.seenOver(p.run.latest(v.now)) || !v.sound()
+		return going || age < grantLife && (p.to >= v.since || v.excused(outOfSight, p.run.gone <= v.now))
 	})
 }
 
@@ -116,12 +96,12 @@ func (v verdict) seenOver(a *attempt) bool {
 	hasOwnJob := v.shape != loop && v.mistake != wrongJob && v.mistake != wrongBranch && slices.ContainsFunc(a.jobs, func(j *job) bool {
 		return slices.Contains(j.serves, v.Scope)
 	})
-	return a.end < v.since || a.done < v.since && hasOwnJob
+	return a.end < v.since || a.done < v.since && !v.excused(stillGoing, !hasOwnJob)
 }
 
 func (v verdict) rivalWorking() bool {
 	since := v.since
-	if v.call.stale {
+	if v.excused(faultMet, v.call.stale) {
 		since -= time.Hour
 	}
 	for a := range v.lately(since) {
@@ -141,13 +121,13 @@ func (v verdict) mayBrake() bool {
 	for _, p := range slices.Backward(v.promises) {
 		last := p.run.latest(v.now)
 		when := max(p.to, last.start)
-		hidden := !v.call.sound() || !v.readable(last) || !v.seenOver(last) || p.run == v.asker.run
+		hidden := !v.sound() || v.excused(outOfSight, !v.readable(last)) || !v.seenOver(last) || p.run == v.asker.run
 		switch {
 		case v.LastRunAt != nil && !wall(when).After(*v.LastRunAt):
 		case hidden || v.mayShowNothing(p):
 			murky[p.run] = true
 			lately = lately || v.since < v.dueAfter(when, v.interval)
-		case len(murky) < 2 && !murky[p.run] && v.faces(p) && !v.forgetful():
+		case len(murky) < 2 && !murky[p.run] && v.faces(p):
 			return false
 		}
 	}
@@ -157,12 +137,12 @@ func (v verdict) mayBrake() bool {
 // mayShowNothing tells whether a granted run, read whole, may leave it open whether the work was spent.
 func (k dossier) mayShowNothing(p *promise) bool {
 	failedBlind := (!k.step || k.shape == loop) && slices.ContainsFunc(p.run.attempts, func(a *attempt) bool {
-		return slices.ContainsFunc(a.jobs, func(j *job) bool { return j.failed() && (!j.noRunner || k.shape == loop) })
+		return slices.ContainsFunc(a.jobs, func(j *job) bool { return j.failed() && (!j.noRunner && !k.looksSpent(j) || k.shape == loop) })
 	})
 	unheeded := slices.ContainsFunc(p.run.attempts, func(a *attempt) bool {
 		return a.number >= p.number && (!slices.Contains(a.told, k.scope) || !k.granted(a))
 	})
-	return k.mistake != "" || failedBlind || unheeded || k.skipsUnknownCall(p.run)
+	return k.mistake != "" || failedBlind || k.excused(unheardGrant, unheeded) || k.skipsUnknownCall(p.run)
 }
 
 // skipsUnknownCall tells whether a run skipped the call of a workflow that the clock need not know for the work's.

@@ -22,15 +22,19 @@ type books struct {
 	// lastStale and lastUnread are when GitHub last showed an old state, and last failed. refusals counts its stored 403s.
 	lastStale, lastUnread instant
 	refusals              int
+	// lineMoved is when a select last granted the cron's work to anybody.
+	lineMoved span
 }
 
 // ledger is what the oracle knows of one clock.
 type ledger struct {
 	clockName
-	// deeds are in the order of their attempts' starts, and promises in the order in which they were made.
-	deeds    []*deed
-	promises []*promise
-	replies  map[*run][]reply
+	owner *repo
+	// deeds and errands are in the order of their attempts' starts.
+	deeds, errands []*deed
+	// allPromises are in the order in which they were made, and promises has those for the cron's work.
+	allPromises, promises []*promise
+	replies               map[*run][]reply
 	// ignoredUntil is when work that had been refused last ended, or was delivered.
 	ignoredUntil instant
 	// vague is true once the clock has been asked about so near its expiry that it may or may not have gone.
@@ -48,6 +52,8 @@ type retained struct {
 	// The gate had seen the change by seenBy at the latest.
 	change string
 	seenBy instant
+	// deferred is true if it has waited in a line since its last grant.
+	deferred bool
 	// idled and backedOff are the last asks that were told so, and held spans the last row of those told paused.
 	idled, backedOff, held span
 	// lastRefused is the attempt refused last, and newestRefused the highest id of any. obeyed is the start of the newest
@@ -55,10 +61,12 @@ type retained struct {
 	lastRefused   *attempt
 	newestRefused int64
 	obeyed        instant
+	obeyedBy      *run
 	// refusedLooks counts the looks in a row that GitHub refused. It had made refusalsBefore refusals by the last good one.
 	refusedLooks, refusalsBefore int
-	// requested is when the operator last asked for a run, and requestDone the last such time whose work is known to be done.
-	requested, requestDone instant
+	// requested is when the operator last asked for a run, and requestDone the last such time whose work was known
+	// to be done, at requestDoneAt.
+	requested, requestDone, requestDoneAt instant
 	// reach is the longest interval that has been in force since its last ask.
 	reach time.Duration
 }
@@ -86,7 +94,7 @@ func (r *repo) ledgerOf(name clockName) *ledger {
 			return l
 		}
 	}
-	l := &ledger{clockName: name, replies: map[*run][]reply{}}
+	l := &ledger{clockName: name, owner: r, replies: map[*run][]reply{}}
 	r.ledgers = append(r.ledgers, l)
 	return l
 }
@@ -134,7 +142,7 @@ func (r *repo) refusedEverything(a *attempt) (refused bool) {
 }
 
 func (l *ledger) promiseTo(a *attempt) *promise {
-	for _, p := range slices.Backward(l.promises) {
+	for _, p := range slices.Backward(l.allPromises) {
 		if p.attempt == a {
 			return p
 		}
@@ -145,13 +153,20 @@ func (l *ledger) promiseTo(a *attempt) *promise {
 	return nil
 }
 
-func (l *ledger) recentPromises() []*promise { return l.promises[max(len(l.promises)-grantsKept, 0):] }
+// newest has the last n of a list.
+func newest[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }
 
 // granted tells whether an attempt acts on a grant that the clock still has.
 func (l *ledger) granted(a *attempt) bool {
-	r, stored := l.lastReply(a)
-	return stored && r.granted && l.keeps(r.span) &&
-		slices.ContainsFunc(l.recentPromises(), func(p *promise) bool { return p.attempt == a.asking })
+	last, stored := l.lastReply(a)
+	if !stored || !last.granted || !l.keeps(last.span) {
+		return false
+	}
+	among := func(n int) bool {
+		own := func(p *promise) bool { return p.attempt == a.asking }
+		return slices.ContainsFunc(newest(l.allPromises, n), own) || slices.ContainsFunc(newest(l.promises, n), own)
+	}
+	return !l.owner.excused(oldGrant, !among(grantsKept)) && !l.owner.excused(smallRecord, l.owner.bounds.RecordBytes != 0 && !among(2))
 }
 
 // readable tells whether GitHub still shows all of an attempt.
@@ -171,19 +186,33 @@ func (r *repo) noteRecorded(a *attempt, began instant) {
 			continue
 		}
 		a.recorded = min(a.recorded, r.now)
-		d := l.deedOf(a)
-		// With no step, a run that holds no grant waits for a look to tell the asking job from the work.
-		// With few notes, it may be taken for a forgotten one.
-		if d != nil && read && r.counts(l, d) && (r.step && !r.forgetful() || l.granted(a)) && !l.keeps(span{d.stored, d.stored}) {
-			d.stored = r.now
+		if d := l.deedOf(a); d != nil && !d.illusion && !l.keeps(span{d.stored, d.stored}) {
+			dossier{repo: r, ledger: l, since: r.now}.noteStored(d, read)
 		}
-		if p := l.promiseTo(a.asking); p != nil && l.granted(a) {
-			p.settled = true
-		}
+		r.surely(func() {
+			if p := l.promiseTo(a.asking); p != nil && l.granted(a) {
+				p.settled = true
+			}
+		})
+		l.noteRequestMet()
 		telling := a.number == 1 && !a.run.fork
-		if last, stored := l.lastReply(a); telling && stored && l.keeps(last.span) && !l.everGranted(a.run) && !l.worked(a, 0) {
-			l.obeyed = max(l.obeyed, a.start)
+		if last, stored := l.lastReply(a); telling && stored && l.keeps(last.span) && !l.everGranted(a.run) && !l.worked(a, 0) && a.start > l.obeyed {
+			l.obeyed, l.obeyedBy = a.start, a.run
 		}
+	}
+}
+
+// noteStored enters a deed whose webhook was taken, or else what excuses the store from holding it.
+func (k dossier) noteStored(d *deed, read bool) {
+	stored := false
+	_, pleaded := k.trial(everyExemption, func() {
+		// With no step, a run that holds no grant waits for a look to tell the asking job from the work.
+		stored = !k.excused(onlyRefusals, !read) && k.vouchedFor(d) && !k.excused(unvouched, !k.step && !k.granted(d.attempt))
+	})
+	if stored {
+		d.stored, d.unstored = k.now, unrecorded
+	} else {
+		d.unstored = pleaded.each()[0]
 	}
 }
 

@@ -32,18 +32,36 @@ var mutants = []mutant{
 	{"a re-run whose answer was lost acts on the old grant", "core/weigh.go", "(selfAsking || w.mayHaveAsked)", "false", ""},
 	{"a re-run of failed jobs loses its grant", "core/weigh.go", "!x.carriesAsker(grant, w.attempt)", "true", ""},
 
+	// Whose work it is.
+	{"every event is gated", "internal/request/events.go", "if «ask.EventsDefaulted && ask.Policy.NamesJob» {", "false", ""},
+	{"a dispatch that is named is not gated", "internal/request/events.go", "bypass == nil && «!slices.Contains(gated, dispatch)»", "true", ""},
+	{"counted events are not counted", "internal/request/events.go", "ask.Bypassing.Without(counted...)", "ask.Bypassing", ""},
+	{"other work moves the clock", "core/track.go", "if «!t.counts(o)» {", "false", ""},
+	{"a grant for other work counts", "core/grant.go", "if «every(c.Grants, grant.counts)» {", "true", ""},
+
+	// Results and failures.
+	{"a red is not reported", "core/answer.go", "case «result.failed()»:", "false", ""},
+	{"a half-seen run is green", "core/outcome.go", "return o.anchors() && !o.failed() && «!o.Open»", "true", "3 legs"},
+	{"a skip does not look for the end of its run", "core/worth.go", "\"\", «q.endUnseen(e.clock, at)»:", "false", "3 legs,failures 0.5,webhook lost"},
+	{"a long failure with no step is paid for again", "core/evidence.go", "w.lasted >= longestSetUp", "false", "named step false"},
+	{"a long wait for no runner is spent", "core/evidence.go", "w.failed() && «w.hadRunner» &&", "true", "named step false,failures 0.5"},
+	{"a job that dies in set-up is tried on every tick", "internal/request/ask.go", "case «wait == none && namesJob»:", "false", "dies in set-up"},
+	{"a mend by hand brings nothing forward", "core/cadence.go", "at.mend(); «at.mended.Spent»", "false", "failures 0.5"},
+	{"a push mends", "core/track.go", "if «event != byHand» ||", "false", "failures 0.5"},
+	{"a run by hand before the red mends", "core/track.go", "began > red.At", "true", "failures 0.5"},
+
 	// Partial runs.
-	{"no run is partial", "core/outcome.go", "o.Legs < t.yardstick(o).Legs", "false", ""},
-	{"a scheduled run can be partial", "core/outcome.go", "return «!o.Scheduled» && !o.legsUnknown()", "true", ""},
+	{"no run is partial", "core/track.go", "o.Legs < t.yardstick(o).Legs", "false", ""},
+	{"a scheduled run can be partial", "core/track.go", "return «!o.Scheduled» && !o.legsUnknown()", "true", ""},
 	{"no look seeks a yardstick", "core/worth.go", "case «in.seeking» && q.workflow.scheduled(", "false", "3 legs,pushes 0.25,webhook lost:1"},
 	{"a partial run clears a failure", "core/outcome.go", "return «!o.partial || o.failed()»", "true", ""},
 
 	// The decision.
 	{"no slack", "core/policy.go", "start.Add(«interval - slack»)", "interval", ""},
-	{"slack ends at 12 hours", "core/policy.go", "max(12*time.Hour, interval/4)", "12*time.Hour", ""},
-	{"every event is gated", "core/ask.go", "ungated := «a.GatedEvents != nil»", "false", ""},
+	{"slack ends at 12 hours", "core/policy.go", "max(halfDay, interval/4)", "halfDay", ""},
+	{"twin crons have little slack", "core/policy.go", "if «gap <= interval» {", "false", "tick:0 0 * * *,interval:1440m,tick late"},
+	{"a mistyped interval is a week", "core/inquiry.go", "if «recalled != nil» {", "false", "is mistyped"},
 	{"a pull request's bypass is stored", "core/ask.go", "case «a.Bypasses()» && (a.fromPullRequest()", "false", ""},
-	{"a refused push is not warned", "core/warnings.go", "if «ask.EventsDefaulted» &&", "false", ""},
 	{"a peek is stored", "core/ask.go", "case «a.Peek»:", "false", "TestExtraPeeks"},
 	{"failures never back off", "core/cadence.go", "if «p.Backoff != nil» {", "false", ""},
 	{"one failure too few backs off", "core/cadence.go", "max(p.Backoff.Limit, 1)", "max(p.Backoff.Limit-1, 1)", ""},
@@ -98,7 +116,7 @@ var mutants = []mutant{
 	// Bounds.
 	{"a dropped note is no refusal", "core/note.go", "if «g.Forgotten.holds(run)» {", "false", "Notes:4,ignores the gate"},
 	{"clocks expire early", "core/expiry.go", "latest(«c.LastAsked».time().Add(max(", "c.FirstAsked", ""},
-	{"outcomes pile up", "core/trim.go", "old := «len(c.Outcomes) - d.history»;", "0", ""},
+	{"outcomes pile up", "core/trim.go", "if «len(c.Outcomes) > d.history» {", "false", ""},
 	{"candidates that are gone stay", "core/bounds.go", "len(fields) > bounds.TidyBytes", "false", "TidyBytes:200"},
 	{"a live candidate is tidied away", "core/bounds.go", "!slices.ContainsFunc(w.Ticks, askedBy)", "true", "TidyBytes:200,select"},
 	{
@@ -116,10 +134,12 @@ var mutants = []mutant{
 	{"a job that obeys again stays miswired", "core/observe.go", "c.IgnoredBy >= c.LastRefused", "true", "ignores the gate,named step true"},
 	{"a listing that is always refused reads ok", "core/health.go", "c.DeniedLooks >= deniedTooOften", "false", "GitHub refuses"},
 	{"fruitless grants read ok", "core/health.go", "len(last) == 2 && «every(last, fruitless)»", "false", "job:adit"},
-	{"a job that is switched off reads ok", "core/health.go", "!k.late(since, k.interval)", "true", "its own if"},
+	{"a job that is switched off reads ok", "core/health.go", "!last[0].Skipped || «!k.late(since, k.interval)»", "true", "its own if"},
 	{"a declined grant counts as a wait", "core/health.go", "if «g.Skipped» {", "false", "its own if"},
 	{"paused time counts as a wait", "core/health.go", "k.now.Sub(since) - «c.pausedSince(since)»", "0", ""},
 	{"nothing is overdue", "core/health.go", "!k.late(since, 0)", "true", "pool:,select,limit:1,failures 0.02"},
+	{"a dead weekly cron is told late", "core/policy.go", "min(gap+Day, 2*Day)", "gap + Day", ""},
+	{"a new line is overdue at once", "core/health.go", "|| «k.awaitsFirstTurn()» &&", "false", "select,limit:1"},
 	{"a candidate that is gone is silent", "core/health.go", "if «k.stillAsksAboutOthers()» {", "false", ""},
 	{
 		"a pause hides the health beneath it", "core/status.go",
@@ -137,6 +157,10 @@ var mutants = []mutant{
 	{"nobody is reminded", "internal/gate/notice/rules.go", "now.Sub(mark.At) >= RemindAfter", "false", "with notices"},
 	{"every sweep tells", "internal/gate/notice/rules.go", "(«c.Health != mark.Health» ||", "true", "with notices"},
 	{"no recovery is told", "internal/gate/notice/rules.go", "!wanted && «ended(mark.Health, c)»", "false", "with notices"},
+	{"one success ends a failure", "internal/gate/notice/rules.go", "&& «!mayRelapse»", "true", "with notices"},
+	{"a recovery is trusted at once", "core/health.go", "k.now.Sub(results[0].At.time()) < settledAfter", "false", ""},
+	{"a retirement is told again", "internal/gate/notice/rules.go", "core.HealthRetired && «mark.Health == c.Health»:", "false", "with notices"},
+	{"candidates that come and go are told", "internal/gate/notice/rules.go", "&& «!c.Unmissed»", "true", "with notices,select"},
 	{"two sweeps both send", "internal/gate/notice_courier.go", "left > 0 && left < 2*longestWait", "false", "with notices"},
 	{"a batch in doubt gets a new id", "internal/gate/notice_courier.go", "if «c.to.Style == notice.Batches» {", "false", "with notices"},
 	{"a long rate limit is forgotten", "internal/gate/notice_courier.go", "if «refusal.Wait > 0» {", "false", "with notices"},

@@ -77,6 +77,28 @@ func TestMutants(t *testing.T) {
 	}
 }
 
+func TestEveryMutantStillApplies(t *testing.T) { mutatedSources(t) }
+
+// mutatedSources has, by path, each file with all its mutants in place, and the switch for its package.
+func mutatedSources(t *testing.T) map[string]string {
+	sources := map[string]string{}
+	for _, m := range mutants {
+		file, err := filepath.Abs(filepath.Join("..", "..", m.file))
+		if err == nil && sources[file] == "" {
+			var source []byte
+			source, err = os.ReadFile(file)
+			sources[file] = string(source)
+		}
+		if err != nil {
+			t.Errorf("%q no longer applies: %v", m.name, err)
+			continue
+		}
+		sources[file] = m.applyTo(t, sources[file])
+		sources[filepath.Join(filepath.Dir(file), "mutant.go")] = fmt.Sprintf(mutantSwitch, filepath.Base(filepath.Dir(file)))
+	}
+	return sources
+}
+
 // buildMutants compiles this package's tests against an overlay, so the product has no hooks and its files stay as they are.
 func buildMutants(t *testing.T) (program string) {
 	must := func(err error) {
@@ -85,20 +107,8 @@ func buildMutants(t *testing.T) (program string) {
 			t.Fatal(err)
 		}
 	}
-	sources := map[string]string{}
-	for _, m := range mutants {
-		file, err := filepath.Abs(filepath.Join("..", "..", m.file))
-		must(err)
-		if sources[file] == "" {
-			source, err := os.ReadFile(file)
-			must(err)
-			sources[file] = string(source)
-		}
-		sources[file] = m.applyTo(t, sources[file])
-		sources[filepath.Join(filepath.Dir(file), "mutant.go")] = fmt.Sprintf(mutantSwitch, filepath.Base(filepath.Dir(file)))
-	}
 	dir, copies := t.TempDir(), map[string]string{}
-	for file, source := range sources {
+	for file, source := range mutatedSources(t) {
 		copies[file] = filepath.Join(dir, fmt.Sprint(len(copies), ".go"))
 		must(os.WriteFile(copies[file], []byte(source), 0o600))
 	}

@@ -26,10 +26,10 @@ const (
 	toldEnd      event = "recoveries told"
 	repeatedByID event = "messages repeated with their id"
 	settledUp    event = "destinations held to be up to date"
-	blindInDoubt event = "blind spot: a message with no id arrived unrecorded, and the clock changed back before the next sweep"
+	toldRetired  event = "retirements told"
 )
 
-var noticeEvents = []event{sendRefused, sendLimited, sendHangs, replyLost, sweepCrash, sweepsAtOnce, toldFault, toldAgain, toldEnd, repeatedByID, settledUp}
+var noticeEvents = []event{sendRefused, sendLimited, sendHangs, replyLost, sweepCrash, sweepsAtOnce, toldFault, toldAgain, toldEnd, toldRetired, repeatedByID, settledUp}
 
 // unhealthy has the worst first.
 var unhealthy = []core.Health{"silent", "miswired", "overdue", "declined", "failing"}
@@ -41,9 +41,10 @@ type clockKey struct {
 
 // condition is what notices go by. It is taken from the status, which the oracle of healths judges. The zero one is no clock.
 type condition struct {
-	health          core.Health
-	repository      string
-	paused, started bool
+	health     core.Health
+	repository string
+	// redLately is true until a recovery can be trusted, and unmissed of a select's candidate that has retired.
+	paused, redLately, unmissed bool
 }
 
 type sighting struct {
@@ -55,7 +56,7 @@ func (p *post) sight() {
 	clocks := map[clockKey]condition{}
 	for _, r := range p.repos {
 		for name, s := range r.statuses() {
-			clocks[clockKey{r.target.Repository.ID, name}] = condition{s.UnderlyingHealth, s.Repository, s.Health == "paused", s.Started}
+			clocks[clockKey{r.target.Repository.ID, name}] = condition{s.UnderlyingHealth, s.Repository, s.Health == "paused", s.RedLately, s.Unmissed}
 		}
 	}
 	p.sightings = append(p.sightings, sighting{p.now, clocks})
@@ -120,24 +121,26 @@ func (to *destination) beliefs(key clockKey) (all []*telling) {
 
 // owed is the contract: what a destination that last heard t at an instant should hear of a clock now.
 func (to *destination) owed(t *telling, age time.Duration, c condition) notice.Kind {
-	chosen := slices.Contains(to.healths, c.health) ||
-		to.healths == nil && (slices.Contains(unhealthy[:3], c.health) || c.health == "failing" && c.started)
+	chosen := slices.Contains(to.healths, c.health) || to.healths == nil && slices.Contains(unhealthy, c.health)
+	mayRelapse := t.health == "failing" && c.health == "ok" && c.redLately
 	worse := slices.Contains(unhealthy[:slices.Index(unhealthy, t.health)+1], c.health)
 	lateUnderPause := c.paused && (t.health == "overdue" || t.health == "declined")
 	switch {
-	case c.health == "":
+	case c.health == "", c.health == "retired" && t.health == "retired":
+	case c.health == "retired" && !c.unmissed && to.healths == nil && c.repository != to.leavesOut:
+		return "retired"
 	case chosen && c.repository != to.leavesOut:
 		if c.health != t.health || age >= week {
 			return "unhealthy"
 		}
-	case t.health != "" && !worse && !lateUnderPause:
+	case t.health != "" && !worse && !lateUnderPause && !mayRelapse:
 		return "recovered"
 	}
 	return ""
 }
 
 func (l line) checkRested() {
-	if p, to := l.post, l.to; p.now < to.limitEnds && !to.limited.hurt {
+	if p, to := l.post, l.to; p.now < to.limitEnds && !p.excused(sweepHurt, to.limited.hurt) {
 		p.violate(ruleWaste, "destination %s is sent to, though its rate limit lasts until %s", to.name, show(to.limitEnds))
 	}
 }
@@ -162,14 +165,14 @@ func (l line) receive(m notice.Message, answered bool) {
 	case known == nil:
 		known = &letter{news: news}
 		for _, n := range m.Notices {
-			if n.Kind == "unhealthy" || n.Kind == "recovered" {
+			if n.Kind == "unhealthy" || n.Kind == "recovered" || n.Kind == "retired" {
 				known.tellings = append(known.tellings, l.hear(n, instant(m.At.UnixNano()), answered))
 			}
 		}
 		to.received[m.ID] = known
 	case known.news != news:
 		p.violate(ruleUntold, "destination %s drops %s, whose id it knows from %s", to.name, news, known.news)
-	case known.answered && !known.carrier.hurt:
+	case known.answered && !p.excused(sweepHurt, known.carrier.hurt):
 		p.violate(ruleToldTwice, "destination %s gets %s again, with nothing wrong", to.name, news)
 	default:
 		p.tally[repeatedByID]++
@@ -194,7 +197,7 @@ func (l line) hear(n notice.Notice, written instant, answered bool) *telling {
 	switch {
 	case len(truths) == 0:
 		p.violate(ruleFalseNotice, "destination %s hears that %v is %s, which it was not", to.name, key, n.Health)
-	case slices.ContainsFunc(to.beliefs(key), isNews):
+	case isNews(last), p.excused(replyUnheard, slices.ContainsFunc(to.beliefs(key), isNews)):
 	case n.Health == last.health || n.Kind == "recovered" && last.health == "":
 		p.violate(ruleToldTwice, "destination %s hears %s of %v, as it did at %s", to.name, n.Kind, key, show(last.first))
 	default:
@@ -205,6 +208,8 @@ func (l line) hear(n notice.Notice, written instant, answered bool) *telling {
 	case n.Kind == "recovered":
 		t.health = ""
 		p.tally[toldEnd]++
+	case n.Kind == "retired":
+		p.tally[toldRetired]++
 	case n.Health != last.health:
 		p.tally[toldFault]++
 	case p.now-last.first >= week:
@@ -225,15 +230,15 @@ func (s *sweep) judge(census gate.Census, err error) {
 		s.noteGone(to)
 		_, troubled := s.failed[to]
 		switch alarmed := len(d.Faults) > 0; {
-		case s.crashed:
+		case p.excused(sweepHurt, s.crashed):
 		case s.failed[to] && !alarmed:
 			p.violate(ruleLoud, "destination %s failed, and the sweep raised no alarm", to.name)
-		case s.hurt || alarmed && (troubled || s.began < to.limitEnds+time.Minute):
+		case p.excused(sweepHurt, s.hurt || alarmed && (troubled || s.began < to.limitEnds+time.Minute)):
 		case alarmed:
 			p.violate(ruleLoud, "the sweep raised an alarm for destination %s with nothing wrong: %v", to.name, d.Faults)
 		case d.Busy && p.running == 0 && p.lastEnded < s.began-longestSweep:
 			p.violate(ruleUntold, "destination %s is taken to be busy, and no other sweep ran", to.name)
-		case !d.Busy && p.running == 0:
+		case !p.excused(sweepsOverlap, d.Busy || p.running > 0):
 			s.checkUpToDate(to)
 		}
 	}
@@ -256,8 +261,8 @@ func (s *sweep) checkUpToDate(to *destination) {
 	})
 	for _, key := range slices.Compact(keys) {
 		seen := p.seen(key, s.began-longestSweep, never)
-		if len(seen) > 1 {
-			continue // It changed as it was being read.
+		if p.excused(changedInSweep, len(seen) > 1) {
+			continue
 		}
 		if seen[0].health == "" {
 			delete(to.heard, key)
@@ -271,7 +276,7 @@ func (s *sweep) checkUpToDate(to *destination) {
 			p.violate(ruleUntold, "%v is %+v, and destination %s last heard %q, at %s", key, seen[0], to.name, last.health, show(last.last))
 			return
 		case content[0] != last && !last.gone:
-			p.tally[blindInDoubt]++
+			p.excused(replyUnheard, true)
 		}
 		// The beliefs under which this sweep would have spoken are ruled out.
 		to.heard[key] = content[0]

@@ -61,7 +61,7 @@ func (h *hearing) judge(answer core.Selection) {
 		return
 	}
 	defer h.asRead()()
-	h.checkWhole(answer)
+	h.hold(func() { h.checkWhole(answer) })
 	chosen := len(answer.Selected)
 	for _, d := range answer.Decisions {
 		if d.Code == "contended" {
@@ -70,11 +70,14 @@ func (h *hearing) judge(answer core.Selection) {
 	}
 	for _, d := range answer.Decisions {
 		v := verdict{dossier{h.repo, h.ledgerFor(d.Scope), c.began, c.lastRead == 0}, d, c, h.asker, h.peek, chosen}
-		h.tally[event("answer "+d.Code)]++
 		if d.ShouldRun != slices.Contains(answer.Selected, d.Scope) {
 			v.fail(ruleReason, "the selection is %q", answer.Selected)
 		}
-		v.checkCode()
+		v.noteRequestMet()
+		v.count()
+		if code, result := h.hold(v.checkCode), h.hold(v.checkResult); code && result {
+			h.tally[decisionsTrue]++
+		}
 		if c.stored {
 			h.noteReply(v.ledger, d.Code)
 			v.noteAnswer()
@@ -82,14 +85,14 @@ func (h *hearing) judge(answer core.Selection) {
 	}
 	if c.stored {
 		h.noteAsk()
-		h.checkPool()
+		h.hold(h.checkPool)
 		h.watchRecord(&answer)
 	}
 }
 
 // checkWhole judges what an answer says of all its scopes together.
 func (h *hearing) checkWhole(answer core.Selection) {
-	c, run, stores := h.call, h.asker.run, h.stores(h.asker.run, h.peek)
+	c, stores := h.call, h.stores(h.asker.run, h.peek)
 	switch {
 	case !c.stored && !answer.Degraded && (stores || c.storeFailed && !c.bookUnread):
 		h.violate(ruleLoud, "%v was not told that the store failed", h.asker)
@@ -99,8 +102,8 @@ func (h *hearing) checkWhole(answer core.Selection) {
 		h.violate(ruleReason, "%v got %d decisions and the selection %q", h.asker, len(answer.Decisions), answer.Selected)
 	case c.stored && !stores:
 		h.violate(ruleBounded, "the ask of %v should have stored nothing", h.asker)
-	case h.triggers == allGated && run.event != schedule && !answer.ShouldRun && !h.peek && !warns(answer.Warnings, "gated_events"):
-		h.violate(ruleLoud, "%v was refused on %s, and not told of gated_events", h.asker, run.event)
+	case h.asker.mistyped && !warns(answer.Warnings, mistypedInterval):
+		h.violate(ruleLoud, "%v was not told that its interval is mistyped", h.asker)
 	}
 }
 
@@ -118,6 +121,30 @@ func (v verdict) require(holds bool, rule, otherwise string) {
 	}
 }
 
+// sound is false if a fault that the call met excuses it.
+func (v verdict) sound() bool { return !v.excused(faultMet, !v.call.sound()) }
+
+func (v verdict) count() {
+	v.tally[decisions]++
+	v.tally[event("answer "+v.Code)]++
+	if v.result() == failure {
+		v.tally[redsReported]++
+	}
+	switch {
+	case v.skips():
+		v.tally[skipsJudged]++
+		if _, stands := v.overrideAt(v.call.lastRead); stands {
+			v.tally[overriddenSkips]++
+		}
+	case v.Code == "backing_off" && v.backOff == 0:
+		v.tally[dailyTries]++
+	case v.Code == "due" && v.LastRunAt != nil && v.now < v.dueAfter(v.cited(), v.shortestInterval()):
+		v.tally[mendsHeeded]++
+	}
+}
+
+func (v verdict) skips() bool { return v.Code == "not_due" || v.Code == "idle" }
+
 func (v verdict) checkCode() {
 	v.require(v.ShouldRun == slices.Contains(runningCodes, v.Code), ruleSkip, "should_run does not fit that")
 	if v.bypasses(v.asker.run, v.peek) {
@@ -128,6 +155,9 @@ func (v verdict) checkCode() {
 	v.checkForward()
 	v.checkControls()
 	v.checkCadence()
+	if v.skips() || v.Code == "backing_off" || v.Code == "unproven" {
+		v.require(!v.mustBeMended(v.asker.run), ruleSkip, "a run by hand has succeeded since it failed")
+	}
 	switch v.Code {
 	case "not_due", "idle":
 	case "backing_off":
@@ -149,7 +179,7 @@ func (v verdict) checkCode() {
 		v.require(v.unthrottled() == (v.Code == "throttle_disabled"), ruleReason, "that does not fit its interval")
 		v.require(v.Code != "due" && v.Code != "first_run" || !v.sawStaleListing(), ruleLoud, "the listing was far behind")
 		v.require(!strings.HasPrefix(string(v.Code), "history_") || !v.call.sound(), ruleReason, "GitHub showed everything")
-		if !v.call.storeFailed {
+		if !v.excused(faultMet, v.call.storeFailed) {
 			v.checkNothingHolds()
 		}
 	default:
@@ -165,12 +195,12 @@ func (v verdict) sawStaleListing() bool {
 
 // checkReads holds a look to leaving alone the ticks that were refused all that it asks about.
 func (v verdict) checkReads() {
-	if v.selects() || v.stateless || v.forgetful() || v.call.storeFailed {
+	if v.selects() || v.excused(faultMet, v.stateless || v.call.storeFailed) {
 		return
 	}
 	for _, run := range v.call.jobsRead {
 		last, stored := v.lastReply(run.attempts[0])
-		if stored && run != v.asker.run && len(run.attempts) == 1 && v.keeps(last.span) && last.to < v.since && !v.everGranted(run) {
+		if stored && run != v.asker.run && len(run.attempts) == 1 && v.keeps(last.span) && last.to < v.since && !v.everGranted(run) && !v.forgot(run) {
 			v.fail(ruleWaste, "it read the jobs of run %d, which was refused", run.id)
 		}
 	}
@@ -185,13 +215,13 @@ func (v verdict) cited() instant {
 
 // checkForward lets a clock move back only from a run that may have turned out to be partial.
 func (v verdict) checkForward() {
-	if v.stateless || v.cited() >= v.anchor || v.anchorRun == v.asker.run.id || v.anchorSaid >= v.call.lastRead {
+	if v.cited() >= v.anchor || v.anchorRun == v.asker.run.id || v.excused(faultMet, v.stateless) || v.anchorSaid >= v.call.lastRead {
 		return
 	}
 	for _, d := range v.deeds {
 		// One that was seen half done turns partial when a yardstick is found, or an override lets an older one count.
 		halfSeen := !d.scheduled() && (v.anchorSaid < d.done || len(v.overrides.spells) > 0)
-		if d.run.id == v.anchorRun && (v.mayBePartial(d) || d.illusion || halfSeen) {
+		if d.run.id == v.anchorRun && (v.mayBePartial(d) || d.illusion || v.excused(legsInDoubt, halfSeen)) {
 			return
 		}
 	}

@@ -4,6 +4,13 @@ import "slices"
 
 // earliestDue is the soonest that the service may think the clock fell due, idle time aside.
 func (k dossier) earliestDue() instant {
+	if mend := k.earliestMend(nil, k.known); mend != nil {
+		return min(k.earliestUnmendedDue(), mend.start-blur)
+	}
+	return k.earliestUnmendedDue()
+}
+
+func (k dossier) earliestUnmendedDue() instant {
 	due := k.firstAsk.from
 	for _, d := range slices.Backward(k.deeds) {
 		if d.spentAt > k.now || !k.mayCount(d) {
@@ -47,30 +54,55 @@ func (k dossier) latestDue() instant {
 }
 
 func (k dossier) seenDeclined(p *promise) bool {
-	return p.declined && p.settled && len(p.run.attempts) == 1 && !p.run.fork && k.keeps(p.span) && !k.forgetful() &&
+	return p.declined && p.settled && len(p.run.attempts) == 1 && !p.run.fork && k.keeps(p.span) && k.granted(p.attempt) &&
 		k.mistake == "" && !k.skipsUnknownCall(p.run)
 }
 
 func (k dossier) mayBeOverdue() bool {
 	since := k.earliestWait()
-	for _, p := range k.recentPromises() {
+	for _, p := range newest(k.promises, grantsKept) {
 		if k.seenDeclined(p) {
 			since = max(since, p.start-blur)
 		}
 	}
 	paused := max(k.held.to-max(k.held.from, since), 0)
+	if k.deferred && k.neverRan() && k.now-k.lineMoved.from+blur < k.patience() {
+		since += k.interval
+	}
 	return k.lastTickAsk.to != 0 && k.now-since-paused > k.patience()
 }
 
 func (k dossier) mustBeOverdue() bool {
-	if k.now-k.anchor < k.patience() || k.forgetful() {
+	if k.now-k.anchor < k.patience() {
 		return false
 	}
 	since := k.latestDue()
 	for _, p := range k.promises {
 		since = max(since, p.to+blur)
 	}
+	if k.selects() && k.anchor == 0 && k.now-k.lineMoved.to <= k.patience()+blur {
+		return k.lastTickAsk.from > since && k.now-since > k.patience()+k.interval
+	}
 	return k.lastTickAsk.from > since && k.now-since > k.patience()
+}
+
+func (k dossier) neverRan() bool { return len(k.promises) == 0 && len(k.deeds) == 0 }
+
+// stalled tells whether the cron's work has gone undone for longer than any alarm may wait, whatever was granted meanwhile.
+func (k dossier) stalled() (since instant, stalled bool) {
+	since = max(k.firstAsk.to, k.idled.to, k.backedOff.to)
+	for _, d := range slices.Backward(k.deeds) {
+		if d.start+k.longestEver()+4*day < since {
+			break
+		}
+		if d.spentAt <= k.now && k.mayCount(d) && !k.knownPartial(d) {
+			since = max(since, d.lastStart+k.longestInterval())
+		}
+	}
+	for _, p := range k.pauses {
+		since = max(since, min(p.until, k.now))
+	}
+	return since, k.lastTickAsk.to != 0 && k.now-since > max(k.patience()+k.longestInterval(), k.silence())+blur
 }
 
 func (k dossier) mayBeDeclined() bool {

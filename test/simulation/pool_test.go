@@ -11,13 +11,12 @@ func (w *world) windowCharges(began instant) []*promise {
 	return w.charges[i:]
 }
 
-// mayBeCharged counts the window's charges, less those of the asking run's own earlier attempts that must come back.
+// mayBeCharged counts the window's charges, less those whose job declined the run. One of the asking run's own must have come back.
 func (v verdict) mayBeCharged() (charges int) {
 	for _, p := range v.windowCharges(v.since) {
 		own := p.ledger == v.ledger && p.run == v.asker.run && p.number == v.asker.number-1 && v.keeps(p.span)
-		looks := v.call.sound() && !v.unthrottled()
-		comesBack := own && looks && p.declined && v.manner != skipsCall && v.mistake == "" && !v.forgetful() && v.readable(p.attempt)
-		if !comesBack {
+		shown := own && v.call.sound() && !v.unthrottled() && v.manner != skipsCall && v.mistake == "" && v.readable(p.attempt)
+		if !p.declined || v.excused(chargeInDoubt, !shown) {
 			charges++
 		}
 	}

@@ -27,13 +27,11 @@ const (
 	clockForgotten event = "clock forgotten"
 	holdLapsed     event = "reservation left to the sweep"
 	monthsJudged   event = "months of spend judged"
-	monthsExact    event = "months of spend judged exactly"
 	budgetsJudged  event = "budgets judged"
-	budgetsExact   event = "budgets judged exactly"
 )
 
 var moneyEvents = []event{
-	reportRepeated, reportReplaced, reportLate, reportRefused, clockForgotten, holdLapsed, monthsJudged, monthsExact, budgetsJudged, budgetsExact,
+	reportRepeated, reportReplaced, reportLate, reportRefused, clockForgotten, holdLapsed, monthsJudged, budgetsJudged,
 }
 
 var background = context.Background()
@@ -73,7 +71,8 @@ func (w *world) sweepAndReckon(withReport bool) {
 		b.untold = b.untold && b.released == never
 	}
 	if w.budgeted() {
-		w.judgeBudget()
+		w.tally[budgetsJudged]++
+		w.hold(w.judgeBudget)
 	}
 }
 
@@ -107,15 +106,13 @@ func (r *repo) judgeReport() {
 	months := slices.AppendSeq(slices.Collect(maps.Keys(got)), maps.Keys(most))
 	slices.Sort(months)
 	for _, month := range slices.Compact(months) {
+		r.excused(costInDoubt, got[month] != most[month])
 		if !got[month].covers(least[month]) || !most[month].covers(got[month]) {
 			r.logBills(month)
 			r.violate(ruleBooks, "%s reports %+v for %d-%02d, and spent from %+v to %+v", r.name, got[month], month/12, month%12+1, least[month], most[month])
 		}
-		if most[month] == (figures{}) {
-			continue
-		}
-		if r.tally[monthsJudged]++; least[month] == most[month] {
-			r.tally[monthsExact]++
+		if most[month] != (figures{}) {
+			r.tally[monthsJudged]++
 		}
 	}
 }
@@ -148,7 +145,7 @@ func (w *world) drawing(month int) func(func(*bill, bool) bool) {
 func (b *bill) leastDrawn() micros {
 	dollars := b.total(mustHave).dollars()
 	for line, reported := range b.reports {
-		if line.scope == "" && b.granted[""] == 0 && slices.Contains(b.run.scopes, "") {
+		if line.scope == "" && b.granted[""] == 0 && slices.Contains(b.run.scopes, "") && b.repo.excused(reportWithoutGrant, true) {
 			dollars -= reported
 		}
 	}
@@ -211,10 +208,9 @@ func (w *world) judgeBudget() {
 	case reserved > mostReserved:
 		rule = ruleReserved
 	case leastSpent <= spent && spent <= mostSpent && leastUsed <= used:
-		if w.tally[budgetsJudged]++; leastSpent == mostSpent {
-			w.tally[budgetsExact]++
+		if spent == mostSpent || w.excused(costInDoubt, true) {
+			return
 		}
-		return
 	}
 	for _, r := range w.repos {
 		r.logBills(monthOf(w.now))
@@ -226,7 +222,10 @@ func (w *world) judgeBudget() {
 // checkBudget holds a new grant that is no bypass to fitting what was surely left.
 func (h *hearing) checkBudget() {
 	granted := slices.Contains(slices.Collect(maps.Values(h.billOf(h.asker).granted)), h.now)
-	if !h.pooled || !granted || h.call.storeFailed || h.call.timedOut || h.bypasses(h.asker.run, false) || monthOf(h.call.began) != monthOf(h.now) {
+	if !h.pooled || !granted || h.bypasses(h.asker.run, false) {
+		return
+	}
+	if h.excused(faultMet, h.call.storeFailed || h.call.timedOut) || h.excused(chargeInDoubt, monthOf(h.call.began) != monthOf(h.now)) {
 		return
 	}
 	var used micros

@@ -49,17 +49,20 @@ func (r *repo) verifyRelease() {
 		return
 	}
 	r.logf("%s: the release of commit %d (met %q): %s", r.name, r.commits, c.met, answer.Reason)
-	if !c.crashed && !c.stale {
+	if !c.crashed {
 		r.tally[event("verdict "+answer.Verdict)]++
-		rel.judge(answer.Workflows[0])
+		r.hold(func() { rel.judge(answer.Workflows[0]) })
 	}
 }
 
 func sha(commit int) string { return fmt.Sprintf("%040x", commit) }
 
 func (rel release) judge(result core.CheckResult) {
+	if rel.excused(faultMet, rel.call.stale) {
+		return
+	}
 	if result.Verdict != core.Pass {
-		if green := rel.plainlyGreen(); green != nil && rel.call.sound() {
+		if green := rel.plainlyGreen(); green != nil && !rel.excused(faultMet, !rel.call.sound()) {
 			rel.violate(ruleReason, "%s: the verdict is %s, although run %d is the newest and is green", rel.name, result.Verdict, green.id)
 		}
 		return
@@ -105,7 +108,7 @@ func (rel release) mayBeGreen(r *run) bool {
 		switch {
 		case a.end > rel.now:
 		case rel.legsWorked(a) > 0 && !a.failed():
-			return !rel.evidentlyPartial(r)
+			return r.event == schedule || r.legs == rel.legs || rel.excused(hiddenYardstick, !rel.evidentlyPartial(r))
 		case a.end < rel.call.began && rel.showsRed(a):
 			return false
 		}
@@ -151,13 +154,21 @@ func (rel release) evidentlyRed(r *run) bool {
 		return false
 	}
 	if r.gone > rel.now {
-		return rel.onFirstPage(r)
+		return !rel.excused(outOfSight, !rel.onFirstPage(r))
 	}
 	l := rel.ledgerOf(clockName{r.branch, r.scopes[0]})
 	rel.lapse(l)
 	d, k := l.deedOf(a), dossier{repo: rel.repo, ledger: l, since: rel.call.began}
-	recent := slices.Contains(l.deeds[max(len(l.deeds)-outcomesKept, 0):], d)
-	return r.gone < rel.call.began && recent && k.known(d) && slices.ContainsFunc(a.jobs, func(j *job) bool { return j.conclusion == failure })
+	if d == nil || r.gone >= rel.call.began || !slices.ContainsFunc(a.jobs, func(j *job) bool { return j.conclusion == failure }) {
+		return !rel.excused(outOfSight, true)
+	}
+	later := 0
+	for _, other := range slices.Concat(l.deeds, l.errands) {
+		if !other.surelyBefore(d) {
+			later++
+		}
+	}
+	return k.known(d) && !rel.excused(outOfSight, later > outcomesKept) && !rel.excused(smallRecord, rel.bounds.RecordBytes != 0 && later > 2)
 }
 
 // plainlyGreen is the run that must give a pass, if there is one: a whole scheduled success that outranks every other.

@@ -14,12 +14,23 @@ func (h *hearing) noteUnheard() {
 		l := h.ledgerFor(scope)
 		if s, kept := statuses[l.clockName]; kept {
 			h.noteReply(l, s.LastCode)
-		} else if h.pooled {
-			h.charges = append(h.charges, &promise{attempt: h.asker, span: span{h.call.began, h.now}, ledger: l})
+		} else if h.excused(smallRecord, true) {
+			h.noteUnknownReply(l)
 		}
 	}
 	h.noteAsk()
 	h.watchRecord(nil)
+}
+
+// noteUnknownReply enters an answer that may have been a grant. Its own write dropped the clock that would say.
+func (h *hearing) noteUnknownReply(l *ledger) {
+	if h.asker.run.mayBeGranted = true; h.pooled {
+		h.charges = append(h.charges, &promise{attempt: h.asker, span: span{h.call.began, h.now}, ledger: l})
+	}
+	if h.economy != nil {
+		b := h.billOf(h.asker)
+		b.drawn = max(b.drawn, mayHave)
+	}
 }
 
 // noteReply enters an answer about one clock that the store has taken.
@@ -36,6 +47,7 @@ func (h *hearing) noteReply(l *ledger, code core.Code) {
 	if change := h.changeOf(run, l.scope); change != l.change {
 		l.change, l.seenBy = change, h.now
 	}
+	l.deferred = l.deferred || code == "deferred"
 	switch {
 	case code == "idle":
 		l.idled = l.idled.or(when)
@@ -73,14 +85,20 @@ func (h *hearing) promise(l *ledger) {
 	p := l.promiseTo(h.asker)
 	if p != nil && l.keeps(p.span) {
 		p.to = h.now
-		if pays && (h.forgetful() || h.asker.run.fork) { // The store may have let go of the first grant.
+		if pays && h.asker.run.fork { // The store may have let go of the first grant.
 			h.charges = append(h.charges, &promise{attempt: h.asker, span: span{h.call.began, h.now}, ledger: l})
 		}
 		return
 	}
 	p = &promise{attempt: h.asker, span: span{h.call.began, h.now}, ledger: l, charged: pays && !h.call.poolUnread}
-	if l.promises = append(l.promises, p); pays {
+	if l.allPromises = append(l.allPromises, p); pays {
 		h.charges = append(h.charges, p)
+	}
+	if !h.asker.run.otherWork {
+		l.promises, l.deferred = append(l.promises, p), false
+		if l.branch == h.gateBranch(&run{branch: mainBranch}) {
+			h.lineMoved = h.lineMoved.or(p.span)
+		}
 	}
 }
 

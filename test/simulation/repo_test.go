@@ -52,10 +52,7 @@ func newRepo(w *world, id int64) *repo {
 
 // cron fires the ticks, and between them the commits and the runs that people start.
 func (r *repo) cron() {
-	tick, event := r.tick, schedule
-	if r.triggers == dispatched {
-		event = dispatch
-	}
+	tick, event := r.tick, r.triggers.tickEvent
 	fire := func() { r.start(&run{event: event, branch: mainBranch, legs: r.legsOfARun(.02)}) }
 	sometime := func() time.Duration { return oneOf(r.world, r.between(0, tick), r.between(0, 3*time.Second)) }
 	for ; !r.over(); r.sleep(tick) {
@@ -69,6 +66,9 @@ func (r *repo) cron() {
 		}
 		if !r.strikes(tickDropped) {
 			r.after(late, fire)
+		}
+		if r.twin && r.happens(twinTick, 1) {
+			r.after(twinGap+r.between(0, late), fire)
 		}
 		if r.strikes(tickDoubled) {
 			for range oneOf(r.world, 1, 1, 1, 3) {
@@ -95,7 +95,7 @@ func (r *repo) cron() {
 
 func (r *repo) runByAPerson() *run {
 	switch {
-	case r.chance(.03):
+	case r.chance(r.dispatches):
 		return &run{event: dispatch, branch: mainBranch, forced: r.chance(.2), legs: r.legsOfARun(.5)}
 	case r.happens(pushed, r.pushes):
 		return &run{event: push, branch: mainBranch, legs: r.legsOfARun(.5)}
@@ -110,6 +110,13 @@ func (r *repo) runByAPerson() *run {
 		return &run{event: oneOf(r.world, pull, pull, push), branch: fmt.Sprint("topic-", r.topics), legs: r.legsOfARun(.2)}
 	}
 	return nil
+}
+
+// tryByHand plays somebody who has seen a red, and runs the workflow to see whether it is mended.
+func (r *repo) tryByHand() {
+	if !r.over() {
+		r.start(&run{event: dispatch, branch: mainBranch, legs: r.legsOfARun(.3)})
+	}
 }
 
 func (r *repo) legsOfARun(fewer float64) int {
@@ -149,6 +156,7 @@ func (r *repo) start(run *run) {
 	r.lastRunID++
 	run.id, run.created, run.sha = r.lastRunID, r.now, sha(r.commits)
 	run.scopes, run.changed = r.scopes, r.changed
+	run.otherWork = r.triggers.doesOtherWork(run.event)
 	r.runs = append(r.runs, run)
 	for all := true; ; {
 		a := r.playAttempt(run, all)
@@ -164,6 +172,9 @@ func (r *repo) start(run *run) {
 		if r.strikes(runDeleted) || a.failed() && r.strikes(redDeleted) {
 			run.gone = min(run.gone, r.now+r.between(0, r.tick))
 			r.logf("%s: run %d will be deleted at %s", r.name, run.id, show(run.gone))
+		}
+		if a.failed() && !run.otherWork && r.chance(r.dispatches) {
+			r.after(r.between(0, r.tick), r.tryByHand)
 		}
 		if !r.chance(r.reruns) && (!a.failed() || !r.chance(2*r.reruns)) {
 			return
@@ -182,7 +193,7 @@ func (r *repo) start(run *run) {
 func (r *repo) playAttempt(run *run, all bool) *attempt {
 	a := &attempt{run: run, number: len(run.attempts) + 1, start: r.now, done: never, end: never, recorded: never}
 	run.attempts, run.gone = append(run.attempts, a), never
-	r.logf("%s: %v starts, on %s of %s (fork %t, all jobs %t)", r.name, a, run.event, run.branch, run.fork, all)
+	r.logf("%s: %v starts, on %s of %s (fork %t, other work %t, all jobs %t)", r.name, a, run.event, run.branch, run.fork, run.otherWork, all)
 	if all {
 		r.planAll(a)
 	} else {

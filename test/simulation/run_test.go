@@ -22,6 +22,8 @@ type run struct {
 	event, branch string
 	sha           string
 	fork, forced  bool
+	// otherWork is true if its job, though it has the same name and steps, does not do what the cron's does.
+	otherWork bool
 	// scheduled is true of a tick that has asked. A run on schedule is scheduled whether it asked or not.
 	scheduled bool
 	// legs is how many of the workflow's legs it runs.
@@ -35,6 +37,8 @@ type run struct {
 	attempts []*attempt
 	// lastAsk is the latest attempt that asked.
 	lastAsk int
+	// mayBeGranted is true if the store took an answer to it that nobody saw.
+	mayBeGranted bool
 }
 
 type attempt struct {
@@ -48,6 +52,8 @@ type attempt struct {
 	told   []string
 	// unheard has the scopes for which it acts on no answer, or on one that does not know what the store holds.
 	unheard []string
+	// mistyped is true if it asks with an interval that cannot be read.
+	mistyped bool
 	// declined is true if the job's own condition skipped it.
 	declined bool
 	// recorded is when a delivery that saw the whole attempt was accepted.

@@ -25,17 +25,6 @@ const (
 	skipsStep manner = "the step is skipped"
 )
 
-// triggers is how a workflow is ticked, and which of its events are gated.
-type triggers string
-
-const (
-	allGated triggers = "every event gated"
-	// With onlySchedule the action answers for pushes and pull requests itself. With askAlways the service hears of them.
-	onlySchedule triggers = "schedule gated"
-	askAlways    triggers = "schedule gated, without the action"
-	dispatched   triggers = "an outside scheduler"
-)
-
 // signal is how an ask tells what has changed.
 type signal string
 
@@ -52,6 +41,8 @@ const (
 	switchedOff trouble = "its own if skips the job"
 	ignoring    trouble = "the job ignores the gate"
 	dying       trouble = "the job always fails"
+	stillborn   trouble = "the job always dies in set-up"
+	mistyped    trouble = "its interval is mistyped"
 	forbidden   trouble = "GitHub refuses to show its runs"
 )
 
@@ -75,6 +66,10 @@ type policy struct {
 	backOff        time.Duration
 	failureLimit   int
 	ladder         []rung
+	// twin is true if a second cron follows the first by twinGap.
+	twin bool
+	// With no backOff, a job that keeps dying in set-up is tried daily, unless the user insists.
+	insists bool
 }
 
 // setup is a repository's workflow file and habits.
@@ -92,13 +87,14 @@ type setup struct {
 	spell       spell
 	overrides   overrides
 
-	failures, changes, reruns, pushes, pulls, churn float64
+	failures, changes, reruns, pushes, pulls, dispatches, churn float64
 	// GitHub keeps a run for retention, and its steps for stepsKept.
 	retention, stepsKept time.Duration
 }
 
 func newPolicy(w *world) policy {
-	p := policy{tick: w.tick, interval: w.tick * oneOf[time.Duration](w, 0, 1, 2, 3, 4, 7, 7, 14)}
+	p := policy{tick: w.tick, interval: w.tick * oneOf[time.Duration](w, 0, 1, 2, 3, 4, 7, 7, 14), failureLimit: 3}
+	p.twin, p.insists = twinCrons[w.tick] != "" && w.chance(.25), w.chance(.1)
 	if w.frequent() && w.chance(.4) {
 		p.interval = w.tick * oneOf[time.Duration](w, 110, 170) // More than a page of runs.
 	}
@@ -117,10 +113,10 @@ func newPolicy(w *world) policy {
 func newSetup(w *world) setup {
 	s := setup{
 		policy: newPolicy(w), shape: oneOf(w, twoJobs, twoJobs, twoJobs, twoJobs, oneJob, oneJob, perScope, matrix, loop),
-		manner: oneOf(w, skipsJob, skipsCall), triggers: oneOf(w, allGated, allGated, onlySchedule, askAlways, dispatched),
+		manner: oneOf(w, skipsJob, skipsCall), triggers: newTriggers(w),
 		signal: oneOf(w, byCommit, byTime, byFingerprint), pooled: w.chance(.3), limit: 1, firstScopes: []string{oneOf(w, "", "", "api")},
 		failures: oneOf(w, .02, .02, .2, .5), changes: oneOf(w, .03, .3), reruns: oneOf(w, .01, .05, .25),
-		pushes: oneOf(w, .01, .05, .25), pulls: oneOf(w, 0, .02, .15),
+		pushes: oneOf(w, .01, .05, .25), pulls: oneOf(w, 0, .02, .15), dispatches: oneOf(w, .03, .03, .2),
 		retention: oneOf(w, max(5*w.tick, day), 90*day, 400*day), stepsKept: oneOf(w, 8*day, 90*day, never),
 	}
 	s.wiring = newWiring(w, s.shape)
@@ -133,9 +129,9 @@ func newSetup(w *world) setup {
 		s.firstScopes = []string{"api", "web", "docs", "lib/db"}[:2+w.IntN(3)]
 		s.limit, s.churn = 1+w.IntN(2), oneOf(w, 0, .05, .3)
 	}
-	if w.chance(.5) {
+	if w.chance(.6) {
 		from := w.between(dawn, w.calmAt)
-		s.spell = spell{oneOf(w, switchedOff, ignoring, dying, forbidden), from, from + w.between(3*w.tick, 30*w.tick)}
+		s.spell = spell{oneOf(w, switchedOff, ignoring, dying, stillborn, mistyped, forbidden), from, from + w.between(3*w.tick, 30*w.tick)}
 	}
 	return s
 }

@@ -95,9 +95,11 @@ func (c *campaign) work() {
 func (c *campaign) report() string {
 	report := fmt.Sprintf("%.0f repository-years in %d worlds, of seeds %d to %d", c.years, c.worlds, *first, c.seed-1)
 	for _, e := range slices.Sorted(maps.Keys(c.tally)) {
-		report += fmt.Sprintf("\n%10d  %s", c.tally[e], e)
+		if !strings.HasPrefix(string(e), "exempt") {
+			report += fmt.Sprintf("\n%10d  %s", c.tally[e], e)
+		}
 	}
-	return report
+	return report + c.tally.exemptions()
 }
 
 func TestSimulation(t *testing.T) {

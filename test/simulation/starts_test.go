@@ -27,6 +27,8 @@ type startsOracle struct {
 	// worked is when the newest run that did the work began, and workedSoundly says that its ask met no fault.
 	worked        instant
 	workedSoundly bool
+	// died has when the runs since then began, which all died in set-up.
+	died []instant
 	// going counts the runs that have not reported. settled is true once a start has done the work since faults stopped.
 	going   int
 	settled bool
@@ -39,10 +41,14 @@ func (w *startsWorld) violate(rule, format string, args ...any) {
 }
 
 func (w *startsWorld) dueAt() instant {
-	if w.worked == 0 {
-		return dawn
+	p, due := policy{tick: w.period, interval: w.interval}, dawn
+	if w.worked != 0 {
+		due = p.dueAfter(w.worked, w.interval)
 	}
-	return w.worked + w.interval - min(w.period/2, w.interval/2, max(12*time.Hour, w.interval/4))
+	if len(w.died) >= 3 {
+		due = max(due, p.dueAfter(slices.Max(w.died), p.backOffFor()))
+	}
+	return due
 }
 
 func (w *startsWorld) dispatchesFor(at instant) []*sending {
@@ -75,22 +81,23 @@ func (w *startsWorld) judgeDispatch(timerBegan instant) *sending {
 
 // judgeWork excuses only a run whose own ask, or that of the work before it, met a fault.
 func (w *startsWorld) judgeWork(run core.Run, sound bool) {
-	if sound && w.workedSoundly && w.now < w.dueAt() {
+	if w.now < w.dueAt() && !w.excused(faultMet, !sound || !w.workedSoundly) {
 		w.violate("paid twice", "run %d works, though the job ran at %s", run.ID, show(w.worked))
 	}
-	w.worked, w.workedSoundly = max(w.worked, time.Duration(run.StartedAt.UnixNano())), sound
+	w.worked, w.workedSoundly, w.died = max(w.worked, time.Duration(run.StartedAt.UnixNano())), sound, nil
 }
 
 // judgeTime holds a settled world to the cron: a time is started within 90 seconds if the job is due, and not otherwise.
 func (w *startsWorld) judgeTime() {
 	at, due, runs := w.now, w.now >= w.dueAt(), w.lastRunID
-	if !w.settled || w.going > 0 || w.now+time.Hour > w.endAt {
+	if w.now+time.Hour > w.endAt {
 		return
 	}
+	settled, going := w.settled, w.going > 0
 	w.after(90*time.Second, func() {
 		sent := len(w.dispatchesFor(at))
 		switch backstopped := w.lastRunID > runs+int64(sent); {
-		case backstopped:
+		case due != (sent > 0) && (w.excused(startUnsettled, !settled) || w.excused(stillGoing, going || backstopped)):
 		case due && sent == 0:
 			w.violate("a due job was not started", "it was due at %s", show(w.dueAt()))
 		case !due && sent > 0:
@@ -103,7 +110,7 @@ func (w *startsWorld) judgeTime() {
 
 // judgeHealth wants somebody told of a job that has waited longer than its cron, and a grant's six hours, can explain.
 func (w *startsWorld) judgeHealth() {
-	if w.now < w.dueAt()+3*w.period+day+7*time.Hour {
+	if w.now < w.dueAt()+w.period+min(2*w.period+day, 2*day)+7*time.Hour {
 		return
 	}
 	operator := w.newProcess().service()

@@ -48,14 +48,13 @@ type startsWorld struct {
 	lastRunID                int64
 
 	startsOracle
-	tally     tally
-	violation string
+	court
 }
 
 func newStartsWorld(seed uint64) *startsWorld {
 	w := &startsWorld{
 		scheduler: scheduler{now: dawn}, dice: newDice(seed, 14), store: memory.New(),
-		chances: map[event]float64{}, outages: map[event]instant{}, tally: tally{}, calmAt: dawn + 20*day, endAt: dawn + 40*day,
+		chances: map[event]float64{}, outages: map[event]instant{}, court: court{tally: tally{}}, calmAt: dawn + 20*day, endAt: dawn + 40*day,
 	}
 	w.period, w.offset = []time.Duration{time.Hour, 6 * time.Hour, day}[seed%3], time.Duration(w.IntN(60))*time.Minute
 	w.interval = []time.Duration{w.period, day, 3 * day}[w.IntN(3)]
@@ -148,6 +147,8 @@ func (w *startsWorld) run(run core.Run) {
 		if work = job("audit", "failure", "skipped"); w.IntN(8) > 0 {
 			work = job("audit", "success", "success")
 			w.judgeWork(run, sound)
+		} else {
+			w.died = append(w.died, time.Duration(run.StartedAt.UnixNano()))
 		}
 		w.sleep(w.between(3*time.Minute, 20*time.Minute))
 	}
@@ -164,7 +165,7 @@ func (w *startsWorld) run(run core.Run) {
 func (w *startsWorld) ask(run core.Run) (runs, sound bool) {
 	hours := map[time.Duration]string{time.Hour: "*", 6 * time.Hour: "*/6", day: "0"}[w.period]
 	ask, err := request.Decide(request.Fields{
-		"job": "audit", "step": "Audit", "interval": fmt.Sprintf("%.0fh", w.interval.Hours()), "gated_events": "schedule",
+		"job": "audit", "step": "Audit", "interval": fmt.Sprintf("%.0fh", w.interval.Hours()),
 		"start_cron": fmt.Sprintf("%.0f %s * * *", w.offset.Minutes(), hours),
 	}, core.Caller{Repository: "acme/shop", RunID: run.ID, RunAttempt: 1, Event: run.Event, Actor: run.Actor, Branch: "main", Ref: "refs/heads/main", Attested: true})
 	p := w.newProcess()

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"fmt"
+	"maps"
 	"strconv"
 	"time"
 
@@ -131,11 +132,11 @@ func (s *setup) fields() request.Fields {
 	if s.selects() {
 		f["limit"] = strconv.Itoa(s.limit)
 	}
-	switch s.triggers {
-	case onlySchedule, askAlways:
-		f["gated_events"] = schedule
-	case dispatched:
-		f["bypass_events"] = "none"
+	if maps.Copy(f, s.triggers.inputs); s.twin {
+		f["tick"] = twinCrons[s.tick]
+	}
+	if s.insists {
+		f["failure_interval"] = "0"
 	}
 	if s.retry != 0 {
 		f["retry_interval"], f["max_retries"] = minutes(s.retry), strconv.Itoa(s.maxRetries)

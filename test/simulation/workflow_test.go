@@ -143,11 +143,14 @@ func (r *repo) labour(j *job, from instant) {
 	if r.chance(.03) {
 		j.end += r.between(0, 30*time.Hour)
 	}
-	if !r.suffers(dying) && !r.chance(r.failures/float64(r.legs)) {
+	if !r.suffers(dying) && !r.suffers(stillborn) && !r.chance(r.failures/float64(r.legs)) {
 		return
 	}
-	if j.conclusion = oneOf(r.world, failure, failure, cancelled); r.chance(.35) {
+	if j.conclusion = oneOf(r.world, failure, failure, cancelled); r.chance(.35) || r.suffers(stillborn) {
 		j.stepAt, j.end = never, j.stepAt
 		j.noRunner = r.shape != oneJob && r.happens(noRunner, .3)
+		if r.happens(setUpHangs, .1) {
+			j.end += r.between(0, 30*time.Minute)
+		}
 	}
 }

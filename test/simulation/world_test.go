@@ -1,10 +1,12 @@
 // Package simulation plays the real use cases and core against a made-up GitHub and a faulty store, from a seed.
 //
 // A world is a few repositories that share a store, a pool and an operator. Faults strike during its storm, and stop
-// for the calm that ends it. The oracle knows what really ran, and judges every answer by the contract alone.
+// for the calm that ends it. The oracle knows what really ran, and holds every answer to what the user wanted. One that
+// falls short needs an exemption, and each of those is counted.
 //
 // The oracle keeps a ledger for each clock. A reply is an answer that the store took, and a promise is one that granted a
-// run. A deed is an attempt that spent the work or failed, and an illusion is one that only looks as if it had worked.
+// run. A deed is an attempt that spent the cron's work or failed at it, an errand is one that ran the same job for other work,
+// and an illusion is one that only looks as if it had worked.
 package simulation
 
 import (
@@ -50,9 +52,7 @@ type world struct {
 	pauses  []*pauseSpan
 	charges []*promise
 
-	tally tally
-	// violation is the first thing that the oracle found wrong.
-	violation string
+	court
 	// history is kept only when tracing.
 	tracing bool
 	history []string
@@ -61,7 +61,7 @@ type world struct {
 func newWorld(seed uint64) *world {
 	w := &world{
 		scheduler: scheduler{now: dawn}, dice: newDice(seed, 0), store: memory.New(),
-		chances: map[event]float64{}, outages: map[event]instant{}, tally: tally{},
+		chances: map[event]float64{}, outages: map[event]instant{}, court: court{tally: tally{}},
 	}
 	w.ops = newOperations(seed)
 	w.tick = ticks[seed%uint64(len(ticks))]
@@ -148,9 +148,24 @@ func (w *world) logf(format string, args ...any) {
 
 func (w *world) violate(rule, format string, args ...any) {
 	if w.violation == "" {
-		w.logRecords()
+		if !w.inTrial {
+			w.logRecords()
+		}
 		w.violation = rule + ": " + fmt.Sprintf(format, args...)
 	}
+}
+
+// hold fails the world unless a check passes, and tells whether it did so with no exemption.
+func (w *world) hold(check func()) bool {
+	violation, needed := w.try(check)
+	if needed != 0 {
+		w.logf("that is let off: %v", needed)
+	}
+	if violation != "" && w.violation == "" {
+		w.logRecords()
+		w.violation = violation
+	}
+	return violation == "" && needed == 0
 }
 
 func (w *world) clock() time.Time { return time.Unix(0, int64(w.now)).UTC() }
