@@ -17,7 +17,7 @@ func TestIntegrationStatusTellsTheAnswersAsText(t *testing.T) {
 	r := startRig(t, nil)
 	repo := r.GitHub.AddRepo("acme/widgets")
 	const job = "![x](y) <img> ::error::"
-	if err := r.Handler.Gate.Pause(t.Context(), core.Pause{Repository: "acme/widgets", Reason: "moving house", Until: r.Clock.Now().Add(150 * time.Minute)}); err != nil {
+	if err := r.Handler.Service.Fleet().Pause(t.Context(), core.Pause{Repository: "acme/widgets", Reason: "moving house", Until: r.Clock.Now().Add(150 * time.Minute)}); err != nil {
 		t.Fatal(err)
 	}
 	for range 4 {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 // Ask is one tick's question, about one scope or many.
@@ -27,7 +27,7 @@ type Ask struct {
 	// Pool names the pool that pays for the grants, if any.
 	Pool string
 	// PoolRules are that pool's settings, which the service fills in.
-	PoolRules Pool
+	PoolRules money.Pool
 	// Cost is the estimate of each scope's outside cost.
 	Cost money.Amount
 	// StartCron is the cron that duegate should keep for the workflow, if any. It replaces the policy's tick.

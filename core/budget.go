@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/rules/money"
-	"duegate/internal/rules/start"
+	"duegate/core/money"
+	"duegate/core/start"
 )
 
 // outlay is what the candidates that one ask has chosen so far take from its pool.

@@ -4,18 +4,18 @@ import (
 	"testing"
 	"time"
 
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 func TestASpentPoolSaysWhatItAllows(t *testing.T) {
 	for name, c := range map[string]struct {
-		rules           Pool
+		rules           money.Pool
 		cost            money.Amount
 		reason, warning string
 	}{
-		"a count":            {Pool{Limit: 2, Window: Day}, money.Dollar, "(2 in 1 day) has no run left", ""},
-		"a budget":           {Pool{Budget: 5 * money.Dollar, Window: 30 * Day, Monthly: true}, 3 * money.Dollar, "($5.00 a month) has $1.00 left", ""},
-		"too small a budget": {Pool{Budget: 5 * money.Dollar, Window: Day}, 6 * money.Dollar, "would reserve $6.00", "more than all of the pool"},
+		"a count":            {money.Pool{Limit: 2, Window: Day}, money.Dollar, "(2 in 1 day) has no run left", ""},
+		"a budget":           {money.Pool{Budget: 5 * money.Dollar, Window: 30 * Day, Monthly: true}, 3 * money.Dollar, "($5.00 a month) has $1.00 left", ""},
+		"too small a budget": {money.Pool{Budget: 5 * money.Dollar, Window: Day}, 6 * money.Dollar, "would reserve $6.00", "more than all of the pool"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t)
@@ -29,7 +29,7 @@ func TestASpentPoolSaysWhatItAllows(t *testing.T) {
 }
 
 func TestACountIsChargedAndABudgetIsReserved(t *testing.T) {
-	for rules, charged := range map[Pool]int{{Limit: 2, Window: Day, Strict: true}: 1, {Budget: money.Dollar, Window: Day, Strict: true}: 0} {
+	for rules, charged := range map[money.Pool]int{{Limit: 2, Window: Day, Strict: true}: 1, {Budget: money.Dollar, Window: Day, Strict: true}: 0} {
 		s := newStage(t)
 		s.usePool(rules)
 		equal(t, "the code", s.tick().Code, FirstRun)
@@ -60,14 +60,14 @@ func TestPushesGiveTheTickUntilACronDoesAndNeverSpeakForStarts(t *testing.T) {
 }
 
 func TestAReRunReadsItsOwnJobsOnlyToFreeItsOwnReservation(t *testing.T) {
-	budget := Pool{Budget: money.Dollar, Window: Day}
+	budget := money.Pool{Budget: money.Dollar, Window: Day}
 	for name, c := range map[string]struct {
-		rules Pool
+		rules money.Pool
 		entry money.Entry
 		reads bool
 	}{
 		"its earlier attempt's": {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}, HeldUntil: 1}, true},
-		"with no budget":        {Pool{Limit: 1, Window: Day}, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}, HeldUntil: 1}, false},
+		"with no budget":        {money.Pool{Limit: 1, Window: Day}, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}, HeldUntil: 1}, false},
 		"one that has ended":    {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}}, false},
 		"this attempt's":        {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 2}, HeldUntil: 1}, false},
 		"another run's":         {budget, money.Entry{Attempt: money.Attempt{Run: 9, Number: 1}, HeldUntil: 1}, false},
@@ -83,7 +83,7 @@ func TestAReRunReadsItsOwnJobsOnlyToFreeItsOwnReservation(t *testing.T) {
 
 func TestAnEarlierAttemptCostsOnlyTheGatesOfItsBranch(t *testing.T) {
 	s := newStage(t)
-	s.usePool(Pool{Budget: 5 * money.Dollar, Window: Day})
+	s.usePool(money.Pool{Budget: 5 * money.Dollar, Window: Day})
 	s.w.register(Gate{Job: "deploy", Branch: "release"})
 	run := s.begin(schedule)
 	s.ask(run)
@@ -92,14 +92,14 @@ func TestAnEarlierAttemptCostsOnlyTheGatesOfItsBranch(t *testing.T) {
 }
 
 func TestAPoolRemembersOnlyAWindowThatEndedAndWasUsed(t *testing.T) {
-	thirtyDays := Pool{Budget: 9 * money.Dollar, Window: 30 * Day}
+	thirtyDays := money.Pool{Budget: 9 * money.Dollar, Window: 30 * Day}
 	monthly := thirtyDays
 	monthly.Monthly = true
-	used := PoolUse{}.At(monthly, opening)
+	used := money.PoolUse{}.At(monthly, opening)
 	used.Dollars = money.Dollar
 
 	changed := used.At(thirtyDays, opening)
-	equal(t, "the window, when the rules change", changed, PoolUse{}.At(thirtyDays, opening))
+	equal(t, "the window, when the rules change", changed, money.PoolUse{}.At(thirtyDays, opening))
 
 	idle := used.At(monthly, used.Ends).At(monthly, used.Ends.Add(30*Day))
 	equal(t, "past dollars, two windows on", idle.PastDollars, money.Dollar)

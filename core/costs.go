@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 // PriceBy sets what the jobs and ticks that the workflow sees from now on cost. Without it they cost GitHub's prices for a

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 // tenMinutes is what a job that [did] makes costs.

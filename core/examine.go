@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"duegate/core/money"
 )
 
 // apply gives each clock of the gate what the run's jobs show.
@@ -108,7 +110,7 @@ func (x examination) settleCharge(c *clock, grant *grant, own []work) {
 	if grant.Charge.Pool != "" && len(jobs) > 0 && every(jobs, idle) {
 		x.workflow.refunds = append(x.workflow.refunds, grant.Charge)
 	}
-	grant.Charge = Charge{}
+	grant.Charge = money.Charge{}
 }
 
 // skippedCalls are the skipped calls of reusable workflows that hold the clock's work, by its patterns or by its past.

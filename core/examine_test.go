@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 	"time"
+
+	"duegate/core/money"
 )
 
 func TestWhenARefusedRunIsHeldToHaveIgnoredTheGate(t *testing.T) {
@@ -89,7 +91,7 @@ func TestAGrantIsJudgedByNoLaterAttempt(t *testing.T) {
 
 func TestOnlyTheFinalViewOfARunHasTheLastWord(t *testing.T) {
 	s := newStage(t)
-	s.usePool(Pool{Limit: 1, Window: 7 * Day})
+	s.usePool(money.Pool{Limit: 1, Window: 7 * Day})
 	run := s.begin(schedule)
 	s.ask(run)
 	early := s.w.Observe(run, []Job{did(run, "audit (a)", skipped)})

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 // fill gives every exported field under value a value of its own.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 // longestJob is GitHub's limit for a job on its own runners.
@@ -31,7 +31,7 @@ type grant struct {
 	// Fingerprint is the input that the latest granted attempt asked with, if that is certain.
 	Fingerprint string `cbor:"10,keyasint,omitzero"`
 	// Charge is its draw on a pool, until that has been kept or given back.
-	Charge Charge `cbor:"11,keyasint,omitzero"`
+	Charge money.Charge `cbor:"11,keyasint,omitzero"`
 	// ForRequest is true if it was made since an operator last asked for a run.
 	ForRequest bool `cbor:"12,keyasint,omitzero"`
 	// Aside is true if its run does not count as the work. It holds no gate, and says nothing of the clock's health.

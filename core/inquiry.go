@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"duegate/core/money"
 )
 
 // Inquiry is an ask on its way to an answer. Three verbs drive it: fetch what it [Inquiry.Wants] and let it
@@ -26,7 +28,7 @@ type Inquiry struct {
 	// look is nil until one has begun.
 	look *Look
 	// pool is nil if the ask names none, or if it could not be read.
-	pool                    *PoolUse
+	pool                    *money.PoolUse
 	poolRead, poolContended bool
 	// poolShut is true if the pool is strict, and cannot be charged.
 	poolShut bool

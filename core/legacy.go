@@ -1,6 +1,10 @@
 package core
 
-import "slices"
+import (
+	"slices"
+
+	"duegate/core/money"
+)
 
 // These methods drive an inquiry one kind of fact at a time, with [Inquiry.Needs]. They are kept for the programs that use
 // them; [Inquiry.Wants] and [Inquiry.Take] do the same in two.
@@ -11,7 +15,7 @@ func (q *Inquiry) SetPauses(pauses Pauses) {
 }
 
 // SetPool supplies the current window of the ask's pool, which Decide charges. Nil holds nothing back.
-func (q *Inquiry) SetPool(pool *PoolUse) { q.Take(Fact{Read: Read{Kind: ReadPool}, Pool: pool}) }
+func (q *Inquiry) SetPool(pool *money.PoolUse) { q.Take(Fact{Read: Read{Kind: ReadPool}, Pool: pool}) }
 
 // SawPage takes the next page of the listing, and tells whether the one after it is needed.
 func (q *Inquiry) SawPage(runs []Run) (more bool) {

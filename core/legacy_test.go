@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/money"
 )
 
 // A program that was written against the first release drives an inquiry so.
@@ -14,8 +15,8 @@ func TestTheOlderVerbsStillDriveAnInquiry(t *testing.T) {
 		at := now.Add(-daysAgo * core.Day)
 		return core.Run{ID: id, Attempt: 1, Event: "schedule", Status: "completed", Branch: "main", CreatedAt: at, StartedAt: at}
 	}
-	decide := func(w *core.Workflow, run int64, listed []core.Run, gap core.Code) (core.Decision, *core.PoolUse) {
-		pool := &core.PoolUse{Pool: core.Pool{Limit: 1, Window: core.Day}, Ends: now.Add(time.Hour)}
+	decide := func(w *core.Workflow, run int64, listed []core.Run, gap core.Code) (core.Decision, *money.PoolUse) {
+		pool := &money.PoolUse{Pool: money.Pool{Limit: 1, Window: core.Day}, Ends: now.Add(time.Hour)}
 		q := w.Ask(core.Ask{
 			Caller: core.Caller{RunID: run, Event: "schedule", Branch: "main"}, Gate: core.Gate{Job: "audit", Branch: "main"},
 			Policy: core.Policy{Interval: 7 * core.Day}, Candidates: []core.Candidate{{}}, Limit: 1, Pool: "llm",

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"duegate/core"
+	"duegate/core/money"
 )
 
 var histories = flag.Uint64("histories", 200, "how many random histories the order of observations is tried on")
@@ -32,7 +33,7 @@ type past struct {
 	ask      core.Ask
 	// loops is true if one unmarked job serves every scope.
 	loops bool
-	pool  core.PoolUse
+	pool  money.PoolUse
 	now   time.Time
 	views []view
 }
@@ -114,7 +115,7 @@ func (p *past) decide(run core.Run) {
 	q.SetPauses(nil)
 	q.BeginLook()
 	q.SawOwnJobs([]core.Job{{Name: oneOf(p.Rand, "gate", "gate", "gate", "audit"), Status: "in_progress"}})
-	if p.pool = p.pool.At(core.Pool{Limit: 100, Window: 52 * 7 * core.Day}, p.now); ask.Pool != "" {
+	if p.pool = p.pool.At(money.Pool{Limit: 100, Window: 52 * 7 * core.Day}, p.now); ask.Pool != "" {
 		q.SetPool(&p.pool)
 	}
 	q.Decide()

@@ -3,6 +3,8 @@ package core
 import (
 	"testing"
 	"time"
+
+	"duegate/core/money"
 )
 
 func (s *stage) outlook() Outlook { return s.status("audit", "").Outlook }
@@ -46,7 +48,7 @@ func TestARequestIsExpectedToBeMetOnlyByAGrantMadeForIt(t *testing.T) {
 
 func TestAnOverrideDoesNotHideThatAClockIsOverdue(t *testing.T) {
 	s := newStage(t)
-	s.usePool(Pool{Window: 30 * Day})
+	s.usePool(money.Pool{Window: 30 * Day})
 	s.tick()
 	s.wait(3 * Day)
 	s.tick()

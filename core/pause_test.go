@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/money"
 )
 
 func TestWhatAPauseCovers(t *testing.T) {
@@ -60,21 +61,21 @@ func TestTheLongestPauseHolds(t *testing.T) {
 }
 
 func TestARefundIsOfThisWindowAndNeverBelowZero(t *testing.T) {
-	use := core.PoolUse{Ends: noon, Used: 1}
+	use := money.PoolUse{Ends: noon, Used: 1}
 	for i, c := range []struct {
 		ends time.Time
 		used int
 	}{{noon.Add(-core.Day), 1}, {noon, 0}, {noon, 0}} {
-		if use.Refund(core.Charge{Ends: c.ends}); use.Used != c.used {
+		if use.Refund(money.Charge{Ends: c.ends}); use.Used != c.used {
 			t.Errorf("refund %d left %d", i+1, use.Used)
 		}
 	}
 }
 
 func TestAPoolWhoseWindowIsChangedBeginsAgain(t *testing.T) {
-	use := core.PoolUse{}.At(core.Pool{Limit: 1, Window: core.Day}, noon)
+	use := money.PoolUse{}.At(money.Pool{Limit: 1, Window: core.Day}, noon)
 	use.Used = 1
-	if use = use.At(core.Pool{Limit: 1, Window: time.Hour}, noon); use.Used != 0 || !use.Ends.Equal(noon.Add(time.Hour)) {
+	if use = use.At(money.Pool{Limit: 1, Window: time.Hour}, noon); use.Used != 0 || !use.Ends.Equal(noon.Add(time.Hour)) {
 		t.Errorf("got %+v", use)
 	}
 }

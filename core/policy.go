@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/rules/cron"
+	"duegate/core/cron"
 )
 
 // Policy says how often the work should run.

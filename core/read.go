@@ -1,5 +1,7 @@
 package core
 
+import "duegate/core/money"
+
 // Read names one fact that the rules want fetched.
 type Read struct {
 	Kind ReadKind
@@ -27,7 +29,7 @@ type Fact struct {
 	Read
 	Pauses Pauses
 	// Pool is the current window of the ask's pool, which an answer charges. Nil holds nothing back.
-	Pool *PoolUse
+	Pool *money.PoolUse
 	// Runs are a page, after which there may be More, or the one run that was read.
 	Runs []Run
 	More bool

@@ -1,6 +1,10 @@
 package core
 
-import "slices"
+import (
+	"slices"
+
+	"duegate/core/money"
+)
 
 // keptTicks is how many scheduled runs may pass a candidate over before it is taken to be gone.
 const keptTicks = 3
@@ -127,7 +131,7 @@ func (q *Inquiry) grant(e *entry, note runNote) {
 	}
 	if g.Terms = q.terms(); q.pays(e) && q.pool.Budget == 0 {
 		q.pool.Used++
-		g.Charge = Charge{Pool: q.ask.Pool, Ends: q.pool.Ends}
+		g.Charge = money.Charge{Pool: q.ask.Pool, Ends: q.pool.Ends}
 	}
 	e.clock.give(g)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"duegate/core/money"
 )
 
 var opening = time.Date(2026, 3, 2, 3, 17, 0, 0, time.UTC)
@@ -18,7 +20,7 @@ type stage struct {
 	now time.Time
 	// usual is what each run asks: at first, a weekly audit on an hourly cron.
 	usual Ask
-	pool  *PoolUse
+	pool  *money.PoolUse
 
 	runs     map[int64]Run
 	jobs     map[int64][]Job
@@ -46,8 +48,8 @@ func (s *stage) selects(scopes ...string) {
 	s.usual.Select, s.usual.Candidates = true, askFor("", "", scopes...).Candidates
 }
 
-func (s *stage) usePool(rules Pool) {
-	use := PoolUse{}.At(rules, s.now)
+func (s *stage) usePool(rules money.Pool) {
+	use := money.PoolUse{}.At(rules, s.now)
 	s.pool, s.usual.Pool, s.usual.PoolRules = &use, "llm", rules
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/rules/cron"
-	"duegate/internal/rules/start"
+	"duegate/core/cron"
+	"duegate/core/start"
 )
 
 // withStartCron makes the start_cron the tick, if there is one.

@@ -5,7 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"duegate/internal/rules/start"
+	"duegate/core/money"
+	"duegate/core/start"
 )
 
 const hourly = "17 * * * *"
@@ -150,7 +151,7 @@ func TestASpentPoolLeavesOutOnlyAStartThatIsSureToBeRefused(t *testing.T) {
 		"it has long been quiet":   {func(s *stage) { s.wait(start.LongestQuiet) }, false},
 	} {
 		s := keptStage(t, hourly)
-		s.usePool(Pool{Limit: 1, Window: 30 * Day})
+		s.usePool(money.Pool{Limit: 1, Window: 30 * Day})
 		s.play(schedule, success)
 		s.wait(7 * Day)
 		c.change(s)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"duegate/core/internal/format1"
+	"duegate/core/money"
 )
 
 // fromFormat1 gives an older record the meaning that it had. Its outcomes count no legs, so none of them is partial.
@@ -91,7 +92,7 @@ func clockFromFormat1(old format1.Clock, answered runSpan) *clock {
 func grantFromFormat1(old format1.Grant) grant {
 	g := grant{
 		Run: old.Run, At: stamp(old.At), Started: stamp(old.Started), Failed: old.Failed, Fingerprint: old.Fingerprint,
-		Charge: Charge{Pool: old.Pool, Ends: old.PoolEnds},
+		Charge: money.Charge{Pool: old.Pool, Ends: old.PoolEnds},
 		Told:   answers{Granted: upTo(old.Attempt) &^ upTo(old.First-1), Refused: attempt(old.Refused)},
 	}
 	if old.Ended >= old.Attempt {

@@ -3,6 +3,8 @@ package core
 import (
 	"testing"
 	"time"
+
+	"duegate/core/money"
 )
 
 func TestAFruitlessReRunDoesNotHideTheWorkThatCounts(t *testing.T) {
@@ -17,7 +19,7 @@ func TestAFruitlessReRunDoesNotHideTheWorkThatCounts(t *testing.T) {
 func TestARunThatIsNoLongerWaitedForIsNamedOnlyWhenAnotherStarts(t *testing.T) {
 	s := newStage(t)
 	s.usual.Policy.Interval = time.Hour
-	s.usePool(Pool{Limit: 1, Window: 7 * Day})
+	s.usePool(money.Pool{Limit: 1, Window: 7 * Day})
 	s.tick()
 	s.wait(7 * time.Hour)
 	says(t, "", s.tick().Warnings...)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/rules/money"
-	"duegate/internal/rules/start"
+	"duegate/core/money"
+	"duegate/core/start"
 )
 
 // Workflow is everything known of one workflow file. It is stored as one document, so a skip costs one read.
@@ -34,7 +34,7 @@ type Workflow struct {
 	// Journal is what its books do not have yet.
 	Journal money.Journal `cbor:"40,keyasint,omitzero"`
 
-	refunds []Charge
+	refunds []money.Charge
 	// anyBotStarts is for check, which has no App to tell the service's bot by.
 	anyBotStarts bool
 	tariff       money.Tariff
@@ -134,7 +134,7 @@ func (w *Workflow) register(gate Gate) *gateState {
 func (w *Workflow) Gated() bool { return len(w.Gates) > 0 }
 
 // TakeRefunds returns the pool charges that observations have given back. They must be stored with the workflow.
-func (w *Workflow) TakeRefunds() []Charge {
+func (w *Workflow) TakeRefunds() []money.Charge {
 	refunds := w.refunds
 	w.refunds = nil
 	return refunds

@@ -5,8 +5,8 @@ package examples
 import (
 	"testing"
 
-	"duegate/internal/gate"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
+	"duegate/internal/books"
 )
 
 // model leaves the log that the repository holds for it, if that has anything in it.
@@ -24,7 +24,7 @@ func TestIntegrationModelCost(t *testing.T) {
 	wantBooks := func(when string, more money.Amount) {
 		t.Helper()
 		outside, runner = outside+more, runner+minute
-		report, err := p.rig.Handler.Gate.SpendReport(t.Context(), gate.SpendQuery{})
+		report, err := p.rig.Handler.Service.Books().Report(t.Context(), books.Query{})
 		if err != nil || report.Totals.OutsideDollars != outside || report.Pools[0].Dollars != outside+runner {
 			t.Fatalf("%s: the report is %+v, %v; want %s outside, and %s more in the pool", when, report, err, outside, runner)
 		}

@@ -10,12 +10,14 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
+	"duegate/internal/records"
 	"duegate/internal/request"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store/dynamo"
+	"duegate/internal/usecases"
+	"duegate/internal/wait"
 )
 
 // anyApp lets a service take a start_cron, and starts nothing.
@@ -34,9 +36,12 @@ func giveCronEarlier(t *testing.T, s stack, repo *sandbox.Repo, cron string) {
 	ask, err := request.Decide(request.Fields{"job": "audit", "step": "Audit", "start_cron": cron, "force": true},
 		core.Caller{Repository: repo.Name, RunID: run.ID, Event: "schedule", Branch: "main", Attested: true})
 	must(t, err)
-	earlier := &gate.Service{Store: dynamo.New(s.moto.Config, table), Dispatcher: anyApp{}, Now: func() time.Time { return then }, Sleep: gate.Sleep}
-	target := gate.Target{Repository: history.Repository{ID: repo.ID, OwnerID: sandbox.OwnerID, Name: repo.Name}, File: sandbox.DefaultFile}
-	answer, err := earlier.Decide(t.Context(), target, ask)
+	earlier := &usecases.Set{
+		DB:         records.DB{Store: dynamo.New(s.moto.Config, table), Now: func() time.Time { return then }, Sleep: wait.Sleep},
+		Dispatcher: anyApp{},
+	}
+	target := records.Target{Repository: history.Repository{ID: repo.ID, OwnerID: sandbox.OwnerID, Name: repo.Name}, File: sandbox.DefaultFile}
+	answer, err := earlier.Gate().Decide(t.Context(), target, ask)
 	must(t, err)
 	must(t, answer.StoreFault)
 	run.Finish(sandbox.Job("audit", "skipped"))

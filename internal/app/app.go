@@ -15,14 +15,15 @@ import (
 
 	"duegate/internal/config"
 	"duegate/internal/config/secrets"
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
 	"duegate/internal/github"
+	"duegate/internal/history"
 	"duegate/internal/notify"
 	"duegate/internal/oidc"
+	"duegate/internal/records"
 	"duegate/internal/server"
 	"duegate/internal/store"
 	"duegate/internal/store/dynamo"
+	"duegate/internal/usecases"
 )
 
 // Process is what differs between the programs that run the service.
@@ -75,9 +76,9 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 	}
 	return &server.Handler{
 		Role: p.Role,
-		Gate: &gate.Service{
-			Store: db, History: client, Dispatcher: dispatcher,
-			Pools: settings.Pools, Prices: settings.Prices, Destinations: destinations, Now: p.Now, Sleep: p.Sleep,
+		Service: &usecases.Set{
+			DB:      records.DB{Store: db, Pools: settings.Pools, Prices: settings.Prices, Now: p.Now, Sleep: p.Sleep},
+			History: client, Dispatcher: dispatcher, Destinations: destinations,
 		},
 		Verifier: oidc.New(settings.Issuer, settings.Audience, &http.Client{}, p.Now),
 		OwnerIDs: settings.OwnerIDs,

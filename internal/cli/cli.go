@@ -18,10 +18,10 @@ import (
 	"syscall"
 	"time"
 
+	"duegate/internal/wait"
+
 	"github.com/alecthomas/kong"
 	"github.com/mattn/go-isatty"
-
-	"duegate/internal/gate"
 )
 
 // Process is what a command may touch, so that tests can stand in for it.
@@ -64,7 +64,7 @@ func Main(commands any, version string) {
 	os.Exit(Run(ctx, commands, os.Args[1:], &Process{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		StdoutIsTerminal: isatty.IsTerminal(os.Stdout.Fd()), StderrIsTerminal: isatty.IsTerminal(os.Stderr.Fd()),
-		Getenv: os.Getenv, Now: time.Now, Sleep: gate.Sleep, Version: cmp.Or(version, "dev"),
+		Getenv: os.Getenv, Now: time.Now, Sleep: wait.Sleep, Version: cmp.Or(version, "dev"),
 	}))
 }
 

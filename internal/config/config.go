@@ -11,8 +11,7 @@ import (
 	"fmt"
 	"strings"
 
-	"duegate/core"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 // Role is what a process does.
@@ -56,7 +55,7 @@ type Settings struct {
 	SecretARN            string
 	// DB is the embedded store's file, for when there is no Table.
 	Table, DB string
-	Pools     map[string]core.Pool
+	Pools     map[string]money.Pool
 	Prices    money.Prices
 	// Starts lets duegate dispatch the workflows that give a start_cron.
 	Starts bool

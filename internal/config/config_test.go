@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/config"
 )
 
@@ -56,7 +56,7 @@ func TestEverySettingIsReadAsPeopleTypeIt(t *testing.T) {
 	want := config.Settings{
 		OwnerIDs: []int64{7, 8, 9}, Audience: "gate", Issuer: "http://[::1]:8080", GitHubAPIURL: "https://git.example/api/v3",
 		SecretARN: arn, Table: "clocks", DB: "my state.db",
-		Pools:   map[string]core.Pool{"llm": {Limit: 2000, Window: 24 * time.Hour}, "gpu.a_b-c": {Limit: 1, Window: 6 * time.Hour}},
+		Pools:   map[string]money.Pool{"llm": {Limit: 2000, Window: 24 * time.Hour}, "gpu.a_b-c": {Limit: 1, Window: 6 * time.Hour}},
 		Secrets: config.Secrets{GitHubToken: "the-token", WebhookSecrets: []string{"new", "old"}},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {

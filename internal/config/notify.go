@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"duegate/core"
-	"duegate/internal/gate/notice"
+	"duegate/internal/notices/notice"
 	"duegate/internal/request"
 )
 

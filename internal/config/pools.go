@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/request"
-	"duegate/internal/rules/money"
 )
 
 const maxPoolLimit = 2000
@@ -19,11 +18,11 @@ var (
 	commaInAmount   = regexp.MustCompile(`=\s*\$?\s*[\d.]+,\d[\d,.]*\s*/`)
 )
 
-func parsePools(text string) (map[string]core.Pool, error) {
+func parsePools(text string) (map[string]money.Pool, error) {
 	if amount := commaInAmount.FindString(text); amount != "" {
 		return nil, fmt.Errorf("%q has a comma, which ends a pool: write $1200 or $2.50", strings.Trim(amount, "=/ "))
 	}
-	pools := map[string]core.Pool{}
+	pools := map[string]money.Pool{}
 	for _, entry := range list(text) {
 		name, pool, err := parsePool(entry)
 		if err != nil {
@@ -37,7 +36,7 @@ func parsePools(text string) (map[string]core.Pool, error) {
 	return pools, nil
 }
 
-func parsePool(entry string) (name string, pool core.Pool, err error) {
+func parsePool(entry string) (name string, pool money.Pool, err error) {
 	name, rate, _ := strings.Cut(entry, "=")
 	limit, window, ok := strings.Cut(rate, "/")
 	if !ok {

@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	"duegate/core"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 func TestPoolsInMoneyAndByTheMonth(t *testing.T) {
 	got, err := parsePools("llm=$300/month, gpu = $ 2.50 / 1d : Strict\r\nfew=3/Month:strict,old=3/monthly")
-	want := map[string]core.Pool{
+	want := map[string]money.Pool{
 		"llm": {Budget: 300 * money.Dollar, Window: 30 * core.Day, Monthly: true},
 		"gpu": {Budget: 250 * money.Cent, Window: core.Day, Strict: true},
 		"few": {Limit: 3, Window: 30 * core.Day, Monthly: true, Strict: true},

@@ -9,6 +9,10 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/money"
+	"duegate/internal/history"
+	"duegate/internal/records"
+	"duegate/internal/request"
 	"duegate/internal/store"
 )
 
@@ -30,21 +34,21 @@ var (
 	errOvertaken     = errors.New("another request wrote first, and there was no time to read what")
 )
 
-// Decide answers an ask about any number of scopes. It fails open: the only error is a [RequestError].
-func (s *Service) Decide(ctx context.Context, target Target, ask core.Ask) (Answer, error) {
+// Decide answers an ask about any number of scopes. It fails open: the only error is a [request.Error].
+func (s *Service) Decide(ctx context.Context, target records.Target, ask core.Ask) (Answer, error) {
 	if _, known := s.Pools[ask.Pool]; ask.Pool != "" && !known {
-		return Answer{}, RequestError(fmt.Sprintf("pool: %q is not one of this service's pools [%s]",
-			ask.Pool, strings.Join(slices.Sorted(maps.Keys(s.Pools)), ", ")))
+		return Answer{}, &request.Error{Field: "pool", Cause: fmt.Errorf("%q is not one of this service's pools [%s]",
+			ask.Pool, strings.Join(slices.Sorted(maps.Keys(s.Pools)), ", "))}
 	}
 	ask.PoolRules = s.Pools[ask.Pool]
-	d := &decision{service: s, target: target, ask: s.admitStartCron(ctx, ask), reader: &reader{service: s, repo: target.Repository}}
-	unstored := s.untilStored(ctx, func() error { return d.try(ctx) })
+	d := &decision{service: s, target: target, ask: s.admitStartCron(ctx, ask), reader: s.budget(target.Repository)}
+	unstored := s.UntilStored(ctx, func() error { return d.try(ctx) })
 	if unstored != nil {
 		d.selection = d.inquiry.Unstored(d.contended(ctx, unstored))
 	}
 	d.warnOfPermission(ctx)
 	answer := Answer{
-		Selection: d.selection, Calls: int(d.reader.calls.Load()), StoreFault: errors.Join(unstored, d.missed), Explain: d.inquiry.Explain,
+		Selection: d.selection, Calls: d.reader.Calls(), StoreFault: errors.Join(unstored, d.missed), Explain: d.inquiry.Explain,
 	}
 	if answer.BooksFault = d.unbooked; answer.StoreFault != nil {
 		answer.Degrade(storeWarning(answer.StoreFault))
@@ -58,7 +62,7 @@ func storeWarning(fault error) string {
 	switch {
 	case errors.Is(fault, store.ErrNewerFormat):
 		cause = "holds a record from a newer release"
-	case errors.Is(fault, ErrDamaged):
+	case errors.Is(fault, records.ErrDamaged):
 		cause = "holds a damaged record"
 	case errors.Is(fault, errNoTimeToStore), errors.Is(fault, errOvertaken), errors.Is(fault, store.ErrConflict):
 		cause = "is slow"
@@ -69,9 +73,9 @@ func storeWarning(fault error) string {
 // decision is one ask, over as many tries as conflicts take.
 type decision struct {
 	service *Service
-	target  Target
+	target  records.Target
 	ask     core.Ask
-	reader  *reader
+	reader  *history.Budget
 	pace    pace
 
 	// inquiry and selection are those of the newest state that was read.
@@ -101,26 +105,26 @@ func (d *decision) contended(ctx context.Context, unstored error) bool {
 func (d *decision) try(ctx context.Context) error {
 	s, earlier := d.service, d.inquiry
 	if earlier != nil {
-		endTurn, _ := d.awaitTurn(ctx, d.target.key())
+		endTurn, _ := d.awaitTurn(ctx, d.target.Key())
 		defer endTurn()
 	}
-	var tx *transaction
+	var tx *records.Tx
 	fault := d.pace.time(func() (err error) {
-		tx, err = s.beginFor(ctx, d.target)
+		tx, err = s.BeginFor(ctx, d.target)
 		return err
 	})
 	switch {
 	case fault != nil && earlier != nil && ctx.Err() != nil:
 		return errOvertaken
 	case fault != nil:
-		tx = &transaction{service: s, now: s.Now(), workflow: newWorkflow(d.target.key())}
+		tx = s.BeginBlank(d.target)
 	}
-	d.prepareStarts(ctx, tx.workflow)
-	d.inquiry, d.charges = tx.workflow.Ask(d.ask, tx.now), false
+	d.prepareStarts(ctx, tx.Workflow)
+	d.inquiry, d.charges = tx.Workflow.Ask(d.ask, tx.Now), false
 	if earlier != nil && fault == nil {
 		d.inquiry.Resume(earlier)
 	}
-	endPoolTurn := d.gather(ctx, tx, errors.Is(fault, errUnreachable))
+	endPoolTurn := d.gather(ctx, tx, errors.Is(fault, records.ErrUnreachable))
 	defer endPoolTurn()
 	if d.selection = d.inquiry.Decide(); fault != nil || !d.ask.Stores() {
 		return fault
@@ -136,7 +140,7 @@ func (d *decision) try(ctx context.Context) error {
 }
 
 // gather fetches what the inquiry wants. If that takes a turn at the pool, the turn lasts until the returned function ends it.
-func (d *decision) gather(ctx context.Context, tx *transaction, storeDown bool) (endPoolTurn func()) {
+func (d *decision) gather(ctx context.Context, tx *records.Tx, storeDown bool) (endPoolTurn func()) {
 	endPoolTurn = func() {}
 	for wanted := d.inquiry.Wants(); len(wanted) > 0; wanted = d.inquiry.Wants() {
 		fact := core.Fact{Read: wanted[0]}
@@ -150,7 +154,7 @@ func (d *decision) gather(ctx context.Context, tx *transaction, storeDown bool) 
 			fact.Pauses, err = d.service.Pauses(ctx)
 		default:
 			var hasTurn bool
-			endPoolTurn, hasTurn = d.awaitTurn(ctx, poolKey(d.ask.Pool))
+			endPoolTurn, hasTurn = d.awaitTurn(ctx, records.PoolKey(d.ask.Pool))
 			fact, err = d.readPool(ctx, tx, hasTurn)
 		}
 		d.missed = errors.Join(d.missed, err)
@@ -163,24 +167,24 @@ func (d *decision) gather(ctx context.Context, tx *transaction, storeDown bool) 
 func (d *decision) awaitTurn(ctx context.Context, key store.Key) (end func(), hasTurn bool) {
 	ctx, cancel := d.pace.leaving(ctx, 3)
 	defer cancel()
-	return d.service.awaitTurn(ctx, key)
+	return d.service.AwaitTurn(ctx, key)
 }
 
 // readPool counts the refunds that the look found first, since they may be what pays for this run.
-func (d *decision) readPool(ctx context.Context, tx *transaction, hasTurn bool) (core.Fact, error) {
+func (d *decision) readPool(ctx context.Context, tx *records.Tx, hasTurn bool) (core.Fact, error) {
 	fact := core.Fact{Read: core.Read{Kind: core.ReadPool}}
-	var pool *core.PoolUse
+	var pool *money.PoolUse
 	err := errNoTimeToStore
 	if hasTurn && d.pace.allows(ctx, 2) {
-		if err = tx.refund(ctx); err == nil {
-			pool, err = tx.pool(ctx, d.ask.Pool)
+		if err = tx.Refund(ctx); err == nil {
+			pool, err = tx.Pool(ctx, d.ask.Pool)
 		}
 	}
 	switch {
 	case err == nil:
 		*pool = pool.At(d.service.Pools[d.ask.Pool], d.service.Now())
 		if fact.Pool, d.charges = pool, true; pool.Budget > 0 {
-			fact.Pool = tx.budgetOnceFolded(ctx, pool)
+			fact.Pool = tx.BudgetOnceFolded(ctx, pool)
 		}
 	case errors.Is(err, errNoTimeToStore) || ctx.Err() != nil:
 		fact.Fault, err = &core.Fault{Kind: core.FaultOutOfBudget, Cause: err.Error()}, nil
@@ -188,13 +192,13 @@ func (d *decision) readPool(ctx context.Context, tx *transaction, hasTurn bool) 
 	return fact, err
 }
 
-func (d *decision) commit(ctx context.Context, tx *transaction) error {
-	tx.frugal = d.cachedSkip()
-	err := d.pace.time(func() error { return tx.commit(ctx) })
+func (d *decision) commit(ctx context.Context, tx *records.Tx) error {
+	tx.Frugal = d.cachedSkip()
+	err := d.pace.time(func() error { return tx.Commit(ctx) })
 	d.unconfirmed = err != nil && !errors.Is(err, store.ErrConflict)
-	if d.unbooked = tx.missed; err == nil && tx.evicted > 0 {
+	if d.unbooked = tx.BooksFault; err == nil && tx.Evicted > 0 {
 		d.selection.Warn(fmt.Sprintf("This workflow has more clocks than its record holds, so %d were dropped. Each is learnt again "+
-			"from history, and may run early: use fewer gates or shorter scopes, or split the workflow.", tx.evicted))
+			"from history, and may run early: use fewer gates or shorter scopes, or split the workflow.", tx.Evicted))
 	}
 	return err
 }

@@ -4,11 +4,12 @@ import (
 	"context"
 
 	"duegate/core"
+	"duegate/internal/history"
 )
 
 // look makes the reads of history that the inquiry wants, as its wants change. Only the fetching is concurrent.
 func (d *decision) look(ctx context.Context) {
-	ctx, cancel := lookContext(ctx, d.pace.of(2))
+	ctx, cancel := history.LookContext(ctx, d.pace.of(2))
 	facts, running := make(chan core.Fact), map[core.Read]bool{}
 	receive := func() core.Fact {
 		fact := <-facts
@@ -17,9 +18,9 @@ func (d *decision) look(ctx context.Context) {
 	}
 	for wanted := d.inquiry.Wants(); len(wanted) > 0 && wanted[0].OfHistory(); wanted = d.inquiry.Wants() {
 		for _, read := range wanted {
-			if !running[read] && len(running) < d.service.parallelReads() {
+			if !running[read] && len(running) < d.service.Workers() {
 				running[read] = true
-				go func() { facts <- d.reader.fetch(ctx, d.target.File, read) }()
+				go func() { facts <- d.reader.Fetch(ctx, d.target.File, read) }()
 			}
 		}
 		fact := receive()

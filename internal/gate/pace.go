@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"duegate/internal/records"
 )
 
 // pace is how long the store has taken in one decision, by which the rest of its time is shared out.
@@ -12,7 +14,7 @@ type pace struct{ slowest time.Duration }
 func (p *pace) time(trip func() error) error {
 	began := time.Now()
 	err := trip()
-	if !errors.Is(err, errUnreachable) { // A store that is down needs no time kept for it.
+	if !errors.Is(err, records.ErrUnreachable) { // A store that is down needs no time kept for it.
 		p.slowest = max(p.slowest, time.Since(began))
 	}
 	return err

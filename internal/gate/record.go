@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"duegate/core"
+	"duegate/internal/history"
+	"duegate/internal/records"
 )
 
 // Receipt says what a delivery came to.
@@ -16,36 +18,36 @@ type Receipt struct {
 }
 
 // Record learns from a run that has finished. If it fails it has changed nothing, so the delivery can be repeated.
-func (s *Service) Record(ctx context.Context, target Target, run core.Run) (Receipt, error) {
-	r := &reader{service: s, repo: target.Repository}
+func (s *Service) Record(ctx context.Context, target records.Target, run core.Run) (Receipt, error) {
+	r := s.budget(target.Repository)
 	var receipt Receipt
 	var jobs []core.Job
 	read := false
-	err := s.untilStored(ctx, func() error {
-		tx, err := s.beginFor(ctx, target)
+	err := s.UntilStored(ctx, func() error {
+		tx, err := s.BeginFor(ctx, target)
 		if err != nil {
 			return err
 		}
-		observation, mute := core.Listed(run), s.noteStartEnded(ctx, tx.workflow, run)
+		observation, mute := core.Listed(run), s.noteStartEnded(ctx, tx.Workflow, run)
 		switch {
-		case tx.workflow.WantsJobs(run):
+		case tx.Workflow.WantsJobs(run):
 			if !read {
-				readCtx, cancel := lookContext(ctx, 0)
+				readCtx, cancel := history.LookContext(ctx, 0)
 				defer cancel()
-				if jobs, err = r.jobs(readCtx, run.ID); err != nil {
+				if jobs, err = r.Jobs(readCtx, run.ID); err != nil {
 					return err
 				}
 				read = true
 			}
-			observation = tx.workflow.Observe(run, jobs)
-		case !mute && !tx.workflow.Awaits(run):
+			observation = tx.Workflow.Observe(run, jobs)
+		case !mute && !tx.Workflow.Awaits(run):
 			return nil
 		}
-		tx.workflow.Apply(observation, tx.now)
-		err = tx.commit(ctx)
-		receipt.Stored, receipt.BooksFault = err == nil, tx.missed
+		tx.Workflow.Apply(observation, tx.Now)
+		err = tx.Commit(ctx)
+		receipt.Stored, receipt.BooksFault = err == nil, tx.BooksFault
 		return err
 	})
-	receipt.Calls = int(r.calls.Load())
+	receipt.Calls = r.Calls()
 	return receipt, err
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // These stand in for go-github's types, in which one junk field fails a whole page, and which keep 12 KB a run.

@@ -8,7 +8,7 @@ import (
 
 	gogithub "github.com/google/go-github/v66/github"
 
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // Installation is an App's place in one account.

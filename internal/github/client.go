@@ -24,7 +24,7 @@ import (
 	gogithub "github.com/google/go-github/v66/github"
 	"golang.org/x/sync/singleflight"
 
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 
 	"duegate/core"
 	"duegate/internal/config"
-	"duegate/internal/gate/history"
 	"duegate/internal/github"
+	"duegate/internal/history"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // appLife is how long the App's name and permissions are remembered.

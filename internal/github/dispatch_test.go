@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 	"duegate/internal/sandbox"
 )
 

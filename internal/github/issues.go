@@ -11,7 +11,7 @@ import (
 
 	gogithub "github.com/google/go-github/v66/github"
 
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // Repository is what a survey of an owner's workflows needs to know of a repository.

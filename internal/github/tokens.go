@@ -15,7 +15,7 @@ import (
 	"github.com/go-jose/go-jose/v4/jwt"
 	gogithub "github.com/google/go-github/v66/github"
 
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 const (

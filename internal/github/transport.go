@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // largestResponse is many times a full page of runs.

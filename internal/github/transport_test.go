@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // link is a client and a server that offers one version of HTTP over TLS, with a connection already open between them.

@@ -13,7 +13,7 @@ import (
 	gogithub "github.com/google/go-github/v66/github"
 
 	"duegate/core"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // Signed tells whether signature, an X-Hub-Signature-256 header, is right for the raw body under any of the secrets.

@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate/notice"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
+	"duegate/internal/notices/notice"
 )
 
 func TestABudgetNoticeHasAPoolInPlaceOfTheClock(t *testing.T) {
 	now := time.Date(2026, time.March, 20, 0, 0, 0, 0, time.UTC)
-	pool := core.PoolUse{Name: "llm"}.At(core.Pool{Budget: 300 * money.Dollar, Window: 30 * core.Day, Monthly: true}, now)
+	pool := money.PoolUse{Name: "llm"}.At(money.Pool{Budget: 300 * money.Dollar, Window: 30 * core.Day, Monthly: true}, now)
 	pool.Dollars, pool.Reserved = 24_650*money.Cent, 10*money.Dollar
-	notices := notice.BudgetNews(pool, notice.Told{}, now).Notices
+	notices := notice.BudgetNews(pool, notice.Heard{}, now).Notices
 	const hint = "An estimated $246.50 of $300.00 is used, $10.00 of it reserved for runs under way. " +
 		"A job that needs more than the $53.50 left is held back until it refills at 2026-04-01 00:00 UTC."
 

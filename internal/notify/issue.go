@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"duegate/internal/gate/history"
-	"duegate/internal/gate/notice"
 	"duegate/internal/github"
+	"duegate/internal/history"
+	"duegate/internal/notices/notice"
 )
 
 // issueRoom is well within GitHub's 65,536 characters.

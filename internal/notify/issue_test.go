@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"duegate/core"
-	"duegate/internal/gate/history"
-	"duegate/internal/gate/notice"
+	"duegate/internal/history"
+	"duegate/internal/notices/notice"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store"
@@ -51,7 +51,7 @@ func (w *tracked) fallSilent(scopes ...string) {
 // sweep expects a fault that says this, or none, and then these issues, as "state/comments".
 func (w *tracked) sweep(fault, want string) []sandbox.Issue {
 	w.t.Helper()
-	census, err := w.Handler.Gate.Sweep(w.t.Context(), slog.New(slog.DiscardHandler))
+	census, err := w.Handler.Service.Fleet().Sweep(w.t.Context(), slog.New(slog.DiscardHandler))
 	if err != nil {
 		w.t.Fatal(err)
 	}
@@ -99,7 +99,7 @@ func playAnIssuesLife(w *tracked) {
 
 	forget := func(gone string) {
 		key := store.Key{Partition: fmt.Sprint("repository/", w.repo.ID), Name: sandbox.DefaultFile}
-		if _, err := w.Handler.Gate.Forget(t.Context(), key, func(_ core.Gate, scope string) bool { return scope == gone }); err != nil {
+		if _, err := w.Handler.Service.Fleet().Forget(t.Context(), key, func(_ core.Gate, scope string) bool { return scope == gone }); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -127,7 +127,7 @@ func TestAnIssueWhoseNumberWasLostIsFoundAndAnOutsidersIsNot(t *testing.T) {
 	w.fallSilent("api")
 	ours := w.sweep("", "open/0")[0]
 	w.issues.Add(w.repo, sandbox.Issue{Body: ours.Body, Outsider: true})
-	db := w.Handler.Gate.Store
+	db := w.Handler.Service.Store
 	for doc := range db.List(t.Context(), "notices/"+notice.Digest("issue", "")) {
 		if err := db.Commit(t.Context(), store.Write{Document: doc, Delete: true}); err != nil {
 			t.Fatal(err)
@@ -168,7 +168,7 @@ func TestGitHubsRefusalsAreExplainedAndTriedAgain(t *testing.T) {
 
 func TestASampleIssueIsClosedAtOnce(t *testing.T) {
 	w := track(t, nil, "")
-	deliveries := w.Handler.Gate.SendSamples(t.Context(), func(notice.Filters) (history.Repository, error) {
+	deliveries := w.Handler.Service.Notices().SendSamples(t.Context(), func(notice.Filters) (history.Repository, error) {
 		return history.Repository{Name: w.repo.Name}, nil
 	})
 	if sample := w.expect("not_planned/0")[0]; len(deliveries[0].Sent) != 1 || !strings.Contains(sample.Body, "Nothing is wrong") {

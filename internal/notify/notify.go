@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"duegate/internal/config"
-	"duegate/internal/gate/notice"
 	"duegate/internal/github"
+	"duegate/internal/notices/notice"
 )
 
 // Destinations returns the sweep's source of destinations. It reads the secrets each time, so that a change needs no restart.

@@ -19,7 +19,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"duegate/core"
-	"duegate/internal/gate/notice"
+	"duegate/internal/notices/notice"
 )
 
 const unruly = "<!channel> @octocat #1 ![x](https://x.example/i.png) `` *b* & ```\u202e\n# title `"

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"duegate/internal/gate/notice"
+	"duegate/internal/notices/notice"
 )
 
 // poster keeps no connection: an hour passes between posts, and a dead one would leave a message in doubt.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"duegate/internal/gate/notice"
+	"duegate/internal/notices/notice"
 )
 
 // slackRoom leaves space for the first and last lines within the 4,000 characters that Slack advises.

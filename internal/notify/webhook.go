@@ -11,7 +11,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"duegate/core"
-	"duegate/internal/gate/notice"
+	"duegate/internal/notices/notice"
 )
 
 // webhook is a receiver of Standard Webhooks.

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"duegate/core"
-	"duegate/internal/gate/notice"
+	"duegate/internal/notices/notice"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"duegate/core"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 const (

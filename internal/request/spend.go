@@ -3,7 +3,7 @@ package request
 import (
 	"errors"
 
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 // Spending is an outside cost that a run reports.

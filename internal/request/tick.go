@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"duegate/core"
-	"duegate/internal/rules/cron"
+	"duegate/core/cron"
 )
 
 const (

@@ -53,7 +53,7 @@ func TestLargeSelectsBehindASlowGitHubAreAnsweredOrToldToComeBack(t *testing.T) 
 	must(r.Status(runs[0])) // The keys are fetched now, since the bubble's clock would not wait for them.
 	text := `{"job": "audit", "step": "Audit", "candidates": ["api"]}` + strings.Repeat(" ", 300_000)
 	synctest.Test(t, func(t *testing.T) {
-		r.Handler.Gate.History = &past.History{Before: neverAnswer}
+		r.Handler.Service.History = &past.History{Before: neverAnswer}
 		replies := make([]rig.Reply, len(runs))
 		var group sync.WaitGroup
 		for i, run := range runs {

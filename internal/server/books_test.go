@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
+	"duegate/internal/books"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store"
@@ -114,21 +114,21 @@ func (s *shop) spend(run *sandbox.Run, fields rig.Fields) {
 }
 
 func (s *shop) sweep() {
-	_, err := s.Handler.Gate.Sweep(s.t.Context(), slog.New(slog.DiscardHandler))
+	_, err := s.Handler.Service.Fleet().Sweep(s.t.Context(), slog.New(slog.DiscardHandler))
 	s.must(err)
 }
 
 func (s *shop) forget() {
-	for report, err := range s.Handler.Gate.SurveyRepository(s.t.Context(), s.repo.ID) {
+	for report, err := range s.Handler.Service.Fleet().SurveyRepository(s.t.Context(), s.repo.ID) {
 		s.must(err)
-		_, err = s.Handler.Gate.Forget(s.t.Context(), report.Key, func(core.Gate, string) bool { return true })
+		_, err = s.Handler.Service.Fleet().Forget(s.t.Context(), report.Key, func(core.Gate, string) bool { return true })
 		s.must(err)
 	}
 }
 
 // in is a month's totals.
 func (s *shop) in(month time.Month) money.Figures {
-	report, err := s.Handler.Gate.SpendReport(s.t.Context(), gate.SpendQuery{Month: money.MonthOf(time.Date(2026, month, 1, 0, 0, 0, 0, time.UTC))})
+	report, err := s.Handler.Service.Books().Report(s.t.Context(), books.Query{Month: money.MonthOf(time.Date(2026, month, 1, 0, 0, 0, 0, time.UTC))})
 	s.must(err)
 	return report.Totals
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
@@ -14,7 +14,7 @@ import (
 func (s *shop) wantPool(used, reserved money.Amount) {
 	s.t.Helper()
 	const name = "llm"
-	uses, err := s.Handler.Gate.PoolUses(s.t.Context())
+	uses, err := s.Handler.Service.PoolUses(s.t.Context())
 	s.must(err)
 	for _, use := range uses {
 		if use.Name == name && (use.Dollars != used || use.Reserved != reserved) {

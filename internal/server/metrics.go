@@ -13,7 +13,7 @@ import (
 // Sweep runs the hourly sweep and logs its counts, as metrics for alarms. One that cannot finish reports none, so that it
 // sets off the alarm for a sweep that has stopped.
 func (h *Handler) Sweep(ctx context.Context) error {
-	census, err := h.Gate.Sweep(ctx, h.Log)
+	census, err := h.Service.Fleet().Sweep(ctx, h.Log)
 	if err != nil {
 		h.Log.ErrorContext(ctx, "sweep failed", "error", err.Error())
 		return err
@@ -41,7 +41,7 @@ func (h *Handler) metrics(counts map[string]int) []slog.Attr {
 		definitions = append(definitions, map[string]string{"Name": name, "Unit": "Count"})
 	}
 	return append(attrs, slog.Any("_aws", map[string]any{
-		"Timestamp":         h.Gate.Now().UnixMilli(),
+		"Timestamp":         h.Service.Now().UnixMilli(),
 		"CloudWatchMetrics": []any{map[string]any{"Namespace": "duegate", "Dimensions": [][]string{{"FunctionName"}}, "Metrics": definitions}},
 	}))
 }

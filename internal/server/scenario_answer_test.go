@@ -14,12 +14,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
+	"duegate/internal/records"
 	"duegate/internal/request"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store/memory"
+	"duegate/internal/usecases"
 )
 
 // resolve writes out "changed_at: 2d" as a time, "commits: [a]" as ids, and a run's name as its id.
@@ -75,9 +76,9 @@ func (p *player) letRivalIn(name string, fields rig.Fields) (done func()) {
 		}
 	}
 	p.store.rival.Store(&rival)
-	p.Handler.Gate.Serial = true
+	p.Handler.Service.Serial = true
 	return func() {
-		if p.Handler.Gate.Serial = false; p.store.rival.Swap(nil) != nil {
+		if p.Handler.Service.Serial = false; p.store.rival.Swap(nil) != nil {
 			p.t.Errorf("%s: nothing was written, so the rival never asked", p.where)
 		}
 	}
@@ -137,17 +138,20 @@ func (p *player) explain(run *sandbox.Run, fields rig.Fields) rig.Fields {
 	p.must(err)
 	parsed, err := request.DecodeBody(body)
 	p.must(err)
-	state, served := run.State(), p.Handler.Gate
+	state, served := run.State(), p.Handler.Service
 	ask, err := request.Decide(parsed, core.Caller{Repository: run.Repo.Name, RunID: run.ID, Event: state.Event, SHA: state.SHA})
 	p.must(err)
 	ask.Branch = ask.Gate.Branch
 	// One read at a time makes the count of calls the same on every machine.
-	service := &gate.Service{Store: memory.New(), History: served.History, Now: served.Now, Sleep: served.Sleep, Serial: true}
+	service := &usecases.Set{
+		DB:      records.DB{Store: memory.New(), Now: served.Now, Sleep: served.Sleep, Serial: true},
+		History: served.History,
+	}
 	if ask.Peek {
 		service.Store = p.store
 	}
 	repo := history.Repository{ID: run.Repo.ID, OwnerID: sandbox.OwnerID, Name: run.Repo.Name}
-	decided, err := service.Decide(p.t.Context(), gate.Target{Repository: repo, File: sandbox.DefaultFile}, ask)
+	decided, err := service.Gate().Decide(p.t.Context(), records.Target{Repository: repo, File: sandbox.DefaultFile}, ask)
 	p.must(err)
 	answer, why := plain(decided.Only()).(rig.Fields), rig.Fields{}
 	findings := decided.Explain()
@@ -181,7 +185,7 @@ func (p *player) checkStatus(e event) {
 func (p *player) outlook() rig.Fields {
 	workflow, err := core.DecodeWorkflow(p.document(sandbox.DefaultFile).Body, p.Clock.Now())
 	p.must(err)
-	pauses, err := p.Handler.Gate.Pauses(p.t.Context())
+	pauses, err := p.Handler.Service.Pauses(p.t.Context())
 	p.must(err)
 	outlook := workflow.Statuses(pauses, p.Clock.Now())[0].Outlook
 	fields := rig.Fields{"leeway": core.Span(outlook.Leeway)}

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
+	"duegate/internal/fleet"
 	"duegate/internal/sandbox"
 	"duegate/internal/store"
 )
@@ -100,8 +100,8 @@ func (p *player) documents() (docs []store.Document) {
 
 // operate does what an operator can.
 func (p *player) operate(e event) {
-	service, ctx := p.Handler.Gate, p.t.Context()
-	steer := func(scope *string, control func(context.Context, store.Key, gate.ClockFilter) (int, error)) {
+	service, ctx := p.Handler.Service, p.t.Context()
+	steer := func(scope *string, control func(context.Context, store.Key, fleet.ClockFilter) (int, error)) {
 		if scope != nil {
 			_, err := control(ctx, p.document(sandbox.DefaultFile).Key, func(_ core.Gate, other string) bool { return other == *scope })
 			p.must(err)
@@ -111,16 +111,16 @@ func (p *player) operate(e event) {
 		service.Bounds = *e.Bounds
 	}
 	if e.Pause != "" {
-		p.must(service.Pause(ctx, core.Pause{Repository: "ACME/shop", Reason: "a drill", Until: p.time(e.Pause)}))
+		p.must(service.Fleet().Pause(ctx, core.Pause{Repository: "ACME/shop", Reason: "a drill", Until: p.time(e.Pause)}))
 	}
-	steer(e.Forget, service.Forget)
-	steer(e.Due, service.Request)
+	steer(e.Forget, service.Fleet().Forget)
+	steer(e.Due, service.Fleet().Request)
 	if e.Override != nil {
 		override := &core.Override{Interval: p.duration(e.Override.Interval), Reason: "a freeze"}
 		if e.Override.Until != "" {
 			override.Until = p.time(e.Override.Until)
 		}
-		_, err := service.Override(ctx, p.document(sandbox.DefaultFile).Key, override)
+		_, err := service.Fleet().Override(ctx, p.document(sandbox.DefaultFile).Key, override)
 		p.must(err)
 	}
 }

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"duegate/internal/config"
-	"duegate/internal/gate"
 	"duegate/internal/oidc"
 	"duegate/internal/request"
+	"duegate/internal/usecases"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 // Handler serves the routes of its role.
 type Handler struct {
 	Role     config.Role
-	Gate     *gate.Service
+	Service  *usecases.Set
 	Verifier *oidc.Verifier
 	OwnerIDs []int64
 	Secrets  func(context.Context) (config.Secrets, error)
@@ -92,11 +92,10 @@ func (r *refusal) because(cause error) *refusal {
 func refusalOf(err error) *refusal {
 	var known *refusal
 	var badField *request.Error
-	var badRequest gate.RequestError
 	switch {
 	case errors.As(err, &known):
 		return known
-	case errors.As(err, &badField), errors.As(err, &badRequest):
+	case errors.As(err, &badField):
 		return refuse(http.StatusBadRequest, "bad_request", err.Error())
 	}
 	return refuse(http.StatusInternalServerError, "internal", "duegate failed; its log has the cause").because(err)

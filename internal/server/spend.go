@@ -8,9 +8,9 @@ import (
 	"net/http"
 
 	"duegate/core"
-	"duegate/internal/gate"
+	"duegate/core/money"
+	"duegate/internal/books"
 	"duegate/internal/request"
-	"duegate/internal/rules/money"
 )
 
 type spendReply struct {
@@ -32,12 +32,12 @@ func (h *Handler) spend(ctx context.Context, x *exchange) (any, error) {
 	}
 	x.log(slog.String("scope", report.Scope), slog.Float64("dollars", report.Dollars.Dollars()))
 	caller := core.Caller{RunID: claims.RunID, RunAttempt: claims.RunAttempt}
-	outside, err := h.Gate.Spend(ctx, targetOf(claims), caller, report.Scope, report.Key, report.Dollars)
-	_, badRequest := errors.AsType[gate.RequestError](err)
+	outside, err := h.Service.Books().Spend(ctx, targetOf(claims), caller, report.Scope, report.Key, report.Dollars)
+	_, badRequest := errors.AsType[*request.Error](err)
 	switch {
-	case errors.Is(err, gate.ErrNoGrant) && report.Scope != "":
+	case errors.Is(err, books.ErrNoGrant) && report.Scope != "":
 		return nil, refuse(http.StatusConflict, "no_grant", fmt.Sprintf("%v: only a run that was told to run the scope %q can report its cost", err, report.Scope))
-	case errors.Is(err, gate.ErrNoGrant):
+	case errors.Is(err, books.ErrNoGrant):
 		return nil, refuse(http.StatusConflict, "no_grant", err.Error()+": only a run whose \"run\" answer was stored can report a cost")
 	case badRequest:
 		return nil, err

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"duegate/core"
-	"duegate/internal/gate"
+	"duegate/internal/records"
 	"duegate/internal/request"
 )
 
@@ -38,7 +38,7 @@ func (h *Handler) status(ctx context.Context, x *exchange) (any, error) {
 	}
 	reply := statusReply{Clocks: []any{}, Unreadable: []unreadable{}}
 	var clocks []core.Status
-	for report, err := range h.Gate.SurveyRepository(ctx, claims.RepositoryID) {
+	for report, err := range h.Service.Fleet().SurveyRepository(ctx, claims.RepositoryID) {
 		if err != nil {
 			return nil, refuse(http.StatusServiceUnavailable, "store_unavailable", "the store could not be read; the service's log has the cause").because(err)
 		}
@@ -60,8 +60,8 @@ func (h *Handler) status(ctx context.Context, x *exchange) (any, error) {
 	return reply, nil
 }
 
-func unreadableOf(report gate.Report) unreadable {
-	if errors.Is(report.Fault, gate.ErrDamaged) {
+func unreadableOf(report records.Report) unreadable {
+	if errors.Is(report.Fault, records.ErrDamaged) {
 		return unreadable{report.Key.Name, "the record is damaged: an operator can remove it with `duegate forget --damaged`"}
 	}
 	return unreadable{report.Key.Name, report.Fault.Error()}

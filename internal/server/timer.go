@@ -4,13 +4,13 @@ import (
 	"context"
 	"log/slog"
 
-	"duegate/internal/rules/start"
+	"duegate/core/start"
 )
 
 // Timer sends the starts that are due, and logs its counts as metrics. One that cannot read the index reports none, so that
 // it sets off the alarm for a timer that has stopped.
 func (h *Handler) Timer(ctx context.Context) error {
-	round, err := h.Gate.Timer(ctx, h.Log)
+	round, err := h.Service.Timer().Run(ctx, h.Log)
 	if err != nil {
 		h.Log.ErrorContext(ctx, "timer failed", "error", err.Error())
 		return err

@@ -7,9 +7,9 @@ import (
 	"net/http"
 	"slices"
 
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
 	"duegate/internal/github"
+	"duegate/internal/history"
+	"duegate/internal/records"
 )
 
 // receipt is what GitHub's page of deliveries shows.
@@ -41,7 +41,7 @@ func (h *Handler) webhook(ctx context.Context, x *exchange) (any, error) {
 	if !slices.Contains(h.OwnerIDs, delivery.Repository.OwnerID) {
 		return answer(receipt{"ignored", "the owner is not in DUEGATE_OWNER_IDS"})
 	}
-	done, err := h.Gate.Record(ctx, gate.Target{Repository: delivery.Repository, File: delivery.File, Public: delivery.Public}, delivery.Run)
+	done, err := h.Service.Gate().Record(ctx, records.Target{Repository: delivery.Repository, File: delivery.File, Public: delivery.Public}, delivery.Run)
 	x.log(slog.Int("github_calls", done.Calls))
 	x.logBooksFault(done.BooksFault)
 	var unread *history.Error

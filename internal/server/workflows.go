@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 	"duegate/internal/oidc"
+	"duegate/internal/records"
 	"duegate/internal/request"
 )
 
@@ -53,8 +53,8 @@ func repositoryOf(claims oidc.Claims) history.Repository {
 	return history.Repository{ID: claims.RepositoryID, OwnerID: claims.OwnerID, Name: claims.Repository}
 }
 
-func targetOf(claims oidc.Claims) gate.Target {
-	return gate.Target{Repository: repositoryOf(claims), File: claims.Workflow, Public: claims.Public}
+func targetOf(claims oidc.Claims) records.Target {
+	return records.Target{Repository: repositoryOf(claims), File: claims.Workflow, Public: claims.Public}
 }
 
 func (h *Handler) ask(ctx context.Context, x *exchange, parse func(request.Fields, core.Caller) (core.Ask, error)) (core.Selection, error) {
@@ -69,7 +69,7 @@ func (h *Handler) ask(ctx context.Context, x *exchange, parse func(request.Field
 	if err != nil {
 		return core.Selection{}, err
 	}
-	answer, err := h.Gate.Decide(ctx, targetOf(claims), ask)
+	answer, err := h.Service.Gate().Decide(ctx, targetOf(claims), ask)
 	if err != nil {
 		return core.Selection{}, err
 	}
@@ -118,7 +118,7 @@ func (h *Handler) verify(ctx context.Context, x *exchange) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	verification, calls, err := h.Gate.Verify(ctx, repositoryOf(claims), release)
+	verification, calls, err := h.Service.Gate().Verify(ctx, repositoryOf(claims), release)
 	if err != nil {
 		return nil, err
 	}

@@ -9,13 +9,15 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
+	"duegate/core/money"
+	"duegate/internal/history"
+	"duegate/internal/records"
 	"duegate/internal/request"
-	"duegate/internal/rules/money"
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
 	"duegate/internal/testkit/past"
+	"duegate/internal/usecases"
+	"duegate/internal/wait"
 )
 
 // A clock keeps twenty runs, so a weekly job's record has stopped growing after twenty weeks. One that is too large
@@ -124,7 +126,7 @@ func (m *meter) Commit(ctx context.Context, writes ...store.Write) error {
 // far better than GitHub's.
 type workflow struct {
 	t       testing.TB
-	service *gate.Service
+	service *usecases.Set
 	meter   *meter
 	random  *rand.Rand
 	scopes  []string
@@ -135,14 +137,17 @@ type workflow struct {
 	works     int
 }
 
-var target = gate.Target{Repository: history.Repository{ID: 734_912_058, OwnerID: 7001, Name: "example-org/payments-service"}, File: "audit.yml"}
+var target = records.Target{Repository: history.Repository{ID: 734_912_058, OwnerID: 7001, Name: "example-org/payments-service"}, File: "audit.yml"}
 
 func newWorkflow(t testing.TB, scopes int, tick time.Duration) *workflow {
 	w := &workflow{
 		t: t, meter: &meter{Store: memory.New()}, random: rand.New(rand.NewPCG(1, 2)), tick: tick,
 		cron: time.Date(2026, time.March, 2, 3, 17, 0, 0, time.UTC),
 	}
-	w.service = &gate.Service{Store: w.meter, History: &w.github, Now: func() time.Time { return w.now }, Sleep: gate.Sleep, Serial: true}
+	w.service = &usecases.Set{
+		DB:      records.DB{Store: w.meter, Now: func() time.Time { return w.now }, Sleep: wait.Sleep, Serial: true},
+		History: &w.github,
+	}
 	for i := 0; scopes > 1 && i < scopes; i++ {
 		w.scopes = append(w.scopes, fmt.Sprintf("services/%012x", w.random.Int64N(1<<48)))
 	}
@@ -175,7 +180,7 @@ func (w *workflow) ask(run core.Run) []string {
 	w.must(err)
 	ask, err := parse(fields, core.Caller{Repository: target.Repository.Name, RunID: run.ID, RunAttempt: 1, Event: run.Event, Branch: run.Branch, SHA: run.SHA})
 	w.must(err)
-	answer, err := w.service.Decide(w.t.Context(), target, ask)
+	answer, err := w.service.Gate().Decide(w.t.Context(), target, ask)
 	if w.must(err); answer.Degraded {
 		w.t.Fatalf("a degraded answer: %v", answer.Warnings)
 	}
@@ -200,7 +205,7 @@ func (w *workflow) finish(run core.Run, selected []string) {
 	}
 	run.Status, run.Conclusion, run.UpdatedAt = "completed", "success", w.now
 	w.github.Put(run, jobs...)
-	_, err := w.service.Record(w.t.Context(), target, run)
+	_, err := w.service.Gate().Record(w.t.Context(), target, run)
 	w.must(err)
 }
 

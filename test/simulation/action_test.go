@@ -111,7 +111,7 @@ func (r *repo) ask(a *attempt, scopes []string, peek bool) (core.Selection, *cal
 	ask, err := r.request(a, scopes, peek)
 	var answer gate.Answer
 	if err == nil {
-		answer, err = service.Decide(ctx, r.target, ask)
+		answer, err = service.Gate().Decide(ctx, r.target, ask)
 	}
 	if r.tally[asks]++; err != nil {
 		r.violate(ruleLoud, "a good ask was refused: %v", err)

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // longestLook is when a look gives up on GitHub, so as to keep time for the store.

@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
+	"duegate/core/money"
+	"duegate/internal/records"
 	"duegate/internal/store"
+	"duegate/internal/usecases"
 )
 
 // timeAllowed is how long a decision may take.
@@ -45,12 +47,12 @@ type call struct {
 	trail
 }
 
-func (r *repo) newCall() (context.Context, *call, *gate.Service) {
+func (r *repo) newCall() (context.Context, *call, *usecases.Set) {
 	ctx, cancel := context.WithCancel(context.Background())
 	c := &call{Store: r.store, repo: r, began: r.now, expire: cancel}
-	return ctx, c, &gate.Service{
-		Store: c, History: c, Pools: map[string]core.Pool{poolName: r.pool}, Bounds: r.bounds, Now: r.clock, Sleep: c.wait, Serial: true,
-		Prices: r.pricesInForce(),
+	return ctx, c, &usecases.Set{
+		DB:      records.DB{Store: c, Pools: map[string]money.Pool{poolName: r.pool}, Bounds: r.bounds, Now: r.clock, Sleep: c.wait, Serial: true, Prices: r.pricesInForce()},
+		History: c,
 	}
 }
 

@@ -115,7 +115,7 @@ func (r *repo) requestRun() {
 		}
 	}
 	before := r.record()
-	touched, err := r.operator.Request(context.Background(), r.key(), matches)
+	touched, err := r.operator.Fleet().Request(context.Background(), r.key(), matches)
 	r.logf("%s: a run is requested of %d clocks (all %t, else %q)", r.name, touched, all, only)
 	if changed := r.record().Version != before.Version; err != nil || touched != matching || changed != (matching > 0) {
 		r.violate(ruleLoud, "%s: due touched %d clocks of %d, and changed the record (%t): %v", r.name, touched, matching, changed, err)
@@ -140,7 +140,7 @@ func (r *repo) setOverride(o *core.Override) {
 		return // The command finds workflows by their clocks.
 	}
 	_, stood := r.overrideAt(r.now)
-	changed, err := r.operator.Override(context.Background(), r.key(), o)
+	changed, err := r.operator.Fleet().Override(context.Background(), r.key(), o)
 	if err != nil || changed != (stood || o != nil) {
 		r.violate(ruleLoud, "%s: override says that it changed something (%t), and one stood (%t): %v", r.name, changed, stood, err)
 	}

@@ -10,8 +10,8 @@ type clockName struct{ branch, scope string }
 // span is when a call began and when it ended. The service's own time for it lies between.
 type span struct{ from, to instant }
 
-// books is what the oracle knows of one repository.
-type books struct {
+// trueBooks is what the oracle knows of one repository.
+type trueBooks struct {
 	ledgers []*ledger
 	// lastTicks has the last three scheduled runs whose asks were stored, and newestTick and newestAsk when that last happened.
 	lastTicks             []*run

@@ -105,7 +105,7 @@ var mutants = []mutant{
 	{"short runs are read with the long", "core/plan.go", "case «run.long() || !run.finished()» ||", "true", "TestALongRun"},
 
 	// A slow or faulty store.
-	{"a conflict is taken for success", "internal/gate/transaction.go", "conflicts == mostConflicts", "true", ""},
+	{"a conflict is taken for success", "internal/records/db.go", "conflicts == mostConflicts", "true", ""},
 	{
 		"the answer from before a conflict is given", "internal/gate/decide.go",
 		"return «errors.Is(unstored, errOvertaken) || errors.Is(unstored, store.ErrConflict)» ||", "false", "store slow",
@@ -127,7 +127,7 @@ var mutants = []mutant{
 		"a scheduled gate goes before one that is not", "core/bounds.go",
 		"if «!w.Gates[i].anyClock(func(c *clock) bool { return c.LastScheduled != 0 })» {", "false", "Gates:2,branch: ",
 	},
-	{"clocks are dropped with no warning", "internal/gate/decide.go", "tx.evicted > 0", "false", "Gates:1,branch: "},
+	{"clocks are dropped with no warning", "internal/gate/decide.go", "tx.Evicted > 0", "false", "Gates:1,branch: "},
 
 	// Health.
 	{"a job that ignores the gate reads ok", "core/health.go", "case «c.ignored()»:", "false", "ignores the gate,named step true"},
@@ -154,30 +154,30 @@ var mutants = []mutant{
 	{"a workflow's pause holds the others", "core/pause.go", `p.Workflow == "" || «p.Workflow == place.Workflow»`, "true", "with controls"},
 
 	// Notices.
-	{"nobody is reminded", "internal/gate/notice/rules.go", "now.Sub(mark.At) >= RemindAfter", "false", "with notices"},
-	{"every sweep tells", "internal/gate/notice/rules.go", "(«c.Health != mark.Health» ||", "true", "with notices"},
-	{"no recovery is told", "internal/gate/notice/rules.go", "!wanted && «ended(mark.Health, c)»", "false", "with notices"},
-	{"one success ends a failure", "internal/gate/notice/rules.go", "&& «!mayRelapse»", "true", "with notices"},
+	{"nobody is reminded", "internal/notices/notice/rules.go", "now.Sub(mark.At) >= RemindAfter", "false", "with notices"},
+	{"every sweep tells", "internal/notices/notice/rules.go", "(«c.Health != mark.Health» ||", "true", "with notices"},
+	{"no recovery is told", "internal/notices/notice/rules.go", "!wanted && «ended(mark.Health, c)»", "false", "with notices"},
+	{"one success ends a failure", "internal/notices/notice/rules.go", "&& «!mayRelapse»", "true", "with notices"},
 	{"a recovery is trusted at once", "core/health.go", "k.now.Sub(results[0].At.time()) < settledAfter", "false", ""},
-	{"a retirement is told again", "internal/gate/notice/rules.go", "core.HealthRetired && «mark.Health == c.Health»:", "false", "with notices"},
-	{"candidates that come and go are told", "internal/gate/notice/rules.go", "&& «!c.Unmissed»", "true", "with notices,select"},
-	{"two sweeps both send", "internal/gate/notice_courier.go", "left > 0 && left < 2*longestWait", "false", "with notices"},
-	{"a batch in doubt gets a new id", "internal/gate/notice_courier.go", "if «c.to.Style == notice.Batches» {", "false", "with notices"},
-	{"a long rate limit is forgotten", "internal/gate/notice_courier.go", "if «refusal.Wait > 0» {", "false", "with notices"},
+	{"a retirement is told again", "internal/notices/notice/rules.go", "core.HealthRetired && «mark.Health == c.Health»:", "false", "with notices"},
+	{"candidates that come and go are told", "internal/notices/notice/rules.go", "&& «!c.Unmissed»", "true", "with notices,select"},
+	{"two sweeps both send", "internal/notices/courier.go", "left > 0 && left < 2*longestWait", "false", "with notices"},
+	{"a batch in doubt gets a new id", "internal/notices/courier.go", "if «c.to.Style == notice.Batches» {", "false", "with notices"},
+	{"a long rate limit is forgotten", "internal/notices/courier.go", "if «refusal.Wait > 0» {", "false", "with notices"},
 
 	// Money.
 	{"a carried job is paid again", "core/costs.go", "w.attempt == number && «!x.copied(w)» })", "true", "money,re-runs 0.25"},
-	{"a repeated webhook counts twice", "internal/rules/money/entry.go", "last >= 0 && «compare(all[last], item) == 0»", "false", "money"},
-	{"a report leaves the estimate", "internal/rules/money/entry.go", "case «reported[claim.Scope]»:", "false", "money,reporting 0.9"},
-	{"a reservation never lapses", "internal/rules/money/journal.go", "if «e.HeldUntil <= now.Unix()» || held", "false", "budgeted true"},
+	{"a repeated webhook counts twice", "core/money/entry.go", "last >= 0 && «compare(all[last], item) == 0»", "false", "money"},
+	{"a report leaves the estimate", "core/money/entry.go", "case «reported[claim.Scope]»:", "false", "money,reporting 0.9"},
+	{"a reservation never lapses", "core/money/journal.go", "if «e.HeldUntil <= now.Unix()» || held", "false", "budgeted true"},
 	{"a run need not fit the budget", "core/budget.go", "q.reservation(e) <= q.budgetLeft()", "true", "budgeted true"},
-	{"last month's cost draws on this one", "internal/gate/bookkeeping.go", "tx.now); «entry.HeldUntil != 0» {", "true", "budgeted true"},
+	{"last month's cost draws on this one", "core/money/pool.go", "now); «entry.HeldUntil != 0» {", "true", "budgeted true"},
 
 	// Starts.
-	{"a dispatch in doubt is sent again and again", "internal/rules/start/claim.go", "s.Pending.Sends >= mostSends", "false", "TestStarts"},
-	{"a refused start is tried at every time", "internal/rules/start/start.go", "if «s.Refusal != \"\"» {", "false", "TestStarts"},
-	{"no time is left out", "internal/rules/start/start.go", "if «s.InQuestion()» {", "true", "TestStarts"},
-	{"a claim that was not stored is sent", "internal/gate/timer_visit.go", "«err != nil» || v.claim == nil", "false", "TestStarts"},
+	{"a dispatch in doubt is sent again and again", "core/start/claim.go", "s.Pending.Sends >= mostSends", "false", "TestStarts"},
+	{"a refused start is tried at every time", "core/start/start.go", "if «s.Refusal != \"\"» {", "false", "TestStarts"},
+	{"no time is left out", "core/start/start.go", "if «s.InQuestion()» {", "true", "TestStarts"},
+	{"a claim that was not stored is sent", "internal/timer/visit.go", "«err != nil» || v.claim == nil", "false", "TestStarts"},
 
 	// Releases.
 	{"verify passes over a failed read", "core/measure.go", "case «fact.Fault != nil»:", "false", "TestVerifyNeverPasses"},

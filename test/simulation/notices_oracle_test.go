@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/gate/notice"
+	"duegate/internal/fleet"
+	"duegate/internal/notices/notice"
 )
 
 const (
@@ -220,7 +220,7 @@ func (l line) hear(n notice.Notice, written instant, answered bool) *telling {
 }
 
 // judge follows a sweep. One that met no fault must leave each destination that answered up to date, and any other must say so.
-func (s *sweep) judge(census gate.Census, err error) {
+func (s *sweep) judge(census fleet.Census, err error) {
 	p := s.post
 	if err != nil && !s.hurt {
 		p.violate(ruleLoud, "a sweep failed with nothing wrong: %v", err)

@@ -37,9 +37,9 @@ func (w *world) pauseOrResume(name string) {
 	if w.chance(.7) {
 		until += w.between(time.Minute, oneOf(w, 3*w.tick, 3*w.tick, 8*w.tick))
 		place.Reason, place.Until = "drill", time.Unix(0, int64(until))
-		err = w.operator.Pause(context.Background(), place)
+		err = w.operator.Fleet().Pause(context.Background(), place)
 	} else {
-		_, err = w.operator.Resume(context.Background(), place)
+		_, err = w.operator.Fleet().Resume(context.Background(), place)
 	}
 	if err != nil {
 		w.violate(ruleLoud, "the operator's command failed: %v", err)
@@ -63,7 +63,7 @@ func (r *repo) paused(by, past instant) bool {
 // statuses reads the repository's status, by clock.
 func (r *repo) statuses() map[clockName]core.Status {
 	byName := map[clockName]core.Status{}
-	for report, err := range r.operator.SurveyRepository(context.Background(), r.target.Repository.ID) {
+	for report, err := range r.operator.Fleet().SurveyRepository(context.Background(), r.target.Repository.ID) {
 		if err = errors.Join(err, report.Fault); err != nil {
 			r.violate(ruleLoud, "%s has no status: %v", r.name, err)
 		}

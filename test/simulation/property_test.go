@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 	"duegate/internal/request"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
+	"duegate/internal/books"
 )
 
 const (
@@ -57,7 +57,7 @@ func (w *world) sweepAndReckon(withReport bool) {
 			r.judgeReport()
 		}
 	}
-	if _, err := w.bookkeeper().Sweep(background, slog.New(slog.DiscardHandler)); err != nil {
+	if _, err := w.bookkeeper().Fleet().Sweep(background, slog.New(slog.DiscardHandler)); err != nil {
 		w.violate(ruleLoud, "the sweep failed: %v", err)
 	}
 	w.logf("a sweep with no fault")
@@ -80,7 +80,7 @@ func (w *world) sweepAndReckon(withReport bool) {
 func (r *repo) reported() map[int]figures {
 	months := map[int]figures{}
 	for age := 0; age <= monthsKept; age += 12 {
-		report, err := r.bookkeeper().SpendReport(background, gate.SpendQuery{Month: money.Month(monthOf(r.now) - age), Repositories: func(name string) bool { return name == r.name }})
+		report, err := r.bookkeeper().Books().Report(background, books.Query{Month: money.Month(monthOf(r.now) - age), Repositories: func(name string) bool { return name == r.name }})
 		if err != nil || len(report.Faults) > 0 {
 			r.violate(ruleBooks, "there is no whole report: %v %v", err, report.Faults)
 		}

@@ -13,7 +13,7 @@ import (
 
 func (s *stage) pause(d time.Duration) {
 	s.t.Helper()
-	if err := s.service.Pause(s.t.Context(), core.Pause{Repository: core.Everything, Until: s.now.Add(d)}); err != nil {
+	if err := s.service.Fleet().Pause(s.t.Context(), core.Pause{Repository: core.Everything, Until: s.now.Add(d)}); err != nil {
 		s.t.Fatal(err)
 	}
 }

@@ -42,7 +42,7 @@ func (r *repo) verifyRelease() {
 	}, mainBranch, rel.commits[0])
 	var answer core.Verification
 	if err == nil {
-		answer, _, err = service.Verify(ctx, r.target.Repository, question)
+		answer, _, err = service.Gate().Verify(ctx, r.target.Repository, question)
 	}
 	if err != nil {
 		r.violate(ruleLoud, "a good question about a release was refused: %v", err)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
+	"duegate/internal/records"
 )
 
 const (
@@ -25,7 +25,7 @@ type repo struct {
 	*world
 	setup
 	name   string
-	target gate.Target
+	target records.Target
 	// rollout is when the workflow gained its gate.
 	rollout instant
 	// scopes and changed are replaced rather than edited, so that a run keeps those of its commit.
@@ -36,7 +36,7 @@ type repo struct {
 	runs    []*run
 	// lastDelivered is when the newest attempt that has been delivered ended.
 	lastDelivered instant
-	books
+	trueBooks
 	spending
 }
 
@@ -45,7 +45,7 @@ func newRepo(w *world, id int64) *repo {
 		world: w, setup: newSetup(w), name: fmt.Sprint("acme/r", id), rollout: dawn + w.tick*oneOf[time.Duration](w, 0, 4),
 		changed: map[string]instant{},
 	}
-	r.target = gate.Target{Repository: history.Repository{ID: id, OwnerID: 1, Name: r.name}, File: workflowFile}
+	r.target = records.Target{Repository: history.Repository{ID: id, OwnerID: 1, Name: r.name}, File: workflowFile}
 	r.setScope(0, r.firstScopes[0], dawn-day)
 	return r
 }

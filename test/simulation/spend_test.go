@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
+	"duegate/internal/books"
+	"duegate/internal/records"
+	"duegate/internal/usecases"
 )
 
 // micros are millionths of a dollar.
@@ -70,7 +72,7 @@ func (w *world) addMoney(seed uint64) {
 	}
 	w.economy, e.forgets = e, roll(e.dice, 0, .02, .06)
 	if e.chance(.7) {
-		w.pool = core.Pool{Budget: money.Amount(roll[micros](e.dice, 12, 40, 300) * dollar), Window: 30 * day, Monthly: true}
+		w.pool = money.Pool{Budget: money.Amount(roll[micros](e.dice, 12, 40, 300) * dollar), Window: 30 * day, Monthly: true}
 	}
 	// A tick that begins just before midnight asks just after it, and so at times in another month.
 	w.now -= roll(e.dice, 0, 0, 4*time.Second)
@@ -149,10 +151,10 @@ func (r *repo) report(a *attempt, line reportLine, dollars micros) {
 		}
 		owed := r.holdsGrant(a, line.scope)
 		caller := core.Caller{Repository: r.name, RunID: a.run.id, RunAttempt: a.number}
-		_, err := service.Spend(ctx, r.target, caller, line.scope, line.key, money.Amount(dollars))
+		_, err := service.Books().Spend(ctx, r.target, caller, line.scope, line.key, money.Amount(dollars))
 		c.expire()
 		r.logf("%s: %v reports %d under %q (met %q): error %v", r.name, a, dollars, line, c.met, err)
-		switch refused := errors.Is(err, gate.ErrNoGrant); {
+		switch refused := errors.Is(err, books.ErrNoGrant); {
 		case err == nil && !c.stored:
 			r.violate(ruleBooks, "%s: the report of %v was accepted and not stored", r.name, a)
 		case refused && owed && r.holdsGrant(a, line.scope), err != nil && !refused && c.sound():
@@ -180,7 +182,7 @@ func (w *world) mindMoney() {
 		}
 		ctx, c, service := w.repos[0].newCall()
 		c.landedUnheard, c.onLanding = func() {}, w.watchRecords
-		_, err := service.Sweep(ctx, slog.New(slog.DiscardHandler))
+		_, err := service.Fleet().Sweep(ctx, slog.New(slog.DiscardHandler))
 		c.expire()
 		w.logf("a sweep (met %q): error %v", c.met, err)
 	}
@@ -196,7 +198,7 @@ func (w *world) watchRecords() {
 func (r *repo) forgetClocks() {
 	scopes := roll(r.economy.dice, nil, []string{roll(r.economy.dice, r.scopes...)})
 	goes := func(scope string) bool { return scopes == nil || slices.Contains(scopes, scope) }
-	count, err := r.bookkeeper().Forget(background, r.record().Key, func(_ core.Gate, scope string) bool { return goes(scope) })
+	count, err := r.bookkeeper().Fleet().Forget(background, r.record().Key, func(_ core.Gate, scope string) bool { return goes(scope) })
 	if err != nil {
 		r.violate(ruleLoud, "forget failed: %v", err)
 	}
@@ -212,6 +214,8 @@ func (r *repo) forgetClocks() {
 }
 
 // bookkeeper is the operator's service, with the settings that the books need.
-func (w *world) bookkeeper() *gate.Service {
-	return &gate.Service{Store: w.store, Now: w.clock, Bounds: w.bounds, Pools: map[string]core.Pool{poolName: w.pool}, Serial: true}
+func (w *world) bookkeeper() *usecases.Set {
+	return &usecases.Set{
+		DB: records.DB{Store: w.store, Now: w.clock, Bounds: w.bounds, Pools: map[string]money.Pool{poolName: w.pool}, Serial: true},
+	}
 }

@@ -10,16 +10,18 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
+	"duegate/core/money"
+	"duegate/internal/history"
+	"duegate/internal/records"
 	"duegate/internal/request"
 	"duegate/internal/store/memory"
+	"duegate/internal/usecases"
 )
 
 // stage is one workflow whose history a test writes by hand, with no faults but those that it asks for.
 type stage struct {
 	t       *testing.T
-	service *gate.Service
+	service *usecases.Set
 	now     time.Time
 	// fields go into every ask.
 	fields request.Fields
@@ -29,7 +31,7 @@ type stage struct {
 	fail func(read string) error
 }
 
-var stageTarget = gate.Target{Repository: history.Repository{ID: 1, OwnerID: 1, Name: "acme/app"}, File: workflowFile}
+var stageTarget = records.Target{Repository: history.Repository{ID: 1, OwnerID: 1, Name: "acme/app"}, File: workflowFile}
 
 const stageCommit = "0123456789abcdef0123456789abcdef01234567"
 
@@ -38,9 +40,9 @@ func newStage(t *testing.T, fields request.Fields) *stage {
 		t: t, now: wall(dawn), fields: fields, runs: map[int64]core.Run{}, jobs: map[int64][]core.Job{},
 		fail: func(string) error { return nil },
 	}
-	s.service = &gate.Service{
-		Store: memory.New(), History: s, Serial: true, Pools: map[string]core.Pool{poolName: {Limit: 2, Window: day}},
-		Now: func() time.Time { return s.now }, Sleep: func(context.Context, time.Duration) error { return nil },
+	s.service = &usecases.Set{
+		DB:      records.DB{Store: memory.New(), Serial: true, Pools: map[string]money.Pool{poolName: {Limit: 2, Window: day}}, Now: func() time.Time { return s.now }, Sleep: func(context.Context, time.Duration) error { return nil }},
+		History: s,
 	}
 	return s
 }
@@ -78,7 +80,7 @@ func (s *stage) end(id int64, jobs ...core.Job) core.Run {
 
 func (s *stage) deliver(run core.Run) {
 	s.t.Helper()
-	if _, err := s.service.Record(s.t.Context(), stageTarget, run); err != nil {
+	if _, err := s.service.Gate().Record(s.t.Context(), stageTarget, run); err != nil {
 		s.t.Fatal(err)
 	}
 }
@@ -113,7 +115,7 @@ func (s *stage) askAs(run core.Run, more request.Fields) core.Selection {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	answer, err := s.service.Decide(s.t.Context(), stageTarget, ask)
+	answer, err := s.service.Gate().Decide(s.t.Context(), stageTarget, ask)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -136,7 +138,7 @@ func (s *stage) verify(fields request.Fields, branch string) core.Verification {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	verification, _, err := s.service.Verify(s.t.Context(), stageTarget.Repository, release)
+	verification, _, err := s.service.Gate().Verify(s.t.Context(), stageTarget.Repository, release)
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -115,7 +115,7 @@ func (w *startsWorld) judgeHealth() {
 	}
 	operator := w.newProcess().service()
 	operator.Store = w.store
-	for report, err := range operator.SurveyRepository(context.Background(), startsTarget.Repository.ID) {
+	for report, err := range operator.Fleet().SurveyRepository(context.Background(), startsTarget.Repository.ID) {
 		if err = errors.Join(err, report.Fault); err == nil && report.Clocks[0].Health.Unhealthy() {
 			w.tally[event("a waiting job read "+report.Clocks[0].Health)]++
 			return

@@ -11,11 +11,13 @@ import (
 
 	"duegate/core"
 	"duegate/internal/gate"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
+	"duegate/internal/records"
 	"duegate/internal/request"
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
 	"duegate/internal/testkit/past"
+	"duegate/internal/usecases"
 )
 
 // The timer runs every minute, which the other worlds' years could not afford. So starts have worlds of their own: one
@@ -23,7 +25,7 @@ import (
 
 const startsBot = "duegate-acme[bot]"
 
-var startsTarget = gate.Target{Repository: history.Repository{ID: 1, OwnerID: 2, Name: "acme/shop"}, File: "audit.yml"}
+var startsTarget = records.Target{Repository: history.Repository{ID: 1, OwnerID: 2, Name: "acme/shop"}, File: "audit.yml"}
 
 // startFaults has the greatest chance of each, whenever it could strike. An outage is drawn once an hour.
 var startFaults = []struct {
@@ -114,7 +116,7 @@ func (w *startsWorld) minute() {
 	for ; timers > 0 && !w.down("timer away"); timers-- {
 		w.after(w.between(0, 300*time.Millisecond), func() {
 			p := w.newProcess()
-			_, _ = p.service().Timer(context.Background(), slog.New(slog.DiscardHandler)) // It fails with the store.
+			_, _ = p.service().Timer().Run(context.Background(), slog.New(slog.DiscardHandler)) // It fails with the store.
 			p.doubtItsDispatch()
 		})
 	}
@@ -155,7 +157,7 @@ func (w *startsWorld) run(run core.Run) {
 	run.Status, run.UpdatedAt = "completed", wall(w.now)
 	w.github.Put(run, gateJob, work)
 	if w.sleep(w.between(0, 20*time.Second)); !w.strikes("webhook lost") {
-		_, _ = w.newProcess().service().Record(context.Background(), startsTarget, run) // A delivery that fails is lost.
+		_, _ = w.newProcess().service().Gate().Record(context.Background(), startsTarget, run) // A delivery that fails is lost.
 	}
 	w.going--
 	w.settled = w.settled || run.Actor == startsBot && work.Conclusion == "success" && run.CreatedAt.After(wall(w.calmAt))
@@ -171,7 +173,7 @@ func (w *startsWorld) ask(run core.Run) (runs, sound bool) {
 	p := w.newProcess()
 	var answer gate.Answer
 	if err == nil {
-		answer, err = p.service().Decide(context.Background(), startsTarget, ask)
+		answer, err = p.service().Gate().Decide(context.Background(), startsTarget, ask)
 	}
 	if err != nil || answer.Only().Code == core.Bypassed {
 		w.violate("a start is a scheduled ask", "run %d got %+v, %v", run.ID, answer.Decisions, err)
@@ -194,13 +196,13 @@ func (w *startsWorld) newProcess() *process {
 	return &process{Store: w.store, Reader: &w.github, w: w, began: w.now}
 }
 
-func (p *process) service() *gate.Service {
-	return &gate.Service{
-		Store: p, History: p, Dispatcher: p, Serial: true, Now: func() time.Time { return time.Unix(0, int64(p.w.now)).UTC() },
-		Sleep: func(_ context.Context, d time.Duration) error {
+func (p *process) service() *usecases.Set {
+	return &usecases.Set{
+		DB: records.DB{Store: p, Serial: true, Now: func() time.Time { return time.Unix(0, int64(p.w.now)).UTC() }, Sleep: func(_ context.Context, d time.Duration) error {
 			p.w.sleep(d.Truncate(time.Second) + p.w.between(0, 200*time.Millisecond)) // The service's own jitter is not the seed's.
 			return nil
-		},
+		}},
+		History: p, Dispatcher: p,
 	}
 }
 

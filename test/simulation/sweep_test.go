@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/gate/notice"
+	"duegate/core/money"
+	"duegate/internal/notices/notice"
+	"duegate/internal/records"
 	"duegate/internal/store"
+	"duegate/internal/usecases"
 )
 
 const (
@@ -81,14 +83,14 @@ type sweep struct {
 
 func (p *post) sweep() {
 	s := &sweep{Store: p.store, post: p, began: p.now, failed: map[*destination]bool{}}
-	service := &gate.Service{
-		Store: s, Pools: map[string]core.Pool{poolName: p.pool}, Bounds: p.bounds, Now: p.clock, Sleep: s.wait, Serial: true,
+	service := &usecases.Set{
+		DB:           records.DB{Store: s, Pools: map[string]money.Pool{poolName: p.pool}, Bounds: p.bounds, Now: p.clock, Sleep: s.wait, Serial: true},
 		Destinations: s.destinations,
 	}
 	if p.running++; p.running > 1 {
 		p.tally[sweepsAtOnce]++
 	}
-	census, err := service.Sweep(context.Background(), slog.New(slog.DiscardHandler))
+	census, err := service.Fleet().Sweep(context.Background(), slog.New(slog.DiscardHandler))
 	p.running, p.tally[sweeps] = p.running-1, p.tally[sweeps]+1
 	p.logf("the sweep of %s ends (crashed %t, hurt %t): %d sent, %d unsent, error %v", show(s.began), s.crashed, s.hurt, census.Sent(), census.Unsent(), err)
 	s.judge(census, err)

@@ -31,7 +31,7 @@ func (r *repo) deliver(a *attempt, payload core.Run) {
 	ctx, c, service := r.newCall()
 	defer c.expire()
 	c.landedUnheard = func() { r.watchRecord(nil) }
-	receipt, err := service.Record(ctx, r.target, payload)
+	receipt, err := service.Gate().Record(ctx, r.target, payload)
 	if r.tracing {
 		r.logf("%s: %v is delivered (met %q): %+v, error %v", r.name, a, c.met, receipt, err)
 	}

@@ -16,8 +16,10 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
+	"duegate/core/money"
+	"duegate/internal/records"
 	"duegate/internal/store/memory"
+	"duegate/internal/usecases"
 )
 
 const poolName = "shared"
@@ -34,9 +36,9 @@ type world struct {
 	dice
 	store *memory.Store
 	// operator reaches the store with no delay and no fault.
-	operator *gate.Service
+	operator *usecases.Set
 	tick     time.Duration
-	pool     core.Pool
+	pool     money.Pool
 	bounds   core.Bounds
 	chances  map[event]float64
 	// outages has when each kind of outage ends.
@@ -65,12 +67,12 @@ func newWorld(seed uint64) *world {
 	}
 	w.ops = newOperations(seed)
 	w.tick = ticks[seed%uint64(len(ticks))]
-	w.pool = core.Pool{Limit: 1 + w.IntN(4), Window: w.tick * oneOf[time.Duration](w, 1, 2)}
+	w.pool = money.Pool{Limit: 1 + w.IntN(4), Window: w.tick * oneOf[time.Duration](w, 1, 2)}
 	if w.chance(.3) {
 		w.bounds = oneOf(w, core.Bounds{TidyBytes: 200}, core.Bounds{Gates: 2}, core.Bounds{Notes: 4}, core.Bounds{Notes: 40, RecordBytes: 2500},
 			core.Bounds{Gates: 1, Notes: 10, TidyBytes: 400, RecordBytes: 1800})
 	}
-	w.operator = &gate.Service{Store: w.store, Now: w.clock, Bounds: w.bounds}
+	w.operator = &usecases.Set{DB: records.DB{Store: w.store, Now: w.clock, Bounds: w.bounds}}
 	life, repos := w.tick*oneOf[time.Duration](w, 50, 80, 100, 160), 1+w.IntN(3)
 	if w.frequent() {
 		life, repos = 260*w.tick, 1

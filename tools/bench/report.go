@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"time"
 
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"
@@ -69,7 +69,7 @@ func (s *steady) replicateBook(database string, repos []*sandbox.Repo, month mon
 	keyOf := func(repo *sandbox.Repo, month money.Month) store.Key {
 		return store.Key{Partition: fmt.Sprint("books/", repo.ID), Name: month.String() + "/" + sandbox.DefaultFile}
 	}
-	template, err := s.Handler.Gate.Store.Get(ctx, keyOf(s.repo, month))
+	template, err := s.Handler.Service.Store.Get(ctx, keyOf(s.repo, month))
 	if err != nil {
 		return err
 	}

@@ -11,15 +11,16 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	port "duegate/internal/gate/history"
+	"duegate/core/start"
+	port "duegate/internal/history"
+	"duegate/internal/records"
 	"duegate/internal/request"
-	"duegate/internal/rules/start"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
 	"duegate/internal/testkit/past"
+	"duegate/internal/usecases"
 )
 
 // starts runs on a virtual clock, so its figures do not depend on the machine.
@@ -145,7 +146,7 @@ func (b *bench) startedFleet(installations int64) error {
 	const repositories, due = 10_000, 1000
 	ctx, quiet, clock, db := context.Background(), slog.New(slog.DiscardHandler), &rig.Clock{}, &meteredStore{Store: memory.New()}
 	sent := &dispatchLog{clock, map[int64][]time.Time{}, map[int64]bool{}}
-	service := &gate.Service{Store: db, History: &past.History{}, Dispatcher: sent, Serial: true, Now: clock.Now}
+	service := &usecases.Set{DB: records.DB{Store: db, Serial: true, Now: clock.Now}, History: &past.History{}, Dispatcher: sent}
 	service.Sleep = func(_ context.Context, d time.Duration) error {
 		clock.Advance(d)
 		return nil
@@ -160,7 +161,7 @@ func (b *bench) startedFleet(installations int64) error {
 		repo := port.Repository{ID: id, OwnerID: 1 + id%installations, Name: fmt.Sprint("acme/", id)}
 		ask, err := request.Decide(fields, core.Caller{Repository: repo.Name, RunID: id, Event: "schedule", Branch: "main", Attested: true})
 		if err == nil {
-			_, err = service.Decide(ctx, gate.Target{Repository: repo, File: sandbox.DefaultFile}, ask)
+			_, err = service.Gate().Decide(ctx, records.Target{Repository: repo, File: sandbox.DefaultFile}, ask)
 		}
 		if err != nil {
 			return err
@@ -169,7 +170,7 @@ func (b *bench) startedFleet(installations int64) error {
 	for minute := -1; minute < 15; minute++ {
 		clock.Set(dueAt.Add(time.Duration(minute)*time.Minute + 5*time.Second))
 		db.trips, db.workflowsRead = 0, 0
-		if round, err := service.Timer(ctx, quiet); err != nil || round.Faults > 0 {
+		if round, err := service.Timer().Run(ctx, quiet); err != nil || round.Faults > 0 {
 			return errors.Join(err, fmt.Errorf("the timer had %d faults", round.Faults))
 		}
 		if minute < 0 && installations == 1 {

@@ -79,7 +79,7 @@ func (s *steady) document() (store.Document, error) { return workflowRecord(s.Ri
 
 // workflowRecord is the stored document of a repository's one workflow.
 func workflowRecord(r *rig.Rig, repo *sandbox.Repo) (store.Document, error) {
-	for doc, err := range r.Handler.Gate.Store.List(context.Background(), fmt.Sprint("repository/", repo.ID)) {
+	for doc, err := range r.Handler.Service.Store.List(context.Background(), fmt.Sprint("repository/", repo.ID)) {
 		if err != nil || doc.Key.Name == sandbox.DefaultFile {
 			return doc, err
 		}

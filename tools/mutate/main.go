@@ -38,7 +38,7 @@ type plan struct {
 func main() {
 	p := plan{
 		rules:  "core",
-		suites: []*suite{{dir: "core"}, {dir: "internal/gate"}, {dir: "internal/server"}},
+		suites: []*suite{{dir: "core"}, {dir: "internal/usecases"}, {dir: "internal/server"}},
 		only:   regexp.MustCompile(""), excusesFile: "tools/mutate/excused.txt", caughtFile: "bin/caught.txt",
 	}
 	flag.TextVar(p.only, "only", p.only, "try only the clauses that match this regular expression, such as a file's or a function's name")

@@ -13,11 +13,11 @@ import (
 	"github.com/alecthomas/kong"
 
 	"duegate/core"
+	"duegate/core/start"
 	"duegate/internal/cli"
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
+	"duegate/internal/records"
 	"duegate/internal/request"
-	"duegate/internal/rules/start"
 )
 
 // checkCommand takes every value as text, so that a bad one fails open instead of failing the parse.
@@ -148,7 +148,7 @@ func (c *checkCommand) decide(ctx context.Context, p *cli.Process) (core.Decisio
 	return answer.Only(), nil
 }
 
-func (c *checkCommand) parse(p *cli.Process) (target gate.Target, ask core.Ask, err error) {
+func (c *checkCommand) parse(p *cli.Process) (target records.Target, ask core.Ask, err error) {
 	repo, repoErr := request.ParseRepository(*c.Repo)
 	file, fileErr := request.ParseWorkflowFile(*c.WorkflowFile)
 	runID, err := strconv.ParseInt(cmp.Or(strings.TrimSpace(*c.CurrentRunID), "0"), 10, 64)
@@ -170,5 +170,5 @@ func (c *checkCommand) parse(p *cli.Process) (target gate.Target, ask core.Ask, 
 	caller.Started = c.Fields.Text("start_cron") != "" && firstAttempt && start.ByBot(caller.Event, p.ActionsEnv("GITHUB_ACTOR"))
 	ask, err = request.Decide(fields, caller)
 	ask.Branch, ask.Warnings = ask.Gate.Branch, append(ask.Warnings, warnings...)
-	return gate.Target{Repository: history.Repository{Name: repo}, File: file}, ask, cli.AsFlag(err)
+	return records.Target{Repository: history.Repository{Name: repo}, File: file}, ask, cli.AsFlag(err)
 }

@@ -4,6 +4,7 @@ package check
 import (
 	"duegate/internal/cli"
 	"duegate/internal/gate"
+	"duegate/internal/records"
 	"duegate/internal/store/memory"
 )
 
@@ -19,5 +20,5 @@ func standalone(p *cli.Process) (*gate.Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &gate.Service{Store: memory.New(), History: client, Now: p.Now, Sleep: p.Sleep}, nil
+	return &gate.Service{DB: &records.DB{Store: memory.New(), Now: p.Now, Sleep: p.Sleep}, History: client}, nil
 }

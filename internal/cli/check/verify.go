@@ -12,7 +12,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 	"duegate/internal/request"
 )
 

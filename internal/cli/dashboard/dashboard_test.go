@@ -9,7 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"duegate/core"
-	"duegate/internal/gate"
+	"duegate/core/money"
+	"duegate/internal/records"
 )
 
 var now = time.Date(2025, time.May, 4, 12, 0, 0, 0, time.UTC)
@@ -36,12 +37,12 @@ func named(name string) Fleet {
 	return Fleet{
 		At: now, Clocks: []core.Status{clock}, Faults: []Fault{{name, name}},
 		Pauses: []core.Pause{{Repository: name, Reason: name, Until: *daysAgo(-1)}},
-		Pools:  []core.PoolUse{pool(name, 0)},
+		Pools:  []money.PoolUse{pool(name, 0)},
 	}
 }
 
-func pool(name string, used int) core.PoolUse {
-	return core.PoolUse{Name: name, Pool: core.Pool{Limit: 30, Window: core.Day}, Used: used, Ends: *daysAgo(-0.5)}
+func pool(name string, used int) money.PoolUse {
+	return money.PoolUse{Name: name, Pool: money.Pool{Limit: 30, Window: core.Day}, Used: used, Ends: *daysAgo(-0.5)}
 }
 
 func table(t *testing.T, fleet Fleet, colour bool) string {
@@ -73,7 +74,7 @@ func TestTheTableIsAlignedWorstFirstWithNotes(t *testing.T) {
 	paused.Health, paused.Pause, paused.Advice.Text, paused.Outlook.Leeway = core.HealthPaused, &pause, "Read its log.", 2*core.Day
 	fleet := Fleet{
 		At: now, Clocks: []core.Status{wide, paused, silent}, Pauses: []core.Pause{pause},
-		Pools: []core.PoolUse{pool("idle", 0), pool("llm", 4), pool("lowered", 31)},
+		Pools: []money.PoolUse{pool("idle", 0), pool("llm", 4), pool("lowered", 31)},
 	}
 	sortClocks(fleet.Clocks)
 	want := `HEALTH           REPOSITORY  WORKFLOW   JOB       SCOPE  EVERY         ASKED   RAN                    FAILED  NEXT RUN
@@ -144,7 +145,7 @@ func TestTheHeadlineAndTheSummaryHideNothing(t *testing.T) {
 			"1 clock needs attention. 1 record could not be read", "1 clock in 1 repository: 1 silent. 1 record could not be read.",
 		},
 	} {
-		c.fleet.add(gate.Report{Clocks: c.clocks})
+		c.fleet.add(records.Report{Clocks: c.clocks})
 		if headline, summary := c.fleet.headline(), c.fleet.Summary(); headline != c.headline || summary != c.summary {
 			t.Errorf("got %q and %q\nwant %q and %q", headline, summary, c.headline, c.summary)
 		}

@@ -15,7 +15,10 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
+	"duegate/core/money"
+	"duegate/internal/books"
+	"duegate/internal/records"
+	"duegate/internal/usecases"
 )
 
 // Filter narrows a snapshot. The zero Filter keeps everything.
@@ -71,11 +74,11 @@ type Fleet struct {
 	Clocks []core.Status
 	// LeftOut counts the clocks that need attention, but have none of the filter's healths.
 	LeftOut int
-	Pools   []core.PoolUse
+	Pools   []money.PoolUse
 	Pauses  []core.Pause
 	Faults  []Fault
 	// Spend is empty until [Fleet.GatherSpend].
-	Spend gate.SpendReport
+	Spend books.Report
 }
 
 // Fault is a record that could not be opened.
@@ -85,14 +88,14 @@ type Fault struct {
 }
 
 // FaultOf names the record of a report that has a fault.
-func FaultOf(report gate.Report) Fault {
+func FaultOf(report records.Report) Fault {
 	return Fault{Record: report.Key.Partition + "/" + report.Key.Name, Error: report.Fault.Error()}
 }
 
 // Gather takes a snapshot, and calls onWorkflow after each workflow that it reads.
-func Gather(ctx context.Context, service *gate.Service, filter Filter, onWorkflow func()) (Fleet, error) {
+func Gather(ctx context.Context, service *usecases.Set, filter Filter, onWorkflow func()) (Fleet, error) {
 	fleet := Fleet{At: service.Now(), Filter: filter}
-	for report, err := range service.Survey(ctx) {
+	for report, err := range service.Fleet().Survey(ctx) {
 		if err != nil {
 			return Fleet{}, err
 		}
@@ -101,7 +104,7 @@ func Gather(ctx context.Context, service *gate.Service, filter Filter, onWorkflo
 	}
 	sortClocks(fleet.Clocks)
 	pauses, err := service.Pauses(ctx)
-	if err != nil && !errors.Is(err, gate.ErrDamaged) { // The survey has reported that.
+	if err != nil && !errors.Is(err, records.ErrDamaged) { // The survey has reported that.
 		return Fleet{}, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(pauses)) {
@@ -115,7 +118,7 @@ func Gather(ctx context.Context, service *gate.Service, filter Filter, onWorkflo
 	return fleet, nil
 }
 
-func (f *Fleet) add(report gate.Report) {
+func (f *Fleet) add(report records.Report) {
 	if report.Fault != nil {
 		// Its repository's name is inside it, so no filter can rule it out.
 		f.Faults = append(f.Faults, FaultOf(report))

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"duegate/core"
+	"duegate/core/money"
 )
 
 const markup = `</td></script><img src=x onerror="document.title='ran'">'"`
@@ -123,7 +124,7 @@ func TestIntegrationAPhoneShowsEveryPoolAndPauseOrCountsThem(t *testing.T) {
 
 func TestIntegrationAFilteredOrAgeingPageSaysSo(t *testing.T) {
 	page := largeFleet(1)
-	page.Pools, page.Pauses[0].Until = []core.PoolUse{pool("llm", 30)}, now.Add(30*time.Minute)
+	page.Pools, page.Pauses[0].Until = []money.PoolUse{pool("llm", 30)}, now.Add(30*time.Minute)
 	const times = "#old, #pauses time, #pools time, [data-label=Asked]"
 	page.Filter, page.Faults = Filter{Healths: []core.Health{core.HealthFailing}}, nil
 	Open(t, page, 0).ExpectSeen("h1, "+times, "Showing only 1 clock whose health is failing", "in 30m", "in 12h", "6h ago")

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/cli"
-	"duegate/internal/rules/money"
 )
 
 // PoolJSON is a pool as commands print it. A budget has no limit of runs, and a pool of runs has null for its dollars.
@@ -25,7 +25,7 @@ type PoolJSON struct {
 }
 
 // PoolsJSON is never nil.
-func PoolsJSON(uses []core.PoolUse) []PoolJSON {
+func PoolsJSON(uses []money.PoolUse) []PoolJSON {
 	pools := make([]PoolJSON, len(uses))
 	for i, p := range uses {
 		pools[i] = PoolJSON{Name: p.Name, Limit: p.Limit, Used: p.Used, WindowSeconds: p.Window.Seconds(), RefillsAt: p.Ends, Strict: p.Strict}

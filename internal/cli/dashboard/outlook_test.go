@@ -44,13 +44,13 @@ func (j *job) tick(conclusion string, then time.Duration) {
 }
 
 func (j *job) pause(d time.Duration) {
-	j.must(j.Handler.Gate.Pause(j.t.Context(), core.Pause{Repository: core.Everything, Reason: "drill", Until: j.Clock.Now().Add(d)}))
+	j.must(j.Handler.Service.Fleet().Pause(j.t.Context(), core.Pause{Repository: core.Everything, Reason: "drill", Until: j.Clock.Now().Add(d)}))
 }
 
 func (j *job) request() {
-	for report, err := range j.Handler.Gate.Survey(j.t.Context()) {
+	for report, err := range j.Handler.Service.Fleet().Survey(j.t.Context()) {
 		j.must(err)
-		_, err = j.Handler.Gate.Request(j.t.Context(), report.Key, func(core.Gate, string) bool { return true })
+		_, err = j.Handler.Service.Fleet().Request(j.t.Context(), report.Key, func(core.Gate, string) bool { return true })
 		j.must(err)
 	}
 }
@@ -108,7 +108,7 @@ func TestOnlyALateJobLooksLate(t *testing.T) {
 			j := &job{Rig: r, t: t, repo: r.GitHub.AddRepo("acme/api"), fields: rig.Fields{"job": "audit", "step": "Audit", "interval": "1d"}}
 			maps.Copy(j.fields, c.fields)
 			c.play(j)
-			fleet, err := Gather(t.Context(), r.Handler.Gate, Filter{Repository: "acme/api"}, func() {})
+			fleet, err := Gather(t.Context(), r.Handler.Service, Filter{Repository: "acme/api"}, func() {})
 			j.must(err)
 			if got := nextRunCell(fleet.Clocks[0], fleet.At); got != c.want {
 				t.Errorf("got %q, want %q:\n%s", got, c.want, table(t, fleet, false))

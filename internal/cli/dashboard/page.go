@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/cli"
 	"duegate/internal/github"
 )
@@ -70,7 +71,7 @@ func (p Page) Write(w io.Writer) error {
 	style, script := strings.ReplaceAll(pageCSS+spendCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
 	return pageTemplate.Execute(w, map[string]any{
 		"Page": p, "Rows": rows, "Tallies": p.tallies(), "Headline": p.headline(), "Size": p.size(),
-		"Pools":  folded(p.poolsByNeed(), func(pool core.PoolUse) bool { return spent(pool) || low(pool) }),
+		"Pools":  folded(p.poolsByNeed(), func(pool money.PoolUse) bool { return spent(pool) || low(pool) }),
 		"Spend":  newSpendPanel(p.Spend),
 		"Pauses": folded(p.Pauses, func(pause core.Pause) bool { return pause.Repository == core.Everything }),
 		"Style":  template.CSS(style), "Script": template.JS(script),

@@ -5,30 +5,30 @@ import (
 	"fmt"
 	"slices"
 
-	"duegate/core"
+	"duegate/core/money"
 )
 
 // share is how much of a pool is left, from 0 to 1, though its limit may be lowered or its budget overshot.
-func share(pool core.PoolUse) float64 {
+func share(pool money.PoolUse) float64 {
 	if pool.Budget > 0 {
 		return max(1-pool.Dollars.Dollars()/pool.Budget.Dollars(), 0)
 	}
 	return max(1-float64(pool.Used)/float64(pool.Limit), 0)
 }
 
-func spent(pool core.PoolUse) bool { return share(pool) == 0 }
+func spent(pool money.PoolUse) bool { return share(pool) == 0 }
 
 // low is a budget that has had its first notice.
-func low(pool core.PoolUse) bool { return pool.Budget > 0 && 5*pool.Dollars >= 4*pool.Budget }
+func low(pool money.PoolUse) bool { return pool.Budget > 0 && 5*pool.Dollars >= 4*pool.Budget }
 
-func drawnOn(pool core.PoolUse) bool { return share(pool) < 1 }
+func drawnOn(pool money.PoolUse) bool { return share(pool) < 1 }
 
 // poolsByNeed has the spent pools first, then those with the least share left.
-func (f Fleet) poolsByNeed() []core.PoolUse {
-	return slices.SortedStableFunc(slices.Values(f.Pools), func(a, b core.PoolUse) int { return cmp.Compare(share(a), share(b)) })
+func (f Fleet) poolsByNeed() []money.PoolUse {
+	return slices.SortedStableFunc(slices.Values(f.Pools), func(a, b money.PoolUse) int { return cmp.Compare(share(a), share(b)) })
 }
 
-func poolUse(pool core.PoolUse) string {
+func poolUse(pool money.PoolUse) string {
 	window := compact(pool.Window)
 	if pool.Monthly {
 		window = "month"

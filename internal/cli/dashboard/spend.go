@@ -11,14 +11,15 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"duegate/core"
+	"duegate/core/money"
+	"duegate/internal/books"
 	"duegate/internal/cli"
-	"duegate/internal/gate"
-	"duegate/internal/rules/money"
+	"duegate/internal/usecases"
 )
 
 // GatherSpend adds this month's report to a snapshot. It is apart from [Gather] because it reads the whole store again.
-func (f *Fleet) GatherSpend(ctx context.Context, service *gate.Service) error {
-	report, err := service.SpendReport(ctx, gate.SpendQuery{Month: money.MonthOf(f.At), Repositories: f.Filter.covers})
+func (f *Fleet) GatherSpend(ctx context.Context, service *usecases.Set) error {
+	report, err := service.Books().Report(ctx, books.Query{Month: money.MonthOf(f.At), Repositories: f.Filter.covers})
 	if err != nil {
 		return err
 	}
@@ -47,7 +48,7 @@ func marked(text string, amount money.Amount, of money.Figures) string {
 }
 
 // UnpricedRunners lists the kinds of runner that had no price, each as its labels.
-func UnpricedRunners(workflows []gate.WorkflowSpend) string {
+func UnpricedRunners(workflows []books.WorkflowSpend) string {
 	const mostShown = 8
 	found := map[string]bool{}
 	for _, w := range workflows {
@@ -64,19 +65,19 @@ func UnpricedRunners(workflows []gate.WorkflowSpend) string {
 
 // spendPanel is a report as the page shows it.
 type spendPanel struct {
-	gate.SpendReport
+	books.Report
 	Title, Runners string
 	Chart          chart
 	Rows           fold[spendRow]
 }
 
 type spendRow struct {
-	gate.WorkflowSpend
+	books.WorkflowSpend
 	Counts string
 }
 
 // newSpendPanel is nil while the books are empty.
-func newSpendPanel(report gate.SpendReport) *spendPanel {
+func newSpendPanel(report books.Report) *spendPanel {
 	if len(report.Months) == 0 {
 		return nil
 	}
@@ -88,7 +89,7 @@ func newSpendPanel(report gate.SpendReport) *spendPanel {
 		}
 	}
 	return &spendPanel{
-		SpendReport: report, Title: monthName(report.Month), Runners: UnpricedRunners(report.Workflows),
+		Report: report, Title: monthName(report.Month), Runners: UnpricedRunners(report.Workflows),
 		Chart: newChart(report), Rows: folded(rows, func(spendRow) bool { return false }),
 	}
 }
@@ -120,7 +121,7 @@ type bar struct {
 	Negative    bool
 }
 
-func newChart(report gate.SpendReport) chart {
+func newChart(report books.Report) chart {
 	first := min(max(report.Months[0].Month, report.Month-chartMonths+1), report.Month)
 	figures := make([]money.Figures, report.Month-first+1)
 	highest, lowest := money.Cent, money.Amount(0)

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
+	"duegate/internal/books"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
@@ -46,9 +46,9 @@ func spendingFleet(t *testing.T, filter Filter) Page {
 		}
 		r.Clock.Advance(core.Day)
 	}
-	fleet, err := Gather(t.Context(), r.Handler.Gate, filter, func() {})
+	fleet, err := Gather(t.Context(), r.Handler.Service, filter, func() {})
 	check(err)
-	check(fleet.GatherSpend(t.Context(), r.Handler.Gate))
+	check(fleet.GatherSpend(t.Context(), r.Handler.Service))
 	return Page{Fleet: fleet, APIURL: "https://api.github.example"}
 }
 
@@ -72,10 +72,10 @@ func TestIntegrationTheSpendIsRead(t *testing.T) {
 
 func TestIntegrationAYearOfLargeSumsFitsAPhone(t *testing.T) {
 	page, figures := largeFleet(2), money.Figures{Dollars: 98_765 * money.Dollar, SavedDollars: -12_345 * money.Dollar, UnpricedMinutes: 1}
-	page.Spend = gate.SpendReport{Month: money.MonthOf(now), Totals: figures}
+	page.Spend = books.Report{Month: money.MonthOf(now), Totals: figures}
 	for n := range 12 {
-		page.Spend.Months = append(page.Spend.Months, gate.MonthSpend{Month: page.Spend.Month - money.Month(11-n), Figures: figures})
-		page.Spend.Workflows = append(page.Spend.Workflows, gate.WorkflowSpend{Repository: fmt.Sprint("acme/", n), Workflow: markup, Figures: figures, BaselineDays: 7})
+		page.Spend.Months = append(page.Spend.Months, books.MonthSpend{Month: page.Spend.Month - money.Month(11-n), Figures: figures})
+		page.Spend.Workflows = append(page.Spend.Workflows, books.WorkflowSpend{Repository: fmt.Sprint("acme/", n), Workflow: markup, Figures: figures, BaselineDays: 7})
 	}
 	tab := Open(t, page, 0)
 	tab.ExpectSeen("#spend :is(summary, li:first-child small)", "0 runs, 0 skips; against a run every 7d", "9 more workflows")

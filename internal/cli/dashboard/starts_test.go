@@ -38,7 +38,7 @@ func TestAStartedJobShowsItsNextStart(t *testing.T) {
 		t.Cleanup(r.Close)
 		j := &job{Rig: r, t: t, repo: r.GitHub.AddRepo("acme/api"), fields: rig.Fields{"job": "audit", "step": "Audit", "interval": c.interval, "start_cron": "17 3 * * *"}}
 		c.play(j)
-		fleet, err := Gather(t.Context(), r.Handler.Gate, Filter{}, func() {})
+		fleet, err := Gather(t.Context(), r.Handler.Service, Filter{}, func() {})
 		j.must(err)
 		var page bytes.Buffer
 		j.must(Page{Fleet: fleet, APIURL: r.GitHub.URL}.Write(&page))

@@ -16,8 +16,8 @@ import (
 	"duegate/internal/cli/fleet"
 	"duegate/internal/cli/scan"
 	"duegate/internal/cli/workflows"
-	"duegate/internal/gate"
 	"duegate/internal/sandbox"
+	"duegate/internal/wait"
 )
 
 // Exchange is a command line, and what it printed.
@@ -133,7 +133,7 @@ func (t *terminal) run(ctx context.Context, remark, line string, wantCode int) s
 	}
 	var output strings.Builder
 	code := cli.Run(ctx, &commands, strings.Fields(line)[1:], &cli.Process{
-		Stdout: &output, Stderr: &output, Getenv: func(name string) string { return t.env[name] }, Now: t.now, Sleep: gate.Sleep,
+		Stdout: &output, Stderr: &output, Getenv: func(name string) string { return t.env[name] }, Now: t.now, Sleep: wait.Sleep,
 	})
 	if code != wantCode && t.fault == nil {
 		t.fault = fmt.Errorf("%s exited with %d: %s", line, code, &output)

@@ -71,9 +71,9 @@ func Fleet(ctx context.Context) (dashboard.Page, error) {
 	if err := playFleet(ctx, r); err != nil {
 		return dashboard.Page{}, err
 	}
-	fleet, err := dashboard.Gather(ctx, r.Handler.Gate, dashboard.Filter{}, func() {})
+	fleet, err := dashboard.Gather(ctx, r.Handler.Service, dashboard.Filter{}, func() {})
 	if err == nil {
-		err = fleet.GatherSpend(ctx, r.Handler.Gate)
+		err = fleet.GatherSpend(ctx, r.Handler.Service)
 	}
 	// The links must not lead to whoever owns these names on the real GitHub.
 	return dashboard.Page{Fleet: fleet, APIURL: "https://api.github.example", MadeUp: true}, err
@@ -88,7 +88,7 @@ func playFleet(ctx context.Context, r *rig.Rig) error {
 		morning := start.Add(time.Duration(day) * core.Day)
 		if day == lastDay {
 			pause := core.Pause{Repository: "acme/ledger", Reason: "The staging database is being migrated", Until: morning.Add(60 * time.Hour)}
-			if err := r.Handler.Gate.Pause(ctx, pause); err != nil {
+			if err := r.Handler.Service.Fleet().Pause(ctx, pause); err != nil {
 				return err
 			}
 		}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"duegate/internal/gate/history"
 	"duegate/internal/github"
+	"duegate/internal/history"
 )
 
 func (e *exam) githubFailed(what string, err error) {

@@ -136,7 +136,7 @@ func TestDoctorReadsTheFleetsHealth(t *testing.T) {
 	d.expect("warning clocks-failing")
 	d.Clock.Advance(10 * core.Day)
 	d.expect("fault clocks-silent")
-	if err := d.Handler.Gate.Pause(t.Context(), core.Pause{Repository: core.Everything, Reason: "freeze\x1b[2J", Until: d.Clock.Now().Add(time.Hour)}); err != nil {
+	if err := d.Handler.Service.Fleet().Pause(t.Context(), core.Pause{Repository: core.Everything, Reason: "freeze\x1b[2J", Until: d.Clock.Now().Add(time.Hour)}); err != nil {
 		t.Fatal(err)
 	}
 	if err := d.db.Commit(t.Context(), store.Write{Document: store.Document{Key: store.Key{Partition: "repository/1", Name: "a.yml"}, Format: 1, Body: []byte("junk")}}); err != nil {

@@ -12,11 +12,11 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli"
-	"duegate/internal/gate"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store/sqlite"
 	"duegate/internal/testkit/shell"
+	"duegate/internal/wait"
 )
 
 // doctorDeployment is a service that is well set up, with the shell that started it.
@@ -86,7 +86,7 @@ func (d *doctorDeployment) run(args ...string) (code int, output string) {
 	d.t.Helper()
 	var out bytes.Buffer
 	code = cli.Run(d.t.Context(), &Commands{}, append([]string{"doctor"}, args...), &cli.Process{
-		Stdin: strings.NewReader(d.stdin), Stdout: &out, Stderr: &out, Now: d.Clock.Now, Sleep: gate.Sleep,
+		Stdin: strings.NewReader(d.stdin), Stdout: &out, Stderr: &out, Now: d.Clock.Now, Sleep: wait.Sleep,
 		Getenv: func(name string) string { return d.env[name] },
 	})
 	shell.ExpectNoSecret(d.t, out.String())

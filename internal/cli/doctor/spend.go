@@ -7,21 +7,22 @@ import (
 	"slices"
 	"strings"
 
-	"duegate/core"
+	"duegate/core/money"
+	"duegate/internal/books"
 	"duegate/internal/config"
-	"duegate/internal/gate"
+	"duegate/internal/usecases"
 )
 
 // checkSpend reads last month too, or it would find no runner on the first.
-func (e *exam) checkSpend(ctx context.Context, service *gate.Service) error {
-	report, err := service.SpendReport(ctx, gate.SpendQuery{})
+func (e *exam) checkSpend(ctx context.Context, service *usecases.Set) error {
+	report, err := service.Books().Report(ctx, books.Query{})
 	if err != nil {
 		return err
 	}
 	e.checkBudgetsAreHeard(report.Pools)
 	workflows := report.Workflows
-	if slices.ContainsFunc(report.Months, func(m gate.MonthSpend) bool { return m.Month == report.Month-1 && m.UnpricedMinutes > 0 }) {
-		earlier, err := service.SpendReport(ctx, gate.SpendQuery{Month: report.Month - 1})
+	if slices.ContainsFunc(report.Months, func(m books.MonthSpend) bool { return m.Month == report.Month-1 && m.UnpricedMinutes > 0 }) {
+		earlier, err := service.Books().Report(ctx, books.Query{Month: report.Month - 1})
 		if err != nil {
 			return err
 		}
@@ -37,7 +38,7 @@ func (e *exam) checkSpend(ctx context.Context, service *gate.Service) error {
 }
 
 // unpriced leaves out the runners that have been given a price since they ran.
-func (e *exam) unpriced(workflows []gate.WorkflowSpend) (lines []string) {
+func (e *exam) unpriced(workflows []books.WorkflowSpend) (lines []string) {
 	users := map[string][]string{}
 	for _, w := range workflows {
 		for _, labels := range w.UnpricedLabels {
@@ -57,9 +58,9 @@ func (e *exam) unpriced(workflows []gate.WorkflowSpend) (lines []string) {
 	return lines
 }
 
-func (e *exam) checkBudgetsAreHeard(pools []core.PoolUse) {
+func (e *exam) checkBudgetsAreHeard(pools []money.PoolUse) {
 	onlyIssues := len(e.destinations) > 0 && !slices.ContainsFunc(e.destinations, func(d config.Destination) bool { return d.Kind != config.Issue })
-	if onlyIssues && slices.ContainsFunc(pools, func(pool core.PoolUse) bool { return pool.Budget > 0 }) {
+	if onlyIssues && slices.ContainsFunc(pools, func(pool money.PoolUse) bool { return pool.Budget > 0 }) {
 		e.warn("notices-budgets", "Nobody will hear that a budget runs low, since a pool has no repository to open an issue in.",
 			"Add a slack or webhook destination to DUEGATE_NOTIFY.")
 	}

@@ -12,7 +12,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate"
+	"duegate/internal/records"
+	"duegate/internal/usecases"
 )
 
 // census is what one pass over the store has seen.
@@ -43,7 +44,7 @@ func (e *exam) checkStore(ctx context.Context) {
 	if closer, ok := db.(io.Closer); ok {
 		defer closer.Close()
 	}
-	service := &gate.Service{Store: db, Pools: e.settings.Pools, Now: e.Now}
+	service := &usecases.Set{DB: records.DB{Store: db, Pools: e.settings.Pools, Now: e.Now}}
 	pauses, err := service.Pauses(ctx)
 	if err != nil {
 		unreadable(err)
@@ -79,13 +80,13 @@ func (e *exam) checkStore(ctx context.Context) {
 	}
 }
 
-func (e *exam) takeCensus(ctx context.Context, service *gate.Service) (census, error) {
+func (e *exam) takeCensus(ctx context.Context, service *usecases.Set) (census, error) {
 	seen := census{unhealthy: map[core.Health][]string{}, asked: map[Expected]bool{}}
 	expected := map[Expected]bool{}
 	for _, gate := range e.Expected {
 		expected[gate.key()] = true
 	}
-	for report, err := range service.Survey(ctx) {
+	for report, err := range service.Fleet().Survey(ctx) {
 		if err != nil {
 			return seen, err
 		}

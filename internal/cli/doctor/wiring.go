@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"duegate/core"
-	"duegate/internal/gate/history"
 	"duegate/internal/github"
+	"duegate/internal/history"
 	"duegate/internal/request"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"duegate/internal/cli"
 	"duegate/internal/cli/dashboard"
-	"duegate/internal/gate"
+	"duegate/internal/records"
 )
 
 func (c *forgetCommand) forgetDamaged(ctx context.Context, p *cli.Process) error {
@@ -36,7 +36,7 @@ func (c *forgetCommand) forgetDamaged(ctx context.Context, p *cli.Process) error
 	count := 0
 	defer func() { fmt.Fprintf(p.Stdout, "Removed %s.\n", cli.Count(count, "record", "records")) }()
 	for _, report := range damaged {
-		removed, err := fleet.ForgetDamaged(ctx, report.Key)
+		removed, err := fleet.Fleet().ForgetDamaged(ctx, report.Key)
 		if err != nil {
 			return fmt.Errorf("%s: %w", cli.Plain(dashboard.FaultOf(report).Record), err)
 		}
@@ -48,12 +48,12 @@ func (c *forgetCommand) forgetDamaged(ctx context.Context, p *cli.Process) error
 }
 
 // findDamaged names each record that cannot be opened, and returns those that no release could.
-func (f *fleetStore) findDamaged(ctx context.Context, p *cli.Process) (damaged []gate.Report, err error) {
-	for report, err := range f.Survey(ctx) {
+func (f *fleetStore) findDamaged(ctx context.Context, p *cli.Process) (damaged []records.Report, err error) {
+	for report, err := range f.Fleet().Survey(ctx) {
 		switch {
 		case err != nil:
 			return nil, err
-		case errors.Is(report.Fault, gate.ErrDamaged):
+		case errors.Is(report.Fault, records.ErrDamaged):
 			damaged = append(damaged, report)
 			fmt.Fprintf(p.Stdout, "%s: %s\n", cli.Plain(dashboard.FaultOf(report).Record), cli.Plain(report.Fault.Error()))
 		case report.Fault != nil:

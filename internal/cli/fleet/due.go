@@ -24,7 +24,7 @@ func (c *dueCommand) Run(ctx context.Context, p *cli.Process) error {
 	if len(picked.clocks) == 0 {
 		return fleet.noMatch(picked)
 	}
-	requested, err := picked.change(ctx, fleet.Request)
+	requested, err := picked.change(ctx, fleet.Fleet().Request)
 	if requested == 0 {
 		return cmp.Or(err, fleet.noMatch(picked))
 	}

@@ -11,14 +11,15 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/cli/dashboard"
 	"duegate/internal/config"
-	"duegate/internal/gate"
+	"duegate/internal/records"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"
+	"duegate/internal/usecases"
 )
 
 // fleetStore is the service's store, opened by an operator's command.
 type fleetStore struct {
-	*gate.Service
+	*usecases.Set
 	settings config.Settings
 	// place names the table or the file, so that nobody steers the wrong fleet unawares.
 	place string
@@ -46,7 +47,7 @@ func openFleet(ctx context.Context, p *cli.Process) (*fleetStore, error) {
 	if err != nil {
 		return nil, err
 	}
-	fleet.Service = &gate.Service{Store: db, Pools: settings.Pools, Now: p.Now, Sleep: p.Sleep}
+	fleet.Set = &usecases.Set{DB: records.DB{Store: db, Pools: settings.Pools, Now: p.Now, Sleep: p.Sleep}}
 	return fleet, nil
 }
 

@@ -41,7 +41,7 @@ func (c *forgetCommand) Run(ctx context.Context, p *cli.Process) error {
 		fmt.Fprintln(p.Stdout, "Nothing was removed. Answer y, or pass --yes.")
 		return cli.ExitCode(cli.ExitFailure)
 	}
-	removed, err := picked.change(ctx, fleet.Forget)
+	removed, err := picked.change(ctx, fleet.Fleet().Forget)
 	fmt.Fprintf(p.Stdout, "Removed %s.\n", cli.Count(removed, "clock", "clocks"))
 	return cmp.Or(err, unreadable)
 }

@@ -45,7 +45,7 @@ func (c *overrideCommand) Run(ctx context.Context, p *cli.Process) error {
 		return fleet.noMatch(picked)
 	}
 	for _, key := range picked.dormant {
-		if _, err := fleet.Override(ctx, key, override); err != nil {
+		if _, err := fleet.Fleet().Override(ctx, key, override); err != nil {
 			return fmt.Errorf("it stopped at %s, and can be run again: %w", cli.Plain(key.Name), err)
 		}
 	}
@@ -54,7 +54,7 @@ func (c *overrideCommand) Run(ctx context.Context, p *cli.Process) error {
 	}
 	var touched []core.Status
 	for _, workflow := range picked.workflows {
-		changed, fault := fleet.Override(ctx, workflow.Key, override)
+		changed, fault := fleet.Fleet().Override(ctx, workflow.Key, override)
 		if fault != nil {
 			err = fmt.Errorf("it stopped at %s of %s, and can be run again: %w", workflow.Key.Name, workflow.Clocks[0].Repository, fault)
 			break

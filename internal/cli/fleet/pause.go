@@ -55,7 +55,7 @@ func (c *pauseCommand) Run(ctx context.Context, p *cli.Process) error {
 	defer fleet.close()
 	earlier, err := fleet.Pauses(ctx)
 	if err == nil {
-		err = fleet.Pause(ctx, pause)
+		err = fleet.Fleet().Pause(ctx, pause)
 	}
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (c *pauseCommand) Run(ctx context.Context, p *cli.Process) error {
 	// The pause holds by name at once. Finding the repository's id may take a scan of the whole fleet.
 	covered := fleet.locate(ctx, p, &pause)
 	if pause.RepositoryID != 0 {
-		err = fleet.Pause(ctx, pause)
+		err = fleet.Fleet().Pause(ctx, pause)
 	}
 	if earlier.Remove(pause) {
 		fmt.Fprintln(p.Stdout, "This replaces its earlier pause.")
@@ -145,12 +145,12 @@ func (c *resumeCommand) Run(ctx context.Context, p *cli.Process) error {
 	}
 	defer fleet.close()
 	// It may have been paused under this name, or under another that it had before.
-	byName, err := fleet.Resume(ctx, place)
+	byName, err := fleet.Fleet().Resume(ctx, place)
 	if err != nil {
 		return err
 	}
 	covered := fleet.locate(ctx, p, &place)
-	byID, err := fleet.Resume(ctx, place)
+	byID, err := fleet.Fleet().Resume(ctx, place)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,8 @@ import (
 	"duegate/core"
 	"duegate/internal/cli"
 	"duegate/internal/cli/dashboard"
-	"duegate/internal/gate"
+	"duegate/internal/fleet"
+	"duegate/internal/records"
 	"duegate/internal/request"
 	"duegate/internal/store"
 )
@@ -67,7 +68,7 @@ type picked struct {
 	subject string
 	known   bool
 	// workflows hold only the clocks that match.
-	workflows []gate.Report
+	workflows []records.Report
 	clocks    []core.Status
 	faults    []dashboard.Fault
 	// dormant have an override and no clock.
@@ -96,7 +97,7 @@ func (f *fleetStore) pick(ctx context.Context, p *cli.Process, subject string, i
 	found := picked{subject: subject}
 	progress := p.StartProgress("workflow", "workflows")
 	defer progress.End()
-	for report, err := range f.Survey(ctx) {
+	for report, err := range f.Fleet().Survey(ctx) {
 		if err != nil {
 			return found, err
 		}
@@ -126,7 +127,7 @@ func (f *fleetStore) noMatch(found picked) error {
 }
 
 // change applies a control to the clocks that were picked, sparing any that has appeared since. It returns how many it touched.
-func (found picked) change(ctx context.Context, control func(context.Context, store.Key, gate.ClockFilter) (int, error)) (touched int, err error) {
+func (found picked) change(ctx context.Context, control func(context.Context, store.Key, fleet.ClockFilter) (int, error)) (touched int, err error) {
 	for _, workflow := range found.workflows {
 		n, err := control(ctx, workflow.Key, func(g core.Gate, scope string) bool {
 			return slices.ContainsFunc(workflow.Clocks, func(c core.Status) bool {

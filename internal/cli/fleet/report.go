@@ -9,11 +9,11 @@ import (
 	"strconv"
 	"strings"
 
+	"duegate/core/money"
+	"duegate/internal/books"
 	"duegate/internal/cli"
 	"duegate/internal/cli/dashboard"
-	"duegate/internal/gate"
 	"duegate/internal/request"
-	"duegate/internal/rules/money"
 )
 
 type reportCommand struct {
@@ -36,7 +36,7 @@ func (c *reportCommand) Run(ctx context.Context, p *cli.Process) error {
 	defer fleet.close()
 	progress := p.StartProgress("workflow", "workflows")
 	query.Step = progress.Step
-	report, err := fleet.SpendReport(ctx, query)
+	report, err := fleet.Books().Report(ctx, query)
 	progress.End()
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func (c *reportCommand) Run(ctx context.Context, p *cli.Process) error {
 	switch {
 	case c.JSON:
 		err = cli.WriteJSON(p.Stdout, struct {
-			gate.SpendReport
+			books.Report
 			Pools      []dashboard.PoolJSON `json:"pools"`
 			Unreadable []dashboard.Fault    `json:"unreadable"`
 		}{report, dashboard.PoolsJSON(report.Pools), faults})
@@ -69,7 +69,7 @@ func (c *reportCommand) Run(ctx context.Context, p *cli.Process) error {
 	return reportFaults(p, faults)
 }
 
-func (c *reportCommand) query() (query gate.SpendQuery, err error) {
+func (c *reportCommand) query() (query books.Query, err error) {
 	if c.Month != nil {
 		if query.Month, err = money.ParseMonth(*c.Month); err != nil {
 			return query, fmt.Errorf("--month: %w", err)
@@ -94,7 +94,7 @@ func (c *reportCommand) query() (query gate.SpendQuery, err error) {
 }
 
 // writeReportCSV has no row of totals, so that a column's sum is right.
-func writeReportCSV(w io.Writer, report gate.SpendReport) error {
+func writeReportCSV(w io.Writer, report books.Report) error {
 	rows := [][]string{{
 		"month", "repository", "workflow", "runs", "failed_runs", "ticks", "skips", "minutes", "unpriced_minutes",
 		"runner_dollars", "outside_dollars", "dollars", "saved_dollars", "baseline_days",

@@ -11,13 +11,13 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"duegate/core"
+	"duegate/core/money"
+	"duegate/internal/books"
 	"duegate/internal/cli"
 	"duegate/internal/cli/dashboard"
-	"duegate/internal/gate"
-	"duegate/internal/rules/money"
 )
 
-func writeReportTable(w io.Writer, report gate.SpendReport, baseline time.Duration) error {
+func writeReportTable(w io.Writer, report books.Report, baseline time.Duration) error {
 	out := bufio.NewWriter(w)
 	month := report.Month.Start().Format("January 2006")
 	if len(report.Workflows) == 0 {
@@ -37,7 +37,7 @@ func writeReportTable(w io.Writer, report gate.SpendReport, baseline time.Durati
 }
 
 // writeReportRows puts the names last, so that a long one moves no figure.
-func writeReportRows(w io.Writer, report gate.SpendReport) {
+func writeReportRows(w io.Writer, report books.Report) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, "SPENT\tRUNNERS\tOUTSIDE\tSAVED\tRUNS\tFAILED\tTICKS\tSKIPS\tMINUTES\t  WORKFLOW")
 	row := func(f money.Figures, name string) {
@@ -54,7 +54,7 @@ func writeReportRows(w io.Writer, report gate.SpendReport) {
 	_ = table.Flush() // The buffer under it keeps the error.
 }
 
-func writeReportNotes(w io.Writer, report gate.SpendReport, baseline time.Duration) {
+func writeReportNotes(w io.Writer, report books.Report, baseline time.Duration) {
 	period := "day (or tick, if that is longer)"
 	if baseline != 0 {
 		period = strings.TrimPrefix(core.Span(baseline), "1 ")
@@ -67,7 +67,7 @@ func writeReportNotes(w io.Writer, report gate.SpendReport, baseline time.Durati
 		cli.Count(int(report.Totals.UnpricedMinutes), "minute", "minutes"), dashboard.UnpricedRunners(report.Workflows))
 }
 
-func describePool(pool core.PoolUse) string {
+func describePool(pool money.PoolUse) string {
 	use := fmt.Sprintf("%d of %d runs left", max(pool.Limit-pool.Used, 0), pool.Limit)
 	if pool.Budget > 0 {
 		use = fmt.Sprintf("%s of %s left", max(pool.Budget-pool.Dollars, 0), pool.Budget)

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"duegate/core/money"
 	"duegate/internal/cli"
-	"duegate/internal/rules/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )

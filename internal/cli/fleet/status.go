@@ -31,9 +31,9 @@ func (c *statusCommand) Run(ctx context.Context, p *cli.Process) error {
 	}
 	defer fleet.close()
 	progress := p.StartProgress("workflow", "workflows")
-	snapshot, err := dashboard.Gather(ctx, fleet.Service, filter, progress.Step)
+	snapshot, err := dashboard.Gather(ctx, fleet.Set, filter, progress.Step)
 	if err == nil && pagePath != "" {
-		err = snapshot.GatherSpend(ctx, fleet.Service)
+		err = snapshot.GatherSpend(ctx, fleet.Set)
 	}
 	progress.End()
 	if err != nil {

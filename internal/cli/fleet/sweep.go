@@ -13,10 +13,12 @@ import (
 	"duegate/internal/app"
 	"duegate/internal/cli"
 	"duegate/internal/config"
-	"duegate/internal/gate"
-	"duegate/internal/gate/history"
-	"duegate/internal/gate/notice"
+	"duegate/internal/fleet"
+	"duegate/internal/history"
+	"duegate/internal/notices/notice"
 	"duegate/internal/notify"
+	"duegate/internal/records"
+	"duegate/internal/usecases"
 )
 
 type sweepCommand struct {
@@ -41,13 +43,13 @@ func (c *sweepCommand) Run(ctx context.Context, p *cli.Process) error {
 		return err
 	}
 	given := func(context.Context) ([]notice.Destination, error) { return destinations, nil }
-	var census gate.Census
+	var census fleet.Census
 	switch {
 	case c.Test && len(destinations) == 0:
 		return errNoDestination
 	case c.Test:
-		service := &gate.Service{Destinations: given, Now: p.Now, Sleep: p.Sleep}
-		census.Deliveries = service.SendSamples(ctx, func(filters notice.Filters) (history.Repository, error) {
+		service := &usecases.Set{DB: records.DB{Now: p.Now, Sleep: p.Sleep}, Destinations: given}
+		census.Deliveries = service.Notices().SendSamples(ctx, func(filters notice.Filters) (history.Repository, error) {
 			return placeSample(ctx, p, repository, filters)
 		})
 	default:
@@ -77,17 +79,17 @@ func (c *sweepCommand) Run(ctx context.Context, p *cli.Process) error {
 	return nil
 }
 
-func (c *sweepCommand) sweep(ctx context.Context, p *cli.Process, destinations func(context.Context) ([]notice.Destination, error)) (gate.Census, error) {
-	fleet, err := openFleet(ctx, p)
+func (c *sweepCommand) sweep(ctx context.Context, p *cli.Process, destinations func(context.Context) ([]notice.Destination, error)) (fleet.Census, error) {
+	opened, err := openFleet(ctx, p)
 	if err != nil {
-		return gate.Census{}, err
+		return fleet.Census{}, err
 	}
-	defer fleet.close()
-	fleet.Destinations = destinations
+	defer opened.close()
+	opened.Destinations = destinations
 	if c.DryRun {
-		return fleet.Rehearse(ctx, slog.New(slog.DiscardHandler))
+		return opened.Fleet().Rehearse(ctx, slog.New(slog.DiscardHandler))
 	}
-	return fleet.Sweep(ctx, slog.New(slog.DiscardHandler))
+	return opened.Fleet().Sweep(ctx, slog.New(slog.DiscardHandler))
 }
 
 func readDestinations(ctx context.Context, p *cli.Process) ([]notice.Destination, error) {
@@ -124,7 +126,7 @@ func placeSample(ctx context.Context, p *cli.Process, repository string, filters
 	fleet, err := openFleet(ctx, p)
 	if err == nil {
 		defer fleet.close()
-		found, err = fleet.FirstRepository(ctx, filters)
+		found, err = fleet.Fleet().FirstRepository(ctx, filters)
 	}
 	if found.Name == "" {
 		return found, fmt.Errorf("name a repository for the sample issue with --repo: %w", cmp.Or(err, errors.New("none of its repositories has a clock yet")))
@@ -132,7 +134,7 @@ func placeSample(ctx context.Context, p *cli.Process, repository string, filters
 	return found, nil
 }
 
-func (c *sweepCommand) writeText(w io.Writer, census gate.Census) {
+func (c *sweepCommand) writeText(w io.Writer, census fleet.Census) {
 	if !c.Test {
 		var counts []string
 		for _, health := range core.Healths() {
@@ -178,7 +180,7 @@ func (c *sweepCommand) writeNotices(w io.Writer, heading string, notices []notic
 	}
 }
 
-func sweepJSON(census gate.Census) any {
+func sweepJSON(census fleet.Census) any {
 	type destination struct {
 		Name    string          `json:"name"`
 		Sent    []notice.Notice `json:"sent"`

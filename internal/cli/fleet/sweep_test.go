@@ -12,15 +12,15 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli"
-	"duegate/internal/gate"
 	"duegate/internal/sandbox"
+	"duegate/internal/wait"
 )
 
 func (f *fleetFixture) sweep(wantCode int, wantOutput string, flags ...string) string {
 	f.t.Helper()
 	var out bytes.Buffer
 	code := cli.Run(f.t.Context(), &Commands{}, append([]string{"sweep"}, flags...), &cli.Process{
-		Stdout: &out, Stderr: &out, Now: f.Clock.Now, Sleep: gate.Sleep, Getenv: func(name string) string { return f.env[name] },
+		Stdout: &out, Stderr: &out, Now: f.Clock.Now, Sleep: wait.Sleep, Getenv: func(name string) string { return f.env[name] },
 	})
 	if code != wantCode || !strings.Contains(out.String(), wantOutput) || strings.Contains(out.String(), "hidden") {
 		f.t.Errorf("sweep %v exited with %d, want %d and %q:\n%s", flags, code, wantCode, wantOutput, &out)

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"duegate/core/money"
 	"duegate/internal/cli"
 	"duegate/internal/request"
-	"duegate/internal/rules/money"
 )
 
 // Commands is this package's part of the command line.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 	"duegate/internal/sandbox"
 )
 

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/cli"
-	"duegate/internal/rules/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"duegate/core/money"
 	"duegate/internal/request"
-	"duegate/internal/rules/money"
 )
 
 // policy is one way to gate a workflow.

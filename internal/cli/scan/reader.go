@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/request"
-	"duegate/internal/rules/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )

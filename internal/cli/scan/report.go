@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 // The states of a workflow that scan acts on. All but unknown are GitHub's.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"duegate/internal/gate/history"
 	"duegate/internal/github"
+	"duegate/internal/history"
 )
 
 // repositories finds those to scan, each once, and passes over the archived.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/rules/money"
+	"duegate/core/money"
 )
 
 const (

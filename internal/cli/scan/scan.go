@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/github"
-	"duegate/internal/rules/money"
 )
 
 // Scanner reads GitHub with a plain token.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // allRepositories, after an owner, stands for those that could not be listed.

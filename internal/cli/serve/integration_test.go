@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/cli/dashboard"
-	"duegate/internal/rules/money"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/testkit/act"

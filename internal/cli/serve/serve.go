@@ -72,7 +72,7 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 		log.Info("stopping once the requests in hand are answered")
 		return server.Shutdown(grace)
 	})
-	if handler.Gate.Dispatcher != nil {
+	if handler.Service.Dispatcher != nil {
 		group.Go(func() error {
 			startEachMinute(ctx, p, handler)
 			return nil

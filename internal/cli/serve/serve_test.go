@@ -12,9 +12,9 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli"
-	"duegate/internal/gate"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
+	"duegate/internal/wait"
 )
 
 // start starts the command, and returns its client, the means to signal it, and its exit code to come.
@@ -25,7 +25,7 @@ func start(t *testing.T, env map[string]string, now func() time.Time) (rig.Clien
 	go func() {
 		defer stdout.Close()
 		exited <- cli.Run(ctx, &Commands{}, []string{"serve", "--listen", "127.0.0.1:0"}, &cli.Process{
-			Stdout: stdout, Stderr: stdout, Getenv: func(name string) string { return env[name] }, Now: now, Sleep: gate.Sleep,
+			Stdout: stdout, Stderr: stdout, Getenv: func(name string) string { return env[name] }, Now: now, Sleep: wait.Sleep,
 		})
 	}()
 	var listening struct{ URL string }

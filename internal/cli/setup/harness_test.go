@@ -17,9 +17,9 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/cli/doctor"
 	"duegate/internal/cli/fleet"
-	"duegate/internal/gate"
 	"duegate/internal/sandbox"
 	"duegate/internal/testkit/shell"
+	"duegate/internal/wait"
 )
 
 // setupService is an address that setup only writes down.
@@ -78,7 +78,7 @@ func (w *setupWorld) start(args ...string) *setupRun {
 	ctx, cancel := context.WithCancel(w.t.Context())
 	r := &setupRun{t: w.t, pages: make(chan string, 1), ended: make(chan struct{}), interrupt: cancel}
 	p := &cli.Process{
-		Stdin: strings.NewReader(w.stdin), Stdout: r, Stderr: &r.stderr, Now: w.now, Sleep: gate.Sleep,
+		Stdin: strings.NewReader(w.stdin), Stdout: r, Stderr: &r.stderr, Now: w.now, Sleep: wait.Sleep,
 		Getenv: func(name string) string { return w.env[name] },
 	}
 	go func() {

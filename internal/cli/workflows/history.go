@@ -11,7 +11,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/cli"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/adopt"
 )

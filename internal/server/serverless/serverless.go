@@ -19,15 +19,15 @@ import (
 
 	"duegate/internal/app"
 	"duegate/internal/config"
-	"duegate/internal/gate"
 	"duegate/internal/server"
+	"duegate/internal/wait"
 )
 
 // Main starts a function, or exits with the setting that stops it.
 func Main(role config.Role) {
 	log := slog.New(slog.NewJSONHandler(os.Stdout, nil))
 	slog.SetDefault(log)
-	handler, err := app.Process{Role: role, Getenv: os.Getenv, Log: log, Now: time.Now, Sleep: gate.Sleep}.Start(context.Background())
+	handler, err := app.Process{Role: role, Getenv: os.Getenv, Log: log, Now: time.Now, Sleep: wait.Sleep}.Start(context.Background())
 	if err != nil {
 		log.Error("cannot start", "error", err.Error())
 		os.Exit(1)

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"duegate/core"
-	"duegate/internal/gate/history"
+	"duegate/internal/history"
 )
 
 // History serves the same runs for every repository and workflow. The zero History has none. Change it only between reads.

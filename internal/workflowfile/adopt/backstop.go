@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/rules/cron"
+	"duegate/core/cron"
 )
 
 const week = 7 * core.Day

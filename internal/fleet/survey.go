@@ -1,0 +1,74 @@
+// Package fleet holds what an operator can see and do across all repositories, and the sweep that looks them over.
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+
+	"duegate/core"
+	"duegate/internal/books"
+	"duegate/internal/notices"
+	"duegate/internal/records"
+	"duegate/internal/store"
+	"duegate/internal/timer"
+)
+
+// Service is the operator's view of the store.
+type Service struct {
+	*records.DB
+	Books   *books.Service
+	Notices *notices.Service
+}
+
+// Survey reads every workflow of the fleet, a repository at a time. It changes nothing.
+func (s *Service) Survey(ctx context.Context) iter.Seq2[records.Report, error] {
+	return s.survey(ctx, "")
+}
+
+// SurveyRepository is Survey for one repository.
+func (s *Service) SurveyRepository(ctx context.Context, id int64) iter.Seq2[records.Report, error] {
+	return s.survey(ctx, records.RepositoryPartition(id))
+}
+
+func (s *Service) survey(ctx context.Context, partition string) iter.Seq2[records.Report, error] {
+	return func(yield func(records.Report, error) bool) {
+		pauses, err := s.Pauses(ctx)
+		switch {
+		case errors.Is(err, records.ErrUnreachable):
+			yield(records.Report{}, err)
+			return
+		case err != nil && !yield(records.Report{Key: records.PausesKey, Fault: err}, nil):
+			return
+		}
+		for docs, err := range s.Partitions(ctx, partition) {
+			if err != nil {
+				yield(records.Report{}, err)
+				return
+			}
+			for _, report := range s.reportOnPartition(docs, pauses) {
+				if !yield(report, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *Service) reportOnPartition(docs []store.Document, pauses core.Pauses) (reports []records.Report) {
+	if len(docs) > 0 && records.HoldsWorkflow(docs[0].Key) {
+		return s.ReportOn(docs, pauses)
+	}
+	for _, doc := range docs {
+		if fault := s.faultOf(doc); fault != nil && doc.Key != records.PausesKey {
+			reports = append(reports, records.Report{Key: doc.Key, Fault: fault})
+		}
+	}
+	return reports
+}
+
+// faultOf says why a document of any kind cannot be opened, or nil if it can.
+func (s *Service) faultOf(doc store.Document) error {
+	return cmp.Or(records.FaultOf(doc, s.Now()), notices.FaultOf(doc), timer.FaultOf(doc))
+}
