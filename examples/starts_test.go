@@ -28,16 +28,20 @@ func (p *project) awaitStart() *sandbox.Run {
 func TestIntegrationStartedOnTime(t *testing.T) {
 	const file = "started-on-time.yml"
 	p := newProjectWith(t, texts{"evaluate.sh": script}, texts{"DUEGATE_STARTS": "true"})
-	p.start(file, manual).did("by hand, on Monday 2 March", "evaluate.sh")
+	dispatch := sandbox.Spec{File: file, Event: "workflow_dispatch"}
+	startsAt := func(want, code string) {
+		t.Helper()
+		start := p.awaitStart()
+		if at := p.rig.Clock.Now().Format(time.DateTime); at != want {
+			t.Errorf("the start was at %s, and not at %s, which is 06:30 in Berlin", at, want)
+		}
+		p.play(file, dispatch, start).did("the start of "+want, "evaluate.sh").said("gate", "code", code)
+	}
+	p.start(file, manual).did("by hand, which does not count, early on Monday 2 March", "evaluate.sh")
+	startsAt("2026-03-02 05:30:00", "first_run")
 	p.wait(2 * day)
 	p.tick(file).did("the backstop").said("gate", "code", "not_due")
-
-	start := p.awaitStart()
-	if at := p.rig.Clock.Now().Format(time.DateTime); at != "2026-03-09 05:30:00" {
-		t.Errorf("the first start was at %s, and not at 06:30 in Berlin on the next Monday", at)
-	}
-	dispatch := sandbox.Spec{File: file, Event: "workflow_dispatch"}
-	p.play(file, dispatch, start).did("the start", "evaluate.sh").said("gate", "code", "due")
+	startsAt("2026-03-09 05:30:00", "due")
 
 	dispatch.Actor = sandbox.Bot
 	p.start(file, dispatch).did("a start too many").said("gate", "code", "not_due")
