@@ -60,7 +60,7 @@ func TestWithoutWriteOnlyTheDiffIsPrinted(t *testing.T) {
 		t.Fatalf("exit %d, or the file changed: %s", code, stderr)
 	}
 	expectAll(t, stdout, "--- a/nightly.yml\n+++ b/nightly.yml\n@@", "+          interval: 2w\r\n", "+          idle-interval: ${{ vars.IDLE }}\r\n", "+          counted-events: push\r\n")
-	expectAll(t, stderr, `The work is "build", "upload"`, "file alone, since there is no GH_TOKEN", "Add --write")
+	expectAll(t, stderr, `The work is "build", "upload", chosen from the file alone`, "No step is named, since there is no GH_TOKEN", "Add --write")
 }
 
 func TestWriteKeepsTheModeAndALink(t *testing.T) {
@@ -137,7 +137,7 @@ func TestRepoChoosesByTheScheduledRuns(t *testing.T) {
 		repo.Start(sandbox.Spec{File: "nightly.yml", Event: "push"}).Ungated().Finish(lasting("upload", time.Hour, "Send"))
 	}
 	_, stdout, stderr := runAdopt(t, sh, path, "--repo", "acme/widgets")
-	expectAll(t, stdout+stderr, `The work is "build", "upload"`, " step: Compile\n", `"build" (98% of the time)`)
+	expectAll(t, stdout+stderr, `The work is "build", "upload", chosen from the file and recent runs`, " step: Compile\n", `"build" (98% of the time)`)
 	if calls := repo.TakeCalls(); len(calls) != 1+sampledRuns {
 		t.Errorf("it made the calls %q", calls)
 	}

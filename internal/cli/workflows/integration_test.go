@@ -30,16 +30,16 @@ func TestIntegrationTheCheckoutsRunsAreReadByDefault(t *testing.T) {
 		expectAll(t, stdout+stderr, parts...)
 	}
 	checkout.Git(t, "remote", "add", "elsewhere", "https://git.example.com/acme/widgets.git")
-	expect(sandbox.PlainToken, "file alone, since it is in no checkout with a remote on this GitHub")
+	expect(sandbox.PlainToken, "No step is named, since it is in no checkout with a remote on this GitHub")
 
 	checkout.Git(t, "remote", "add", "fork", hub.URL+"/"+hub.AddRepo("me/widgets").Name)
 	checkout.Git(t, "remote", "add", "upstream", hub.URL+"/acme/widgets.git")
-	expect("", "file alone, since there is no GH_TOKEN")
+	expect("", "No step is named, since there is no GH_TOKEN")
 	if calls := repo.TakeCalls(); len(calls) != 0 {
 		t.Errorf("with no token or no remote, it made the calls %q", calls)
 	}
 	expect(sandbox.PlainToken, " step: Compile\n", "from recent runs in acme/widgets")
 
 	repo.Fail(sandbox.Fault{Status: http.StatusForbidden})
-	expect(sandbox.PlainToken, "file alone, since me/widgets has no finished scheduled run")
+	expect(sandbox.PlainToken, "No step is named, since me/widgets has no finished scheduled run")
 }

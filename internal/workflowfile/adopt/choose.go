@@ -48,14 +48,17 @@ func (p *plan) everyStage(tick *workflowfile.Run, running, costly []*workflowfil
 	wanted := slices.Concat(stages(p.workflow, tick, running), costly)
 	work := without(running, func(job *workflowfile.Job) bool { return !slices.Contains(wanted, job) })
 	rest := quoteAll(workflowfile.IDs(without(running, func(job *workflowfile.Job) bool { return slices.Contains(work, job) })))
-	switch {
-	case len(work) == 0:
+	if len(work) == 0 {
 		return nil, fmt.Errorf("each of its jobs seems only to prepare or to report: name the costly one of %s with --job, or give --repo", rest)
-	case rest == "":
-		p.note("The work is %s.", quoteAll(workflowfile.IDs(work)))
-	default:
-		p.note("The work is %s. Left out, as seeming only to prepare or to report: %s. Use --job to choose others.", quoteAll(workflowfile.IDs(work)), rest)
 	}
+	source := "the file alone"
+	if p.History.Jobs != nil {
+		source = "the file and recent runs"
+	}
+	if rest != "" {
+		rest = " Left out, as seeming only to prepare or to report: " + rest + "."
+	}
+	p.note("The work is %s, chosen from %s.%s Use --job to choose others.", quoteAll(workflowfile.IDs(work)), source, rest)
 	return work, nil
 }
 
@@ -70,7 +73,7 @@ func (p *plan) costlySteps(costs costs, work []*workflowfile.Job) []string {
 	if p.History.Jobs != nil {
 		why = "the recent runs in " + p.History.Repository + " do not show the costly steps"
 	}
-	p.note("No step is named, and the choice was made from the file alone, since %s. A job that fails is taken to have done its work only if it ran for ten minutes or more. Use --step to name the costly one.", why)
+	p.note("No step is named, since %s. A job that fails is taken to have done its work only if it ran for ten minutes or more. Use --step to name the costly one.", why)
 	if slices.ContainsFunc(work, (*workflowfile.Job).Calls) {
 		p.note("Any job of a called workflow counts as the work, even one that only prepares. If it has such a job, name a step, or narrow the * in `job`.")
 	}

@@ -95,7 +95,7 @@ func TestRecentRunsChooseTheCostlySteps(t *testing.T) {
 		t.Errorf("%q lacks %s", result.Notes[1], want)
 	}
 	result, w = adopted(t, text, Options{History: History{Repository: "acme/api", Jobs: history[4:]}})
-	if input(w, "step") != "" || !strings.Contains(result.Notes[1], "from the file alone, since the recent runs in acme/api do not show") {
+	if input(w, "step") != "" || !strings.Contains(result.Notes[1], "No step is named, since the recent runs in acme/api do not show") {
 		t.Errorf("with none of its jobs in the runs: %q", result.Notes)
 	}
 }
