@@ -95,7 +95,7 @@ func (k checkup) miswired() Advice {
 	// A grant that is still out would otherwise clear the alarm on every tick.
 	last := newest(only(c.countedGrants(), grant.judged), 2)
 	fruitless := func(g grant) bool {
-		return !g.Spent && !g.Failed && (len(c.Outcomes) == 0 || !g.Skipped) && g.when() > k.last.At
+		return !g.Spent && !g.Failed && (!g.Skipped || !slices.ContainsFunc(c.Outcomes, k.counts)) && g.when() > k.last.At
 	}
 	switch {
 	case c.DeniedLooks >= deniedTooOften:

@@ -53,6 +53,13 @@ history:
   - {at: 0d, ask: {}, finish: {audit: skipped}}
   - {at: 1d, ask: {}, finish: {audit: skipped}, clocks: [{health: miswired, hint: ["`if:`", was skipped]}]}
 ---
+name: a job that runs on a push, and is always skipped on the cron, is miswired
+request: {job: audit}
+history:
+  - {at: 0d, event: push, ask: {}, finish: {audit: success}}
+  - {at: 1d, ask: {}, finish: {audit: skipped}}
+  - {at: 2d, ask: {}, finish: {audit: skipped}, clocks: [{health: miswired, hint: was skipped}]}
+---
 name: a quiet repository whose granted job is skipped raises no alarm
 request: {job: audit, interval: 1d}
 history:
