@@ -51,10 +51,10 @@ var mutants = []mutant{
 	{"a run by hand before the red mends", "core/track.go", "began > red.At", "true", "failures 0.5"},
 
 	// Partial runs.
-	{"no run is partial", "core/track.go", "o.Legs < t.yardstick(o).Legs", "false", ""},
+	{"no run is partial", "core/track.go", "o.Legs < t.yardstick(o).Legs", "false", "3 legs,alike [push"},
 	{"a scheduled run can be partial", "core/track.go", "return «!o.Scheduled» && !o.legsUnknown()", "true", ""},
-	{"no look seeks a yardstick", "core/worth.go", "case «in.seeking» && q.workflow.scheduled(", "false", "3 legs,pushes 0.25,webhook lost:1"},
-	{"a partial run clears a failure", "core/outcome.go", "return «!o.partial || o.failed()»", "true", ""},
+	{"no look seeks a yardstick", "core/worth.go", "case «in.seeking» && q.workflow.scheduled(", "false", "3 legs,pushes 0.25,webhook lost:1,alike [push"},
+	{"a partial run has a say in retries and idleness", "core/outcome.go", "return «!o.partial || o.failed()»", "true", "3 legs,alike [push,idle_interval,pushes 0.25"},
 
 	// The decision.
 	{"no slack", "core/policy.go", "start.Add(«interval - slack»)", "interval", ""},
@@ -67,11 +67,11 @@ var mutants = []mutant{
 	{"one failure too few backs off", "core/cadence.go", "max(p.Backoff.Limit, 1)", "max(p.Backoff.Limit-1, 1)", ""},
 	{
 		"a lost webhook may hide the success that ends a backoff", "core/worth.go",
-		"return «at.hold == BackingOff»", "false", "failure_interval,failures 0.5,webhook lost,schedule gated",
+		"return «at.hold == BackingOff»", "false", "failure_limit,failures 0.5,webhook lost,alike [push",
 	},
 	{
 		"a lost webhook may hide a failure", "core/worth.go",
-		"case «q.ask.Policy.Retry != nil»:\n\t\treturn true //", "false", "retry_interval,named step true,failures 0.5,webhook lost",
+		"case «q.ask.Policy.Retry != nil»:\n\t\treturn true //", "false", "retry_interval,named step true,failures 0.5,webhook lost,alike [push,pushes 0.25",
 	},
 	{"the deferred lose their places", "core/line.go", "case «e.clock.Ticket != 0»:", "false", "TestTheKthInLine"},
 

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -77,7 +78,21 @@ func TestMutants(t *testing.T) {
 	}
 }
 
-func TestEveryMutantStillApplies(t *testing.T) { mutatedSources(t) }
+func TestEveryMutantStillApplies(t *testing.T) {
+	mutatedSources(t)
+	// A search for worlds that no seed makes would never end.
+	var descriptions []string
+	for seed := range uint64(4000) {
+		for _, r := range newWorld(seed).repos {
+			descriptions = append(descriptions, r.describe())
+		}
+	}
+	for _, m := range mutants {
+		if !strings.HasPrefix(m.by, "Test") && !slices.ContainsFunc(descriptions, func(d string) bool { return holdsEach(d, m.by) }) {
+			t.Errorf("%q is sought in worlds with %q, and there are none", m.name, m.by)
+		}
+	}
+}
 
 // mutatedSources has, by path, each file with all its mutants in place, and the switch for its package.
 func mutatedSources(t *testing.T) map[string]string {

@@ -220,7 +220,7 @@ func (v verdict) checkForward() {
 	}
 	for _, d := range v.deeds {
 		// One that was seen half done turns partial when a yardstick is found, or an override lets an older one count.
-		halfSeen := !d.scheduled() && (v.anchorSaid < d.done || len(v.overrides.spells) > 0)
+		halfSeen := !v.surelyScheduled(d) && (v.anchorSaid < d.done || len(v.overrides.spells) > 0)
 		if d.run.id == v.anchorRun && (v.mayBePartial(d) || d.illusion || v.excused(legsInDoubt, halfSeen)) {
 			return
 		}

@@ -111,12 +111,13 @@ func (r *repo) describe() string {
 	return fmt.Sprintf("%v; bounds %+v; faults %v", r.setup, r.bounds, r.chances) + r.ops.describe() + r.describeMoney()
 }
 
-// has tells whether the description of any one repository holds each of the comma-separated texts.
+// has tells whether the description of any one repository holds each of the texts.
 func (w *world) has(texts string) bool {
-	return slices.ContainsFunc(w.repos, func(r *repo) bool {
-		description := r.describe()
-		return !slices.ContainsFunc(strings.Split(texts, ","), func(text string) bool { return !strings.Contains(description, text) })
-	})
+	return slices.ContainsFunc(w.repos, func(r *repo) bool { return holdsEach(r.describe(), texts) })
+}
+
+func holdsEach(description, commaSeparated string) bool {
+	return !slices.ContainsFunc(strings.Split(commaSeparated, ","), func(text string) bool { return !strings.Contains(description, text) })
 }
 
 func (w *world) frequent() bool { return w.tick <= time.Hour }
