@@ -19,12 +19,18 @@ copy_sources() {
     -cf - infra/terraform | tar -C "$1" -xf -
 }
 
+# OpenTofu's mock_provider has no source, so its copy of each test gets the mocks written out.
+inline_mocks() {
+  sed -i.bak -e "\|source = \"./tests/mocks\"|{r $1/mocks/aws.tfmock.hcl" -e 'd;}' "$1"/*.tftest.hcl
+}
+
 # The root module's tests reach both modules and both examples, and a plan validates what it plans.
 check_with() {
   local program=$1 root=$work/$1/infra/terraform
   "$program" version | sed -n 1p
   copy_sources "$work/$program"
   "$program" -chdir="$root" fmt -check -diff -recursive
+  [[ $program != tofu ]] || inline_mocks "$root/tests"
   "$program" -chdir="$root" init -no-color -plugin-dir="$repo/.tools/terraform-providers" >/dev/null
   "$program" -chdir="$root" validate -no-color
   "$program" -chdir="$root" test -no-color

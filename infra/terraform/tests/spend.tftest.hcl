@@ -1,29 +1,7 @@
 # Pools in money, and prices: how the functions get them, and which fail the plan.
 
 mock_provider "aws" {
-  mock_resource "aws_dynamodb_table" {
-    defaults = { arn = "arn:aws:dynamodb:eu-west-1:123456789012:table/duegate" }
-  }
-
-  mock_resource "aws_cloudwatch_log_group" {
-    defaults = { arn = "arn:aws:logs:eu-west-1:123456789012:log-group:mock" }
-  }
-
-  mock_resource "aws_iam_role" {
-    defaults = { arn = "arn:aws:iam::123456789012:role/mock", name = "mock" }
-  }
-
-  mock_resource "aws_lambda_function" {
-    defaults = { arn = "arn:aws:lambda:eu-west-1:123456789012:function:mock" }
-  }
-
-  mock_resource "aws_cloudwatch_event_rule" {
-    defaults = { arn = "arn:aws:events:eu-west-1:123456789012:rule/mock" }
-  }
-
-  mock_resource "aws_apigatewayv2_api" {
-    defaults = { api_endpoint = "https://gate.example.com", execution_arn = "arn:aws:execute-api:eu-west-1:123456789012:abc123" }
-  }
+  source = "./tests/mocks"
 }
 
 variables {
