@@ -49,7 +49,7 @@ lint: ## Run the linters, installing them if needed
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
 	actionlint $(wildcard examples/*.yml examples/reusable/*.yml .github/workflows/*.yml)
 	go run ./cmd/duegate lint examples examples/reusable
-	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --moduleDetection force internal/cli/dashboard/page.js
+	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --moduleDetection force internal/dashboard/page.js
 	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed

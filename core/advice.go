@@ -2,20 +2,26 @@ package core
 
 import (
 	"fmt"
-	"strings"
 	"time"
-
-	"al.essio.dev/pkg/shellescape"
 )
 
 // Advice is what to do about a clock's underlying health, in parts. It is zero for a clock that is ok.
 type Advice struct {
 	Text string
 	// RunID is the run that Text names, or zero.
-	RunID int64
-	// Command, if there is one, follows Text. It is quoted for a POSIX shell, and touches only this clock.
-	Command string
+	RunID  int64
+	Remedy Remedy `json:",omitzero"`
 }
+
+// Remedy is a step for which there is a command. Whoever shows the advice names it.
+type Remedy string
+
+// The remedies.
+const (
+	// RemedyForget removes the clock. Its text ends in a colon.
+	RemedyForget       Remedy = "forget"
+	RemedyCheckWebhook Remedy = "check_webhook"
+)
 
 // about words advice whose first value is a run.
 func about(run int64, format string, values ...any) Advice {
@@ -27,13 +33,7 @@ func (a Advice) dueFor(wait time.Duration) Advice {
 	return a
 }
 
-// orForget names every part of the clock, since the command may be run after a twin has appeared. With = between a flag
-// and its value, a name may begin with a dash.
-func (k checkup) orForget(text string) Advice {
-	q := shellescape.Quote
-	return Advice{Text: text, Command: fmt.Sprintf("duegate forget --repo=%s --workflow=%s --job=%s --step=%s --branch=%s --scope=%s",
-		q(k.workflow.Repository), q(k.workflow.File), q(k.gate.JobPattern()), q(k.gate.StepName()), q(k.gate.Branch), q(k.scope))}
-}
+func (k checkup) orForget(text string) Advice { return Advice{Text: text, Remedy: RemedyForget} }
 
 func (k checkup) overdueRemedy() Advice {
 	c, cause, grants := k.clock, k.clock.cause(), k.clock.countedGrants()
@@ -61,30 +61,11 @@ func (k checkup) overdueRemedy() Advice {
 	case c.LastCode == Paused && (len(grants) == 0 || grants[len(grants)-1].Spent):
 		text = "It should run on the first tick that is not paused."
 	case len(grants) > 0:
-		return about(grants[len(grants)-1].Run, "No real run has been recorded since: check run %d, and the webhook with `duegate doctor`.")
+		advice := about(grants[len(grants)-1].Run, "No real run has been recorded since: check run %d, and the webhook.")
+		advice.Remedy = RemedyCheckWebhook
+		return advice
 	default:
-		text = "No real run has been recorded since: check the workflow's runs, and the webhook with `duegate doctor`."
+		return Advice{Text: "No real run has been recorded since: check the workflow's runs, and the webhook.", Remedy: RemedyCheckWebhook}
 	}
 	return Advice{Text: text}
-}
-
-// hint is a status's pause, override and advice as one text. A command to forget comes last, so that it can be copied.
-func (s Status) hint() string {
-	text := s.Override.sentence()
-	if p := s.Pause; p != nil {
-		text = fmt.Sprintf("%s `%s` ends it sooner.", p.sentence(), s.resumeCommand()) + text
-	}
-	return strings.TrimSpace(text + " " + s.Advice.Text + " " + s.Advice.Command)
-}
-
-// resumeCommand ends the pause that covers the clock, and no other.
-func (s Status) resumeCommand() string {
-	command := "duegate resume"
-	if s.Pause.Repository != Everything {
-		command += " --repo=" + shellescape.Quote(s.Repository)
-	}
-	if s.Pause.Workflow != "" {
-		command += " --workflow=" + shellescape.Quote(s.Pause.Workflow)
-	}
-	return command
 }

@@ -19,14 +19,3 @@ func TestAnOverdueClockIsToldWhatItWaitsFor(t *testing.T) {
 		}
 	}
 }
-
-func TestTheCommandToResumeNamesOnlyThePausesPlace(t *testing.T) {
-	for want, pause := range map[string]Pause{
-		"duegate resume": {Repository: Everything},
-		"duegate resume --repo=acme/shop --workflow=audit.yml": {Repository: "acme/shop", Workflow: "audit.yml"},
-	} {
-		if got := (Status{Repository: "acme/shop", Pause: &pause}).resumeCommand(); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}

@@ -44,7 +44,7 @@ func (q *Inquiry) decision(e *entry) Decision {
 	if d.EffectiveIntervalDays = days(q.ask.Policy.Interval); e.code == Bypassed {
 		return d
 	}
-	d.Reason += q.override.sentence()
+	d.Reason += q.override.Sentence()
 
 	switch {
 	case e.open && q.look != nil:
@@ -73,15 +73,15 @@ func (q *Inquiry) reason(e *entry) string {
 		}
 		return fmt.Sprintf("Running, because a %s event bypasses the gate.", q.ask.Event)
 	case NotDue, Idle:
-		return fmt.Sprintf("Not due until %s: %s.", moment(e.cadence.dueAt), q.standing(e.cadence))
+		return fmt.Sprintf("Not due until %s: %s.", Moment(e.cadence.dueAt), q.standing(e.cadence))
 	case BackingOff:
-		return fmt.Sprintf("Backing off until %s, because %s.", moment(e.cadence.dueAt), failedInARow(e.cadence.failures))
+		return fmt.Sprintf("Backing off until %s, because %s.", Moment(e.cadence.dueAt), failedInARow(e.cadence.failures))
 	case Paused:
-		return q.pause.sentence()
+		return q.pause.Sentence()
 	case InFlight:
 		return fmt.Sprintf("Not running, because run %d is already doing the work.", e.flight.blocker)
 	case Unproven:
-		return fmt.Sprintf("Held until %s, because the last two granted runs showed no work.", moment(e.brake.until))
+		return fmt.Sprintf("Held until %s, because the last two granted runs showed no work.", Moment(e.brake.until))
 	case PoolSpent:
 		return q.poolRefusal(e)
 	case Contended:
@@ -96,7 +96,7 @@ func (q *Inquiry) reason(e *entry) string {
 	case HistoryUnreadable, HistoryIncomplete:
 		return fmt.Sprintf("Running, because nothing proves a recent run: %s.", q.look.gap.Cause)
 	case Requested:
-		return fmt.Sprintf("Running, because an operator asked for a run at %s.", moment(e.clock.Requested.time()))
+		return fmt.Sprintf("Running, because an operator asked for a run at %s.", Moment(e.clock.Requested.time()))
 	}
 	switch {
 	case e.cadence.mended.Spent && q.pause == nil:

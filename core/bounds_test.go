@@ -147,7 +147,7 @@ func TestALongIntervalOutlivesNinetyDays(t *testing.T) {
 func TestForgettingLeavesOtherClocks(t *testing.T) {
 	r := newRecorder(t)
 	r.tick(askFor("audit", "schedule", "pr-1", "pr-2", "api"), success, success)
-	forgotten := r.w.Forget(func(_ Gate, scope string) bool { return strings.HasPrefix(scope, "pr-") })
+	forgotten := r.w.Forget(func(id ClockID) bool { return strings.HasPrefix(id.Scope, "pr-") })
 	if left := r.w.Statuses(nil, r.now); forgotten != 2 || len(left) != 1 || left[0].Scope != "api" {
 		t.Errorf("forgot %d, leaving %+v", forgotten, left)
 	}

@@ -44,10 +44,10 @@ func (q *Inquiry) poolRefusal(e *entry) string {
 		window = "a month"
 	}
 	if q.pool.Budget == 0 {
-		return fmt.Sprintf("Due, but the pool %q (%d %s) has no run left until %s.", q.ask.Pool, q.pool.Limit, window, moment(q.pool.Ends))
+		return fmt.Sprintf("Due, but the pool %q (%d %s) has no run left until %s.", q.ask.Pool, q.pool.Limit, window, Moment(q.pool.Ends))
 	}
 	return fmt.Sprintf("Due, but the pool %q (%s %s) has %s left until it refills at %s, and this run would reserve %s.",
-		q.ask.Pool, q.pool.Budget, window, q.budgetLeft(), moment(q.pool.Ends), q.reservation(e))
+		q.ask.Pool, q.pool.Budget, window, q.budgetLeft(), Moment(q.pool.Ends), q.reservation(e))
 }
 
 // poolWarnings are for refusals that waiting will not end.

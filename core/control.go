@@ -43,14 +43,14 @@ func (o *Override) applyTo(p Policy) Policy {
 	return p
 }
 
-// sentence is empty for no override, and otherwise begins with a space.
-func (o *Override) sentence() string {
+// Sentence is empty for no override, and otherwise begins with a space.
+func (o *Override) Sentence() string {
 	if o == nil {
 		return ""
 	}
 	until := ""
 	if !o.Until.IsZero() {
-		until = " until " + moment(o.Until)
+		until = " until " + Moment(o.Until)
 	}
 	return fmt.Sprintf(" An operator has set the interval to %s%s: %s.", Span(o.Interval), until, o.Reason)
 }
@@ -63,10 +63,10 @@ func (w *Workflow) standingOf(c *clock, now time.Time) (cadence, brake) {
 }
 
 // Request makes the clocks that match due until a run that is granted from now on has done the work. It returns how many.
-func (w *Workflow) Request(matches func(gate Gate, scope string) bool, now time.Time) (requested int) {
+func (w *Workflow) Request(matches func(ClockID) bool, now time.Time) (requested int) {
 	for _, g := range w.Gates {
 		for scope, c := range g.Clocks {
-			if !matches(g.Gate, scope) {
+			if !matches(g.clockID(scope)) {
 				continue
 			}
 			c.Requested, requested = stampOf(now), requested+1

@@ -74,10 +74,10 @@ func (w *Workflow) evict(g *gateState, scope string) {
 }
 
 // Forget removes the clocks that match, and returns how many there were. The override goes with the last of them.
-func (w *Workflow) Forget(matches func(gate Gate, scope string) bool) (forgotten int) {
+func (w *Workflow) Forget(matches func(ClockID) bool) (forgotten int) {
 	w.Gates = slices.DeleteFunc(w.Gates, func(g *gateState) bool {
 		for scope := range g.Clocks {
-			if matches(g.Gate, scope) {
+			if matches(g.clockID(scope)) {
 				w.evict(g, scope)
 				forgotten++
 			}

@@ -110,7 +110,7 @@ func (q *Inquiry) describe(w weighed) string {
 	case w.weight == inTheFuture || w.anchor.IsZero():
 		return "has no believable time"
 	case w.spent:
-		return fmt.Sprintf("did the work from %s and ended in %s", moment(w.anchor), w.conclusion)
+		return fmt.Sprintf("did the work from %s and ended in %s", Moment(w.anchor), w.conclusion)
 	case q.gate.stepless():
 		return fmt.Sprintf("ended in %s, and no step is named to judge it by", w.conclusion)
 	case !w.stepListed:

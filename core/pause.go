@@ -55,6 +55,16 @@ func (p Pauses) Set(pause Pause) {
 	p[key] = pause
 }
 
+// At returns the pause of exactly this repository and workflow.
+func (p Pauses) At(place Pause) (pause Pause, found bool) {
+	for _, key := range slices.Sorted(maps.Keys(p)) {
+		if p[key].samePlace(place) {
+			return p[key], true
+		}
+	}
+	return Pause{}, false
+}
+
 // Remove takes away the pause of exactly this repository and workflow, and tells whether there was one.
 func (p Pauses) Remove(place Pause) bool {
 	before := len(p)
@@ -92,9 +102,10 @@ func (w *Workflow) pauseOver(repository string, pauses Pauses, now time.Time) *P
 	return nil
 }
 
-func (p *Pause) sentence() string {
-	return fmt.Sprintf("Paused until %s: %s.", moment(p.Until), p.Reason)
+// Sentence says until when, and why.
+func (p *Pause) Sentence() string {
+	return fmt.Sprintf("Paused until %s: %s.", Moment(p.Until), p.Reason)
 }
 
 // gave tells whether an answer's reason is this pause's.
-func (p *Pause) gave(reason string) bool { return p != nil && strings.HasPrefix(reason, p.sentence()) }
+func (p *Pause) gave(reason string) bool { return p != nil && strings.HasPrefix(reason, p.Sentence()) }

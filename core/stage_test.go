@@ -186,7 +186,7 @@ func (s *stage) status(job, scope string) Status {
 	return statuses[slices.IndexFunc(statuses, func(status Status) bool { return status.Job == job && status.Scope == scope })]
 }
 
-func (s *stage) request() { s.w.Request(func(Gate, string) bool { return true }, s.now) }
+func (s *stage) request() { s.w.Request(func(ClockID) bool { return true }, s.now) }
 
 func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()

@@ -8,7 +8,7 @@ func (k checkup) started() bool { return k.workflow.started(k.gate, k.clock) }
 // silentSinceStart is silent for a started clock, which asks nothing while it is not due.
 func (k checkup) silentSinceStart() Advice {
 	s := k.workflow.Starts
-	switch since := moment(s.AwaitedSince()); {
+	switch since := Moment(s.AwaitedSince()); {
 	case !k.now.After(s.SilentAt()):
 		return Advice{}
 	case s.Unanswered.IsZero():

@@ -88,7 +88,7 @@ func TestATickWhoseClocksAreGoneHoldsNoStartBack(t *testing.T) {
 	s := newStage(t)
 	s.play(schedule, success)
 	s.w.PlanStart(s.now)
-	s.w.Forget(func(Gate, string) bool { return true })
+	s.w.Forget(func(ClockID) bool { return true })
 	s.usual.StartCron, s.w.Starts = hourly, &start.State{Branch: "main"}
 	s.play("push", success)
 	equal(t, "the next start", s.nextStart(), opening.Add(time.Hour))

@@ -8,14 +8,12 @@ import (
 
 // Status describes one clock. A nil field is unknown.
 type Status struct {
-	Repository            string     `json:"repository,omitempty"`
-	Workflow              string     `json:"workflow"`
-	Job                   string     `json:"job"`
-	Step                  *string    `json:"step"`
-	Branch                string     `json:"branch"`
-	Scope                 string     `json:"scope"`
-	Health                Health     `json:"health"`
-	UnderlyingHealth      Health     `json:"underlying_health"`
+	Repository string `json:"repository,omitempty"`
+	Workflow   string `json:"workflow"`
+	ClockID
+	Health           Health `json:"health"`
+	UnderlyingHealth Health `json:"underlying_health"`
+	// Hint names commands, so it is filled in outside core.
 	Hint                  *string    `json:"hint"`
 	IntervalDays          float64    `json:"interval_days"`
 	LastAskedAt           *time.Time `json:"last_asked_at"`
@@ -28,38 +26,60 @@ type Status struct {
 	EffectiveIntervalDays float64    `json:"effective_interval_days"`
 	NextDueAt             *time.Time `json:"next_due_at"`
 	NextStartAt           *time.Time `json:"next_start_at"`
+	Detail                `json:"detail,omitzero"`
+}
+
+// Detail is the part of a status that duegate's own views need, and that is not [Published].
+type Detail struct {
+	RepositoryID int64 `json:"repository_id,omitzero"`
 	// Started is true if duegate keeps its cron, even while no start is planned.
-	Started bool `json:"-"`
+	Started bool `json:"started,omitzero"`
 	// Recent has the newest outcomes, oldest first.
-	Recent []Attempt `json:"-"`
+	Recent []Attempt `json:"recent,omitzero"`
 	// Answers has the newest stretches of answers, newest first.
-	Answers []Stretch `json:"-"`
+	Answers []Stretch `json:"answers,omitzero"`
 	// HeldByPause is true if the newest answer is that of the pause which is still in force.
-	HeldByPause bool `json:"-"`
+	HeldByPause bool `json:"held_by_pause,omitzero"`
 	// RedLately is true until a success has been followed by another, or has stood for three days.
-	RedLately bool `json:"-"`
+	RedLately bool `json:"red_lately,omitzero"`
 	// Unmissed is true of a select's candidate that has retired. They come and go, so only the select's own end is news.
-	Unmissed bool `json:"-"`
+	Unmissed bool `json:"unmissed,omitzero"`
 	// Pause and Override are those in force, or nil.
-	Pause        *Pause    `json:"-"`
-	Override     *Override `json:"-"`
-	RepositoryID int64     `json:"-"`
+	Pause    *Pause    `json:"pause,omitzero"`
+	Override *Override `json:"override,omitzero"`
 	// Pool is the one that pays for its scheduled runs, or empty.
-	Pool string `json:"-"`
-	// Advice is the part of Hint that is about UnderlyingHealth.
-	Advice  Advice  `json:"-"`
-	Outlook Outlook `json:"-"`
+	Pool string `json:"pool,omitzero"`
+	// Advice is about UnderlyingHealth.
+	Advice  Advice  `json:"advice,omitzero"`
+	Outlook Outlook `json:"outlook,omitzero"`
+}
+
+// Published is a status as programs get it: with no detail, and with null for no step.
+type Published struct {
+	Status
+	Step *string `json:"step"`
+	// Answers is nil unless they were asked for.
+	Answers []Stretch `json:"answers,omitzero"`
+}
+
+// Publish leaves out the detail, but for the answers if they are wanted.
+func (s Status) Publish(withAnswers bool) Published {
+	published := Published{Status: s, Step: unlessZero(s.Step)}
+	if published.Detail = (Detail{}); withAnswers {
+		published.Answers = append([]Stretch{}, s.Answers...)
+	}
+	return published
 }
 
 // Attempt is a run attempt in which the work was spent, or failed, or both.
 type Attempt struct {
 	RunID int64
 	At    time.Time
-	Spent bool
+	Spent bool `json:",omitzero"`
 	// Failure is the conclusion of a job that failed, or empty.
-	Failure string
+	Failure string `json:",omitzero"`
 	// Open is true while other legs are still going, and Partial if it ran fewer than the cron does.
-	Open, Partial bool
+	Open, Partial bool `json:",omitzero"`
 }
 
 // Statuses describes every clock of the workflow.
@@ -91,12 +111,12 @@ func (w *Workflow) StatusesAmong(siblings []*Workflow, pauses Pauses, now time.T
 func (k checkup) status(pauses Pauses) Status {
 	w, g, c, failure := k.workflow, k.gate, k.clock, k.newest(outcome.failed)
 	s := Status{
-		Repository: w.Repository, Workflow: w.File, Job: g.JobPattern(), Step: unlessZero(g.StepName()), Branch: g.Branch, Scope: k.scope,
+		Repository: w.Repository, Workflow: w.File, ClockID: g.clockID(k.scope),
 		IntervalDays: days(c.Policy.Interval), EffectiveIntervalDays: days(k.interval), NextDueAt: orNull(k.dueAt),
 		LastAskedAt: orNull(c.LastAsked.time()), LastCode: c.LastCode,
 		LastRunAt: orNull(k.last.At.time()), LastSuccessAt: orNull(k.newest(outcome.succeeded).At.time()),
 		LastFailedAt: orNull(failure.At.time()), LastFailure: unlessZero(failure.Failure),
-		Answers: c.stretches(), Override: w.OverrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool,
+		Detail: Detail{Answers: c.stretches(), Override: w.OverrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool},
 	}
 	outcomes := slices.Collect(k.all(func(outcome) bool { return true }))
 	slices.Reverse(outcomes)
@@ -113,6 +133,6 @@ func (k checkup) status(pauses Pauses) Status {
 	}
 	s.HeldByPause = s.Pause != nil && c.LastCode == Paused && (len(s.Answers) == 0 || s.Pause.gave(s.Answers[0].Reason))
 	s.RedLately, s.Unmissed = k.redLately(), s.UnderlyingHealth == HealthRetired && k.unmissed()
-	s.Hint, s.Outlook = unlessZero(s.hint()), k.outlook(s.UnderlyingHealth, s.Pause)
+	s.Outlook = k.outlook(s.UnderlyingHealth, s.Pause)
 	return s
 }

@@ -26,15 +26,6 @@ type Stretch struct {
 	RunID     int64     `json:"run_id"`
 }
 
-// Answered is a clock's status with its answers shown.
-type Answered struct {
-	Status
-	Answers []Stretch `json:"answers"`
-}
-
-// WithAnswers shows the answers that a status leaves out of its JSON.
-func (s Status) WithAnswers() Answered { return Answered{s, append([]Stretch{}, s.Answers...)} }
-
 func (c *clock) noteAnswer(d Decision, pause *Pause, run int64, now stamp) {
 	if last := newest(c.Answers, 1); len(last) == 0 || last[0].Code != d.Code || d.Code == Paused && !pause.gave(last[0].Reason) {
 		c.Answers = append(c.Answers, stretch{Code: d.Code, FirstAt: now})

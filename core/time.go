@@ -60,4 +60,5 @@ func Span(d time.Duration) string {
 	return fmt.Sprintf("%d.%d %ss", tenths/10, tenths%10, name)
 }
 
-func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+// Moment words a time for a person.
+func Moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }

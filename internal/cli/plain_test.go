@@ -41,7 +41,7 @@ func TestJSONKeepsItsMeaningInAStream(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got string
-	if err := json.Unmarshal([]byte(out.String()), &got); err != nil || got != text || strings.ContainsFunc(strings.TrimSpace(out.String()), invisible) {
+	if err := json.Unmarshal([]byte(out.String()), &got); err != nil || got != text || Plain(out.String()) != strings.Replace(out.String(), "\n", `\n`, 1) {
 		t.Errorf("%q reads as %q, %v", &out, got, err)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/dustin/go-humanize"
+	"duegate/internal/show"
 )
 
 // WantsColour says whether standard output may be coloured. Colours go through Verbatim.
@@ -13,13 +13,8 @@ func (p *Process) WantsColour() bool {
 	return p.StdoutIsTerminal && p.Getenv("TERM") != "dumb" && p.Getenv("NO_COLOR") == ""
 }
 
-// Count words a number of things: "1 clock", "2,000 clocks".
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return humanize.Comma(int64(n)) + " " + many
-}
+// Count is [show.Count].
+func Count(n int, one, many string) string { return show.Count(n, one, many) }
 
 const (
 	progressDelay  = time.Second

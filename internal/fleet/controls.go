@@ -9,16 +9,15 @@ import (
 	"duegate/internal/store"
 )
 
-// ClockFilter picks clocks of one workflow.
-type ClockFilter = func(gate core.Gate, scope string) bool
+// These are the writes of which [Service.Apply] makes a control. Each is one commit.
 
 // Forget removes the matching clocks of the workflow that a [records.Report] named, and returns how many there were.
-func (s *Service) Forget(ctx context.Context, key store.Key, matches ClockFilter) (int, error) {
+func (s *Service) Forget(ctx context.Context, key store.Key, matches func(core.ClockID) bool) (int, error) {
 	return s.Change(ctx, key, func(tx *records.Tx) int { return tx.Workflow.Forget(matches) })
 }
 
 // Request makes the matching clocks of a workflow due until their work has been done, and returns how many there were.
-func (s *Service) Request(ctx context.Context, key store.Key, matches ClockFilter) (int, error) {
+func (s *Service) Request(ctx context.Context, key store.Key, matches func(core.ClockID) bool) (int, error) {
 	return s.Change(ctx, key, func(tx *records.Tx) int { return tx.Workflow.Request(matches, tx.Now) })
 }
 

@@ -20,19 +20,22 @@ type Service struct {
 	*records.DB
 	Books   *books.Service
 	Notices *notices.Service
+	// OnWorkflow, if it is set, is called for each workflow that a snapshot reads.
+	OnWorkflow func()
 }
 
 // Survey reads every workflow of the fleet, a repository at a time. It changes nothing.
 func (s *Service) Survey(ctx context.Context) iter.Seq2[records.Report, error] {
-	return s.survey(ctx, "")
+	return s.survey(ctx, "", nil)
 }
 
 // SurveyRepository is Survey for one repository.
 func (s *Service) SurveyRepository(ctx context.Context, id int64) iter.Seq2[records.Report, error] {
-	return s.survey(ctx, records.RepositoryPartition(id))
+	return s.survey(ctx, records.RepositoryPartition(id), nil)
 }
 
-func (s *Service) survey(ctx context.Context, partition string) iter.Seq2[records.Report, error] {
+// survey notes in indexed, unless that is nil, each name that has a fresh entry in the index.
+func (s *Service) survey(ctx context.Context, partition string, indexed map[records.Name]bool) iter.Seq2[records.Report, error] {
 	return func(yield func(records.Report, error) bool) {
 		pauses, err := s.Pauses(ctx)
 		switch {
@@ -46,6 +49,11 @@ func (s *Service) survey(ctx context.Context, partition string) iter.Seq2[record
 			if err != nil {
 				yield(records.Report{}, err)
 				return
+			}
+			for _, doc := range docs {
+				if name, fresh := records.OpenName(doc, s.Now()); fresh && indexed != nil {
+					indexed[name] = true
+				}
 			}
 			for _, report := range s.reportOnPartition(docs, pauses) {
 				if !yield(report, nil) {

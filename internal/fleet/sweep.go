@@ -22,6 +22,8 @@ type Census struct {
 	Deliveries []notices.Delivery
 	// indexed has the workflows that should be in the index of starts, by their entries' names.
 	indexed map[string]store.Key
+	// names has the repositories, and whether the index of names has each.
+	names map[records.Name]bool
 
 	// booksBehind has the workflows whose journals hold something overdue.
 	booksBehind []store.Key
@@ -53,6 +55,9 @@ func (s *Service) Sweep(ctx context.Context, log *slog.Logger) (Census, error) {
 	s.Books.CatchUp(ctx, census.booksBehind, log)
 	if err := s.MendIndex(ctx, census.indexed, log); err != nil {
 		log.ErrorContext(ctx, "the index of starts could not be checked", "error", err.Error())
+	}
+	if err := s.MendNames(ctx, census.names); err != nil {
+		log.ErrorContext(ctx, "the index of names could not be written", "error", err.Error())
 	}
 	census.Deliveries = s.Notices.Send(ctx, found)
 	for _, d := range census.Deliveries {
@@ -87,8 +92,8 @@ func (s *Service) FirstRepository(ctx context.Context, filters notice.Filters) (
 }
 
 func (s *Service) takeCensus(ctx context.Context, log *slog.Logger) (Census, notices.Faults, error) {
-	census, found := Census{indexed: map[string]store.Key{}, Clocks: map[core.Health]int{}}, notices.Faults{}
-	for report, err := range s.Survey(ctx) {
+	census, found := Census{indexed: map[string]store.Key{}, names: map[records.Name]bool{}, Clocks: map[core.Health]int{}}, notices.Faults{}
+	for report, err := range s.survey(ctx, "", census.names) {
 		if err != nil {
 			return Census{}, nil, err
 		}
@@ -100,6 +105,11 @@ func (s *Service) takeCensus(ctx context.Context, log *slog.Logger) (Census, not
 			if census.Clocks[c.Health]++; c.Health.Unhealthy() {
 				log.WarnContext(ctx, "unhealthy clock", "health", c.Health, "repository", c.Repository, "workflow", c.Workflow,
 					"job", c.Job, "branch", c.Branch, "scope", c.Scope, "hint", c.Hint)
+			}
+		}
+		if len(report.Clocks) > 0 {
+			if name := records.NameOf(report.Clocks[0].RepositoryID, report.Clocks[0].Repository); !census.names[name] {
+				census.names[name] = false
 			}
 		}
 		if report.StartEntry != "" {

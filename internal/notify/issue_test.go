@@ -99,7 +99,7 @@ func playAnIssuesLife(w *tracked) {
 
 	forget := func(gone string) {
 		key := store.Key{Partition: fmt.Sprint("repository/", w.repo.ID), Name: sandbox.DefaultFile}
-		if _, err := w.Handler.Service.Fleet().Forget(t.Context(), key, func(_ core.Gate, scope string) bool { return scope == gone }); err != nil {
+		if _, err := w.Handler.Service.Fleet().Forget(t.Context(), key, func(id core.ClockID) bool { return id.Scope == gone }); err != nil {
 			t.Fatal(err)
 		}
 	}

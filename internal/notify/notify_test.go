@@ -25,7 +25,7 @@ import (
 const unruly = "<!channel> @octocat #1 ![x](https://x.example/i.png) `` *b* & ```\u202e\n# title `"
 
 var stopped = notice.Notice{Kind: notice.Unhealthy, Clock: notice.Clock{
-	Subject: notice.Subject{RepositoryID: 1, Workflow: "night audit.yml"}, Repository: "acme/shop", Job: "audit", Branch: "main",
+	Subject: notice.Subject{RepositoryID: 1, Workflow: "night audit.yml"}, Repository: "acme/shop", ClockID: core.ClockID{Job: "audit", Branch: "main"},
 	Health: core.HealthSilent, Hint: "Check its cron.",
 }}
 

@@ -2,6 +2,7 @@ package records
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"duegate/core/money"
@@ -12,6 +13,9 @@ import (
 const booksPrefix = "books/"
 
 var bookKind = Kind{Format: money.BookFormat}
+
+// BooksPartition has the books of a repository.
+func BooksPartition(id int64) string { return booksPrefix + strconv.FormatInt(id, 10) }
 
 func HoldsBook(key store.Key) bool { return strings.HasPrefix(key.Partition, booksPrefix) }
 

@@ -43,6 +43,11 @@ const (
 // ErrUnreachable marks a fault of the store itself, as opposed to one of a record.
 var ErrUnreachable = errors.New("the store did not answer")
 
+// Over is a DB with the same settings on another store.
+func (db *DB) Over(other store.Store) *DB {
+	return &DB{Store: other, Pools: db.Pools, Prices: db.Prices, Bounds: db.Bounds, Now: db.Now, Sleep: db.Sleep, Serial: db.Serial}
+}
+
 // Get reads one document.
 func (db *DB) Get(ctx context.Context, key store.Key) (store.Document, error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)

@@ -44,9 +44,13 @@ func (t Target) Key() store.Key {
 
 func HoldsWorkflow(key store.Key) bool { return strings.HasPrefix(key.Partition, repositoryPrefix) }
 
-// RepositoryOf is the id in a workflow's key.
+// RepositoryOf is the id in the key of a workflow's record or of its books. It is zero for any other.
 func RepositoryOf(key store.Key) int64 {
-	id, _ := strconv.ParseInt(strings.TrimPrefix(key.Partition, repositoryPrefix), 10, 64)
+	if !HoldsWorkflow(key) && !HoldsBook(key) {
+		return 0
+	}
+	_, number, _ := strings.Cut(key.Partition, "/")
+	id, _ := strconv.ParseInt(number, 10, 64)
 	return id
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"duegate/core"
+	"duegate/internal/advice"
 	"duegate/internal/store"
 )
 
@@ -39,6 +40,9 @@ func (db *DB) ReportOn(docs []store.Document, pauses core.Pauses) (reports []Rep
 			workflow.Repository = name
 		}
 		report := Report{Key: keys[i], StartEntry: workflow.Starts.Indexed(), Clocks: workflow.StatusesAmong(workflows, pauses, now), BooksBehind: BooksAreBehind(workflow, now)}
+		for i, clock := range report.Clocks {
+			report.Clocks[i].Hint = advice.Hint(clock)
+		}
 		if len(report.Clocks) == 0 && workflow.OverrideAt(now) != nil {
 			report.Dormant = workflow.Repository
 		}

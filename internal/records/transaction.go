@@ -17,7 +17,9 @@ type Tx struct {
 	Now      time.Time
 	doc      store.Document
 	Workflow *core.Workflow
-	pools    []*openPool
+	// storedName is the repository's name in the record as it was read.
+	storedName string
+	pools      []*openPool
 	// Evicted counts the clocks for which the commit found no room.
 	Evicted int
 	indexing
@@ -41,7 +43,9 @@ func (db *DB) Begin(ctx context.Context, key store.Key) (*Tx, error) {
 		return nil, err
 	}
 	tx := &Tx{db: db, Now: db.Now(), doc: doc}
-	tx.Workflow, err = OpenWorkflow(doc, tx.Now)
+	if tx.Workflow, err = OpenWorkflow(doc, tx.Now); err == nil {
+		tx.storedName = tx.Workflow.Repository
+	}
 	return tx, err
 }
 
@@ -107,7 +111,7 @@ func (tx *Tx) write(ctx context.Context, others ...store.Write) error {
 		}
 		write.Body, write.ExpiresAt, tx.Evicted = body, tx.Workflow.ExpiresAt(), tx.Evicted+evicted
 	}
-	writes := slices.Concat([]store.Write{write}, tx.indexWrites, others)
+	writes := slices.Concat([]store.Write{write}, tx.indexWrites, tx.nameWrites(), others)
 	for _, pool := range tx.pools {
 		if pool.as == pool.read {
 			continue

@@ -22,5 +22,11 @@ func ParseGlob(text string) (Glob, error) {
 	return Glob{pattern}, nil
 }
 
+// ParsePattern checks a glob, and returns its text.
+func ParsePattern(text string) (string, error) {
+	_, err := ParseGlob(text)
+	return trim(text), err
+}
+
 // Matches tells whether the glob picks the name.
 func (g Glob) Matches(name string) bool { return g.pattern == nil || g.pattern.MatchString(name) }

@@ -121,7 +121,7 @@ func (s *shop) sweep() {
 func (s *shop) forget() {
 	for report, err := range s.Handler.Service.Fleet().SurveyRepository(s.t.Context(), s.repo.ID) {
 		s.must(err)
-		_, err = s.Handler.Service.Fleet().Forget(s.t.Context(), report.Key, func(core.Gate, string) bool { return true })
+		_, err = s.Handler.Service.Fleet().Forget(s.t.Context(), report.Key, func(core.ClockID) bool { return true })
 		s.must(err)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/fleet"
 	"duegate/internal/sandbox"
 	"duegate/internal/store"
 )
@@ -101,9 +100,9 @@ func (p *player) documents() (docs []store.Document) {
 // operate does what an operator can.
 func (p *player) operate(e event) {
 	service, ctx := p.Handler.Service, p.t.Context()
-	steer := func(scope *string, control func(context.Context, store.Key, fleet.ClockFilter) (int, error)) {
+	steer := func(scope *string, control func(context.Context, store.Key, func(core.ClockID) bool) (int, error)) {
 		if scope != nil {
-			_, err := control(ctx, p.document(sandbox.DefaultFile).Key, func(_ core.Gate, other string) bool { return other == *scope })
+			_, err := control(ctx, p.document(sandbox.DefaultFile).Key, func(id core.ClockID) bool { return id.Scope == *scope })
 			p.must(err)
 		}
 	}

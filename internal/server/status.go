@@ -16,8 +16,8 @@ import (
 )
 
 type statusReply struct {
-	Clocks     []any        `json:"clocks"`
-	Unreadable []unreadable `json:"unreadable"`
+	Clocks     []core.Published `json:"clocks"`
+	Unreadable []unreadable     `json:"unreadable"`
 	// Next is the cursor of the next page, or nil on the last.
 	Next *string `json:"next"`
 }
@@ -36,7 +36,7 @@ func (h *Handler) status(ctx context.Context, x *exchange) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply := statusReply{Clocks: []any{}, Unreadable: []unreadable{}}
+	reply := statusReply{Clocks: []core.Published{}, Unreadable: []unreadable{}}
 	var clocks []core.Status
 	for report, err := range h.Service.Fleet().SurveyRepository(ctx, claims.RepositoryID) {
 		if err != nil {
@@ -51,11 +51,8 @@ func (h *Handler) status(ctx context.Context, x *exchange) (any, error) {
 		clocks, reply.Next = pageOf(clocks, query)
 	}
 	for _, clock := range clocks {
-		if clock.Repository = ""; query.Answers {
-			reply.Clocks = append(reply.Clocks, clock.WithAnswers())
-		} else {
-			reply.Clocks = append(reply.Clocks, clock)
-		}
+		clock.Repository = ""
+		reply.Clocks = append(reply.Clocks, clock.Publish(query.Answers))
 	}
 	return reply, nil
 }
@@ -93,10 +90,6 @@ func pageOf(clocks []core.Status, query request.StatusQuery) (page []core.Status
 
 // keyOf has a digest for the gate, whose lists of patterns could be too long for an address.
 func keyOf(c core.Status) string {
-	step := ""
-	if c.Step != nil {
-		step = *c.Step
-	}
-	gate := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", strings.ToLower(c.Job), step, c.Branch))
+	gate := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", strings.ToLower(c.Job), c.Step, c.Branch))
 	return fmt.Sprintf("%s\x00%x\x00%s", c.Workflow, gate[:8], c.Scope)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 type statusPage struct {
-	Clocks []core.Answered
+	Clocks []core.Published
 	Next   *string
 }
 

@@ -89,5 +89,5 @@ func useControls(t *testing.T, s *usecases.Set, now time.Time) {
 	must(0, s.Fleet().Pause(t.Context(), core.Pause{Repository: "acme/shop", RepositoryID: sampleRepositoryID, Workflow: "large.yml", Reason: "a move", Until: now.Add(time.Hour)}))
 	key := store.Key{Partition: fmt.Sprint("repository/", sampleRepositoryID), Name: "costly.yml"}
 	must(s.Fleet().Override(t.Context(), key, &core.Override{Interval: 3 * core.Day, Reason: "a lean month", Until: now.Add(30 * core.Day)}))
-	must(s.Fleet().Request(t.Context(), key, func(core.Gate, string) bool { return true }))
+	must(s.Fleet().Request(t.Context(), key, func(core.ClockID) bool { return true }))
 }

@@ -72,9 +72,7 @@ func show(t *testing.T, s *usecases.Set) shown {
 			if clock.Override != nil {
 				view.Overrides = append(view.Overrides, *clock.Override)
 			}
-			clock.Recent, clock.Answers, clock.RepositoryID, clock.Pause, clock.Override, clock.Started = nil, nil, 0, nil, nil, false
-			clock.Pool, clock.Advice, clock.Outlook = "", core.Advice{}, core.Outlook{}
-			clock.HeldByPause, clock.RedLately, clock.Unmissed = false, false, false
+			clock.Detail = core.Detail{}
 			view.Clocks = append(view.Clocks, clock)
 		}
 	}

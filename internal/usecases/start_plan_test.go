@@ -179,7 +179,7 @@ func TestEveryClockOfTheNewestTickCounts(t *testing.T) {
 			t.Errorf("the scope %q is %s", gone.Scope, gone.Health)
 		}
 		forget := func(name string) {
-			must(w.Fleet().Forget(t.Context(), w.report().Key, func(_ core.Gate, scope string) bool { return scope == name }))
+			must(w.Fleet().Forget(t.Context(), w.report().Key, func(id core.ClockID) bool { return id.Scope == name }))
 		}
 		forget("gone")
 		w.wantNext("Jan 6 00:17", core.HealthOK)

@@ -153,7 +153,7 @@ func TestOnlyARecoveryIsToldAsOne(t *testing.T) {
 		}},
 		"a damaged record": {change: func(w *world) { w.spoil(workflow) }},
 		"forget": {issueHears: "gone r1", change: func(w *world) {
-			if _, err := w.Fleet().Forget(w.t.Context(), workflow, func(core.Gate, string) bool { return true }); err != nil {
+			if _, err := w.Fleet().Forget(w.t.Context(), workflow, func(core.ClockID) bool { return true }); err != nil {
 				w.t.Fatal(err)
 			}
 		}},

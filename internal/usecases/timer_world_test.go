@@ -182,4 +182,4 @@ func (w *timed) index() []store.Document {
 	return slices.DeleteFunc(w.documents(), func(doc store.Document) bool { return doc.Key.Partition != "starts" })
 }
 
-func everyClock(core.Gate, string) bool { return true }
+func everyClock(core.ClockID) bool { return true }

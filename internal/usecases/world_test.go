@@ -162,7 +162,7 @@ func (w *world) documents() (docs []store.Document) {
 		if err != nil {
 			w.t.Fatal(err)
 		}
-		if !strings.HasPrefix(doc.Key.Partition, "books/") {
+		if !strings.HasPrefix(doc.Key.Partition, "books/") && !strings.HasPrefix(doc.Key.Partition, "name/") {
 			docs = append(docs, doc)
 		}
 	}

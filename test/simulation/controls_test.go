@@ -105,10 +105,10 @@ func (r *repo) rename() {
 
 func (r *repo) requestRun() {
 	only, all := roll(r.ops.dice, r.scopes...), r.ops.dice.chance(.5)
-	matches := func(_ core.Gate, scope string) bool { return all || scope == only }
+	matches := func(id core.ClockID) bool { return all || id.Scope == only }
 	matching := 0
 	for name := range r.statuses() {
-		if matches(core.Gate{}, name.scope) {
+		if matches(core.ClockID{Scope: name.scope}) {
 			l := r.ledgerOf(name)
 			r.lapse(l)
 			matching, l.requested = matching+1, r.now

@@ -198,7 +198,7 @@ func (w *world) watchRecords() {
 func (r *repo) forgetClocks() {
 	scopes := roll(r.economy.dice, nil, []string{roll(r.economy.dice, r.scopes...)})
 	goes := func(scope string) bool { return scopes == nil || slices.Contains(scopes, scope) }
-	count, err := r.bookkeeper().Fleet().Forget(background, r.record().Key, func(_ core.Gate, scope string) bool { return goes(scope) })
+	count, err := r.bookkeeper().Fleet().Forget(background, r.record().Key, func(id core.ClockID) bool { return goes(id.Scope) })
 	if err != nil {
 		r.violate(ruleLoud, "forget failed: %v", err)
 	}

@@ -141,7 +141,7 @@ func (c *checkCommand) decide(ctx context.Context, p *cli.Process) (core.Decisio
 	}
 	if c.Explain {
 		for _, finding := range answer.Explain() {
-			fmt.Fprintf(p.Stderr, "run %d  %s  %s\n", finding.Run.ID, finding.Run.CreatedAt.Format("2006-01-02 15:04"), finding.Why)
+			fmt.Fprintf(p.Stderr, "run %d  %s  %s\n", finding.Run.ID, core.Moment(finding.Run.CreatedAt), finding.Why)
 		}
 		fmt.Fprintf(p.Stderr, "GitHub calls: %d\n", answer.Calls)
 	}

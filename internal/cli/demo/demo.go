@@ -8,11 +8,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"duegate/internal/sandbox/rig"
+	"duegate/internal/show"
 	"duegate/internal/store/sqlite"
 )
 
@@ -78,14 +79,11 @@ func Print(w io.Writer, chapters []Chapter, exchanges []Exchange, report Exchang
 		"CALLS counts the requests to the Actions API that an answer took.\n")
 	for _, chapter := range chapters {
 		fmt.Fprintf(&out, "\n%s\n", chapter.Title)
-		table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "  TICK\tANSWER\tCODE\tSOURCE\tCALLS\tTHEN")
+		rows := [][]string{{"  TICK", "ANSWER", "CODE", "SOURCE", "CALLS", "THEN"}}
 		for _, l := range chapter.Lines {
-			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%d\t%s\n", l.At.Format("Mon 02 Jan"), l.Answer, l.Code, l.Source, l.Calls, l.Then)
+			rows = append(rows, []string{"  " + l.At.Format("Mon 02 Jan"), l.Answer, string(l.Code), string(l.Source), strconv.Itoa(l.Calls), l.Then})
 		}
-		if err := table.Flush(); err != nil {
-			return err
-		}
+		fmt.Fprintln(&out, strings.Join(show.Table(rows, 0), "\n"))
 	}
 	out.WriteString("\nFinding a made-up organisation's costliest cron, and gating it (scan, adopt, lint)\n")
 	for _, e := range exchanges {

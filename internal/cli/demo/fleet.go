@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/cli/dashboard"
+	"duegate/internal/dashboard"
+	"duegate/internal/fleet"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
@@ -71,12 +72,9 @@ func Fleet(ctx context.Context) (dashboard.Page, error) {
 	if err := playFleet(ctx, r); err != nil {
 		return dashboard.Page{}, err
 	}
-	fleet, err := dashboard.Gather(ctx, r.Handler.Service, dashboard.Filter{}, func() {})
-	if err == nil {
-		err = fleet.GatherSpend(ctx, r.Handler.Service)
-	}
+	snapshot, err := r.Handler.Service.Fleet().Snapshot(ctx, fleet.Selector{Spend: &fleet.Period{}})
 	// The links must not lead to whoever owns these names on the real GitHub.
-	return dashboard.Page{Fleet: fleet, APIURL: "https://api.github.example", MadeUp: true}, err
+	return dashboard.Page{Fleet: dashboard.Fleet(snapshot), APIURL: "https://api.github.example", MadeUp: true}, err
 }
 
 // playFleet leaves the clock some hours after the last tick.

@@ -107,9 +107,7 @@ func (e *exam) searches() (searches []*search, runs []int64) {
 
 func gateOf(clock core.Status) core.Gate {
 	gate := core.Gate{Job: clock.Job}
-	if clock.Step != nil {
-		gate.Step = *clock.Step
-	}
+	gate.Step = clock.Step
 	// A status spells the default job out, but only the blank one matches the default's scoped names.
 	if gate.Job == (core.Gate{}).JobPattern() && gate.Step != "" {
 		gate.Job = ""

@@ -183,7 +183,7 @@ func TestWhyTellsLastNightsAnswerAfterTheNextAsk(t *testing.T) {
 	}
 
 	stdout, _ = f.cli(0, "why", "--repo=acme/api", "--json")
-	var reply struct{ Clocks []core.Answered }
+	var reply struct{ Clocks []core.Published }
 	if err := json.Unmarshal([]byte(stdout), &reply); err != nil {
 		t.Fatal(err)
 	}

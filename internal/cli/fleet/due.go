@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"duegate/core"
 	"duegate/internal/cli"
-	"duegate/internal/cli/dashboard"
+	"duegate/internal/dashboard"
+	"duegate/internal/fleet"
 )
 
 type dueCommand struct {
@@ -15,27 +18,21 @@ type dueCommand struct {
 }
 
 func (c *dueCommand) Run(ctx context.Context, p *cli.Process) error {
-	fleet, picked, err := pickClocks(ctx, p, c.Repo, c.Narrow)
+	selector, err := c.Narrow.selector(c.Repo)
 	if err != nil {
 		return err
 	}
-	defer fleet.close()
-	warnOfFaults(p, picked.faults)
-	if len(picked.clocks) == 0 {
-		return fleet.noMatch(picked)
-	}
-	requested, err := picked.change(ctx, fleet.Fleet().Request)
-	if requested == 0 {
-		return cmp.Or(err, fleet.noMatch(picked))
-	}
-	err = cmp.Or(err, dashboard.WriteList(p.Stdout, picked.clocks, p.Now()))
-	fmt.Fprintf(p.Stdout, "\nMade %s due in %s, until the work has been done. A pause, a pool, a run in flight and the brake still hold.\n",
-		cli.Count(requested, "clock", "clocks"), fleet.place)
-	for _, clock := range picked.clocks {
-		if clock.Pause != nil {
-			fmt.Fprintln(p.Stdout, dashboard.DescribePause(*clock.Pause, p.Now()))
-			break
+	return withFleet(ctx, p, func(f *opened) error {
+		done, err := f.apply(ctx, fleet.Control{Action: fleet.Due, Selector: selector})
+		if warnOfFaults(p, done.Faults); done.Changed == 0 {
+			return cmp.Or(err, f.noMatch(selector, done.Known))
 		}
-	}
-	return err
+		err = cmp.Or(err, dashboard.WriteList(p.Stdout, done.Clocks, done.At))
+		fmt.Fprintf(p.Stdout, "\nMade %s due in %s, until the work has been done. A pause, a pool, a run in flight and the brake still hold.\n",
+			cli.Count(done.Changed, "clock", "clocks"), f.place)
+		if i := slices.IndexFunc(done.Clocks, func(clock core.Status) bool { return clock.Pause != nil }); i >= 0 {
+			fmt.Fprintln(p.Stdout, dashboard.DescribePause(*done.Clocks[i].Pause, done.At))
+		}
+		return err
+	})
 }

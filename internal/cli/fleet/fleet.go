@@ -1,16 +1,20 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"os/user"
 	"path/filepath"
 
 	"duegate/internal/app"
 	"duegate/internal/cli"
-	"duegate/internal/cli/dashboard"
 	"duegate/internal/config"
+	"duegate/internal/dashboard"
+	"duegate/internal/fleet"
 	"duegate/internal/records"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"
@@ -32,31 +36,76 @@ func openFleet(ctx context.Context, p *cli.Process) (*fleetStore, error) {
 	if err != nil {
 		return nil, err
 	}
-	fleet := &fleetStore{settings: settings, place: "the table " + settings.Table, close: func() {}}
+	f := &fleetStore{settings: settings, place: "the table " + settings.Table, close: func() {}}
 	db, err := app.OpenStore(ctx, settings, func(path string) (store.Store, error) {
-		if fleet.place, err = filepath.Abs(path); err != nil {
+		if f.place, err = filepath.Abs(path); err != nil {
 			return nil, err
 		}
 		embedded, err := sqlite.OpenExisting(path)
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("the store %s does not exist: name the file that duegate serve uses, or set DUEGATE_TABLE", fleet.place)
+			return nil, fmt.Errorf("the store %s does not exist: name the file that duegate serve uses, or set DUEGATE_TABLE", f.place)
 		}
-		fleet.close = func() { _ = embedded.Close() }
+		f.close = func() { _ = embedded.Close() }
 		return embedded, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	fleet.Set = &usecases.Set{DB: records.DB{Store: db, Pools: settings.Pools, Now: p.Now, Sleep: p.Sleep}}
-	return fleet, nil
+	f.Set = &usecases.Set{DB: records.DB{Store: db, Pools: settings.Pools, Now: p.Now, Sleep: p.Sleep}}
+	return f, nil
 }
 
-func (f *fleetStore) warnUnknown(p *cli.Process, repository string) {
-	fmt.Fprintf(p.Stderr, "duegate: warning: no clock in %s belongs to %s: check its spelling\n", f.place, repository)
+// opened is the fleet that a command shows or steers.
+type opened struct {
+	service interface {
+		Snapshot(context.Context, fleet.Selector) (fleet.Snapshot, error)
+		Apply(context.Context, fleet.Control) (fleet.Outcome, error)
+	}
+	place    string
+	apiURL   string
+	actor    fleet.Actor
+	process  *cli.Process
+	progress *cli.Progress
+}
+
+func withFleet(ctx context.Context, p *cli.Process, use func(*opened) error) error {
+	db, err := openFleet(ctx, p)
+	if err != nil {
+		return err
+	}
+	defer db.close()
+	service := db.Fleet()
+	f := &opened{service: service, place: db.place, apiURL: db.settings.GitHubAPIURL, actor: localActor(p), process: p}
+	service.OnWorkflow = func() { f.progress.Step() }
+	return use(f)
+}
+
+// localActor is whoever runs a command straight on the store, by their own account of it.
+func localActor(p *cli.Process) fleet.Actor {
+	name := cmp.Or(p.Getenv("GITHUB_ACTOR"), p.Getenv("SUDO_USER"), p.Getenv("USER"), p.Getenv("USERNAME"))
+	if current, err := user.Current(); name == "" && err == nil {
+		name = current.Username
+	}
+	host, _ := os.Hostname()
+	return fleet.Actor{Name: cmp.Or(name, "somebody") + "@" + cmp.Or(host, "unknown")}
+}
+
+func (f *opened) snapshot(ctx context.Context, selector fleet.Selector) (dashboard.Fleet, error) {
+	f.progress = f.process.StartProgress("workflow", "workflows")
+	defer f.progress.End()
+	snapshot, err := f.service.Snapshot(ctx, selector)
+	return dashboard.Fleet(snapshot), err
+}
+
+func (f *opened) apply(ctx context.Context, control fleet.Control) (fleet.Outcome, error) {
+	f.progress = f.process.StartProgress("workflow", "workflows")
+	defer f.progress.End()
+	control.Actor = f.actor
+	return f.service.Apply(ctx, control)
 }
 
 // warnOfFaults names the records that could not be opened. Each may hold clocks that the command was meant for.
-func warnOfFaults(p *cli.Process, faults []dashboard.Fault) {
+func warnOfFaults(p *cli.Process, faults []fleet.Fault) {
 	for _, fault := range faults {
 		fmt.Fprintf(p.Stderr, "duegate: cannot open %s: %s\n", cli.Plain(fault.Record), cli.Plain(fault.Error))
 	}
@@ -66,7 +115,7 @@ func warnOfFaults(p *cli.Process, faults []dashboard.Fault) {
 }
 
 // reportFaults is warnOfFaults, and fails the command if there are any.
-func reportFaults(p *cli.Process, faults []dashboard.Fault) error {
+func reportFaults(p *cli.Process, faults []fleet.Fault) error {
 	if warnOfFaults(p, faults); len(faults) > 0 {
 		return cli.ExitCode(cli.ExitFailure)
 	}

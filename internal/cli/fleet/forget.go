@@ -6,7 +6,8 @@ import (
 	"fmt"
 
 	"duegate/internal/cli"
-	"duegate/internal/cli/dashboard"
+	"duegate/internal/dashboard"
+	"duegate/internal/fleet"
 )
 
 type forgetCommand struct {
@@ -20,28 +21,43 @@ func (c *forgetCommand) Run(ctx context.Context, p *cli.Process) error {
 	if c.Damaged {
 		return c.forgetDamaged(ctx, p)
 	}
-	c.Narrow.wholeLists = true
-	fleet, picked, err := pickClocks(ctx, p, *c.Repo, c.Narrow)
+	selector, err := c.Narrow.selector(*c.Repo)
 	if err != nil {
 		return err
 	}
-	defer fleet.close()
-	unreadable := reportFaults(p, picked.faults)
-	if len(picked.clocks) == 0 {
-		fmt.Fprintln(p.Stderr, "duegate: warning:", fleet.noMatch(picked))
-		fmt.Fprintln(p.Stdout, "Nothing was removed.")
-		return unreadable
+	selector.WholeLists = true
+	return withFleet(ctx, p, func(f *opened) error {
+		view, err := f.snapshot(ctx, selector)
+		if err != nil {
+			return err
+		}
+		unreadable := reportFaults(p, view.Faults)
+		if len(view.Clocks) == 0 {
+			fmt.Fprintln(p.Stderr, "duegate: warning:", f.noMatch(selector, view.Known))
+			fmt.Fprintln(p.Stdout, "Nothing was removed.")
+			return unreadable
+		}
+		if err := dashboard.WriteList(p.Stdout, view.Clocks, view.At); err != nil {
+			return err
+		}
+		if err := c.agree(ctx, p, "A job that asks again is judged by the run history that GitHub still has, and may run early.",
+			cli.Count(len(view.Clocks), "clock", "clocks"), f.place); err != nil {
+			return err
+		}
+		control := fleet.Control{Action: fleet.Forget, Selector: selector}
+		for _, clock := range view.Clocks {
+			control.Clocks = append(control.Clocks, fleet.ClockOf(clock))
+		}
+		done, err := f.apply(ctx, control)
+		fmt.Fprintf(p.Stdout, "Removed %s.\n", cli.Count(done.Changed, "clock", "clocks"))
+		return cmp.Or(err, unreadable)
+	})
+}
+
+func (c *forgetCommand) agree(ctx context.Context, p *cli.Process, consequence, what, place string) error {
+	if c.Yes || userAgrees(ctx, p, fmt.Sprintf("\n%s\nRemove %s from %s?", consequence, what, place)) {
+		return nil
 	}
-	if err := dashboard.WriteList(p.Stdout, picked.clocks, p.Now()); err != nil {
-		return err
-	}
-	question := fmt.Sprintf("\nA job that asks again is judged by the run history that GitHub still has, and may run early.\nRemove %s from %s?",
-		cli.Count(len(picked.clocks), "clock", "clocks"), fleet.place)
-	if !c.Yes && !userAgrees(ctx, p, question) {
-		fmt.Fprintln(p.Stdout, "Nothing was removed. Answer y, or pass --yes.")
-		return cli.ExitCode(cli.ExitFailure)
-	}
-	removed, err := picked.change(ctx, fleet.Fleet().Forget)
-	fmt.Fprintf(p.Stdout, "Removed %s.\n", cli.Count(removed, "clock", "clocks"))
-	return cmp.Or(err, unreadable)
+	fmt.Fprintln(p.Stdout, "Nothing was removed. Answer y, or pass --yes.")
+	return cli.ExitCode(cli.ExitFailure)
 }

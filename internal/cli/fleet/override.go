@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"duegate/core"
 	"duegate/internal/cli"
-	"duegate/internal/cli/dashboard"
+	"duegate/internal/dashboard"
+	"duegate/internal/fleet"
 	"duegate/internal/request"
 )
 
@@ -24,96 +24,64 @@ type overrideCommand struct {
 }
 
 func (c *overrideCommand) Run(ctx context.Context, p *cli.Process) error {
-	repositories, workflows, err := c.globs()
+	control, err := c.control()
 	if err != nil {
 		return cli.Usage(err)
 	}
-	override, err := c.override(p.Now())
-	if err != nil {
-		return cli.Usage(err)
-	}
-	fleet, err := openFleet(ctx, p)
-	if err != nil {
-		return err
-	}
-	defer fleet.close()
-	picked, err := fleet.pick(ctx, p, cli.Plain(c.Repo), repositories.Matches, func(clock core.Status) bool { return workflows.Matches(clock.Workflow) })
-	if err != nil {
-		return err
-	}
-	if warnOfFaults(p, picked.faults); len(picked.clocks)+len(picked.dormant) == 0 {
-		return fleet.noMatch(picked)
-	}
-	for _, key := range picked.dormant {
-		if _, err := fleet.Fleet().Override(ctx, key, override); err != nil {
-			return fmt.Errorf("it stopped at %s, and can be run again: %w", cli.Plain(key.Name), err)
+	return withFleet(ctx, p, func(f *opened) error {
+		done, err := f.apply(ctx, control)
+		if warnOfFaults(p, done.Faults); done.Matched == 0 {
+			return cmp.Or(err, f.noMatch(control.Selector, done.Known))
 		}
-	}
-	if len(picked.dormant) > 0 {
-		fmt.Fprintf(p.Stdout, "Changed the override of %s whose clocks have expired.\n", cli.Count(len(picked.dormant), "workflow", "workflows"))
-	}
-	var touched []core.Status
-	for _, workflow := range picked.workflows {
-		changed, fault := fleet.Fleet().Override(ctx, workflow.Key, override)
-		if fault != nil {
-			err = fmt.Errorf("it stopped at %s of %s, and can be run again: %w", workflow.Key.Name, workflow.Clocks[0].Repository, fault)
-			break
+		if done.Dormant > 0 {
+			fmt.Fprintf(p.Stdout, "Changed the override of %s whose clocks have expired.\n", cli.Count(done.Dormant, "workflow", "workflows"))
 		}
-		if changed {
-			touched = append(touched, workflow.Clocks...)
+		if done.Changed == 0 {
+			if done.Dormant == 0 && err == nil {
+				fmt.Fprintln(p.Stdout, "None of these workflows has an override.")
+			}
+			return err
 		}
-	}
-	if len(touched) == 0 && len(picked.dormant) > 0 {
-		return err
-	}
-	return cmp.Or(err, fleet.describeOverride(p, touched, override))
+		return cmp.Or(err, f.describeOverride(p, done))
+	})
 }
 
-func (f *fleetStore) describeOverride(p *cli.Process, touched []core.Status, override *core.Override) error {
-	if len(touched) == 0 {
-		fmt.Fprintln(p.Stdout, "None of these workflows has an override.")
-		return nil
-	}
-	err := dashboard.WriteList(p.Stdout, touched, p.Now())
-	clocks := cli.Count(len(touched), "clock", "clocks")
-	switch {
+func (f *opened) describeOverride(p *cli.Process, done fleet.Outcome) error {
+	err := dashboard.WriteList(p.Stdout, done.Clocks, done.At)
+	switch clocks, override := cli.Count(done.Changed, "clock", "clocks"), done.Override; {
 	case override == nil:
 		fmt.Fprintf(p.Stdout, "\nEnded the override of %s in %s.\n", clocks, f.place)
 	case override.Until.IsZero():
 		fmt.Fprintf(p.Stdout, "\nSet the interval of %s in %s to %s, until --clear ends it.\n", clocks, f.place, core.Span(override.Interval))
 	default:
-		fmt.Fprintf(p.Stdout, "\nSet the interval of %s in %s to %s, until %s.\n", clocks, f.place, core.Span(override.Interval), moment(override.Until))
+		fmt.Fprintf(p.Stdout, "\nSet the interval of %s in %s to %s, until %s.\n", clocks, f.place, core.Span(override.Interval), core.Moment(override.Until))
 	}
 	return err
 }
 
-func (c *overrideCommand) globs() (repositories, workflows request.Glob, err error) {
-	repositories, err = request.ParseGlob(c.Repo)
-	if err != nil || c.Workflow == nil {
-		return repositories, workflows, cli.FlagError("--repo", err)
-	}
-	workflows, err = request.ParseGlob(strings.TrimPrefix(strings.TrimSpace(*c.Workflow), ".github/workflows/"))
-	return repositories, workflows, cli.FlagError("--workflow", err)
-}
-
-// override is nil for --clear.
-func (c *overrideCommand) override(now time.Time) (*core.Override, error) {
-	switch {
+func (c *overrideCommand) control() (control fleet.Control, err error) {
+	var badRepository, badWorkflow, badInterval, badReason, badEnd error
+	control.Selector.Repository, badRepository = patternFlag("--repo", &c.Repo)
+	control.Selector.WorkflowPattern, badWorkflow = cli.OptionalFlag("--workflow", c.Workflow, func(text string) (string, error) {
+		return request.ParsePattern(strings.TrimPrefix(strings.TrimSpace(text), ".github/workflows/"))
+	}, "")
+	switch err = cmp.Or(badRepository, badWorkflow); {
+	case err != nil:
+		return control, err
 	case c.Clear && cmp.Or(c.Interval, c.Reason, c.For) != nil:
-		return nil, errors.New("--clear takes no --interval, --reason or --for")
+		return control, errors.New("--clear takes no --interval, --reason or --for")
 	case c.Clear:
-		return nil, nil //nolint:nilnil // No override is what --clear sets.
+		control.Action = fleet.ClearOverride
+		return control, nil
 	case c.Interval == nil || c.Reason == nil:
-		return nil, errors.New("give --interval and --reason, or --clear")
+		return control, errors.New("give --interval and --reason, or --clear")
 	}
-	var override core.Override
-	var badInterval, badReason, badEnd error
-	if override.Interval, badInterval = request.ParseDuration(*c.Interval); strings.TrimSpace(*c.Interval) == "" {
+	if control.Interval, badInterval = request.ParseDuration(*c.Interval); strings.TrimSpace(*c.Interval) == "" {
 		badInterval = errors.New("it is blank")
 	}
-	override.Reason, badReason = parseReason(*c.Reason)
-	if c.For != nil {
-		override.Until, badEnd = parseEnd(*c.For, now)
+	control.Action = fleet.Override
+	if control.Reason, badReason = reasonFlag(c.Reason); c.For != nil {
+		control.For, badEnd = request.ParsePositiveDuration(*c.For)
 	}
-	return &override, cmp.Or(cli.FlagError("--interval", badInterval), badReason, badEnd)
+	return control, cmp.Or(cli.FlagError("--interval", badInterval), badReason, cli.FlagError("--for", badEnd))
 }

@@ -5,15 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
-	"time"
-	"unicode/utf8"
 
-	"duegate/core"
 	"duegate/internal/cli"
-	"duegate/internal/cli/dashboard"
+	"duegate/internal/dashboard"
+	"duegate/internal/fleet"
 	"duegate/internal/request"
 )
 
@@ -23,13 +18,13 @@ type placeFlags struct {
 	Workflow *string `placeholder:"FILE" help:"Only this workflow of the repository."`
 }
 
-func (c placeFlags) place() (core.Pause, error) {
-	repository, badRepository := cli.RepositoryFlag(c.Repo, core.Everything)
+func (c placeFlags) selector() (fleet.Selector, error) {
+	repository, badRepository := cli.RepositoryFlag(c.Repo, "")
 	workflow, badWorkflow := cli.OptionalFlag("--workflow", c.Workflow, request.ParseWorkflowFile, "")
 	if c.Workflow != nil && c.Repo == nil {
 		badWorkflow = cli.Usage(errors.New("--workflow needs --repo"))
 	}
-	return core.Pause{Repository: repository, Workflow: workflow}, cmp.Or(badRepository, badWorkflow)
+	return fleet.Selector{Repository: repository, Workflow: workflow}, cmp.Or(badRepository, badWorkflow)
 }
 
 type pauseCommand struct {
@@ -39,95 +34,49 @@ type pauseCommand struct {
 }
 
 func (c *pauseCommand) Run(ctx context.Context, p *cli.Process) error {
-	pause, err := c.Place.place()
-	if err != nil {
-		return err
+	selector, badPlace := c.Place.selector()
+	length, badLength := request.ParsePositiveDuration(c.For)
+	reason, badReason := reasonFlag(&c.Reason)
+	if err := cmp.Or(badPlace, cli.FlagError("--for", badLength), badReason); err != nil {
+		return cli.Usage(err)
 	}
-	var badEnd, badReason error
-	pause.Until, badEnd = parseEnd(c.For, p.Now())
-	if pause.Reason, badReason = parseReason(c.Reason); cmp.Or(badEnd, badReason) != nil {
-		return cli.Usage(cmp.Or(badEnd, badReason))
-	}
-	fleet, err := openFleet(ctx, p)
-	if err != nil {
-		return err
-	}
-	defer fleet.close()
-	earlier, err := fleet.Pauses(ctx)
-	if err == nil {
-		err = fleet.Fleet().Pause(ctx, pause)
-	}
-	if err != nil {
-		return err
-	}
-	fmt.Fprintln(p.Stdout, dashboard.DescribePause(pause, p.Now()))
-	// The pause holds by name at once. Finding the repository's id may take a scan of the whole fleet.
-	covered := fleet.locate(ctx, p, &pause)
-	if pause.RepositoryID != 0 {
-		err = fleet.Fleet().Pause(ctx, pause)
-	}
-	if earlier.Remove(pause) {
-		fmt.Fprintln(p.Stdout, "This replaces its earlier pause.")
-	}
-	if wider, paused := earlier.Over(pause, pause.Until); paused {
-		fmt.Fprintln(p.Stdout, "Another pause holds it for longer.", dashboard.DescribePause(wider, p.Now()))
-	}
-	fmt.Fprintf(p.Stdout, "Stored in %s. Runs under way go on, and a bypass still runs.\n", fleet.place)
-	return cmp.Or(err, printCovered(p, pause, covered))
-}
-
-// longestReason keeps small what answers quote, and the one record that the pauses share.
-const longestReason = 200
-
-func parseReason(text string) (string, error) {
-	reason := strings.TrimSpace(text)
-	if reason == "" || utf8.RuneCountInString(reason) > longestReason {
-		return "", fmt.Errorf("--reason: say why, in 1 to %d characters", longestReason)
-	}
-	return reason, nil
-}
-
-// parseEnd rounds up: times are whole seconds, and a control must not be shorter than was asked.
-func parseEnd(text string, now time.Time) (time.Time, error) {
-	length, err := request.ParsePositiveDuration(text)
-	return now.Add(length + time.Second - 1).Truncate(time.Second).UTC(), cli.FlagError("--for", err)
-}
-
-// locate returns the clocks of a place, and gives it the id of the repository that last asked under its name.
-// It warns if there are none, as after a slip in a name.
-func (f *fleetStore) locate(ctx context.Context, p *cli.Process, place *core.Pause) []core.Status {
-	wholeFleet := place.Repository == core.Everything
-	named := func(repository string) bool { return wholeFleet || strings.EqualFold(repository, place.Repository) }
-	found, err := f.pick(ctx, p, place.Repository, named, func(core.Status) bool { return true })
-	switch {
-	case err != nil:
-		fmt.Fprintf(p.Stderr, "duegate: warning: cannot tell which clocks this covers: %v\n", err)
-		return nil
-	case wholeFleet:
-		return found.clocks
-	case found.known:
-		place.RepositoryID = slices.MaxFunc(found.clocks, func(a, b core.Status) int { return a.LastAskedAt.Compare(*b.LastAskedAt) }).RepositoryID
-	}
-	clocks := slices.DeleteFunc(found.clocks, func(clock core.Status) bool {
-		return clock.RepositoryID != place.RepositoryID || place.Workflow != "" && clock.Workflow != place.Workflow
+	return withFleet(ctx, p, func(f *opened) error {
+		done, err := f.apply(ctx, fleet.Control{Action: fleet.Pause, Selector: selector, For: length, Reason: reason})
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(p.Stdout, dashboard.DescribePause(*done.Pause, done.At))
+		if f.warnOfPlace(selector, done); done.Replaced != nil {
+			fmt.Fprintln(p.Stdout, "This replaces its earlier pause.")
+		}
+		if done.Wider != nil {
+			fmt.Fprintln(p.Stdout, "Another pause holds it for longer.", dashboard.DescribePause(*done.Wider, done.At))
+		}
+		fmt.Fprintf(p.Stdout, "Stored in %s. Runs under way go on, and a bypass still runs.\n", f.place)
+		return printCovered(p, done)
 	})
-	if len(clocks) == 0 {
-		fmt.Fprintln(p.Stderr, "duegate: warning:", f.noMatch(found))
+}
+
+// warnOfPlace warns if a place has no clocks, as after a slip in a name.
+func (f *opened) warnOfPlace(selector fleet.Selector, done fleet.Outcome) {
+	switch {
+	case done.Unlocated != "":
+		fmt.Fprintln(f.process.Stderr, "duegate: warning: cannot tell which clocks this covers:", done.Unlocated)
+	case done.Matched == 0 && selector.Repository != "":
+		fmt.Fprintln(f.process.Stderr, "duegate: warning:", f.noMatch(selector, done.Known))
 	}
-	return clocks
 }
 
 // printCovered lists a repository's clocks, and only counts the fleet's.
-func printCovered(p *cli.Process, place core.Pause, clocks []core.Status) error {
-	if len(clocks) == 0 {
-		return nil
+func printCovered(p *cli.Process, done fleet.Outcome) error {
+	switch {
+	case len(done.Clocks) > 0:
+		fmt.Fprintln(p.Stdout)
+		return dashboard.WriteList(p.Stdout, done.Clocks, done.At)
+	case done.Matched > 0:
+		fmt.Fprintf(p.Stdout, "That is %s.\n", cli.Count(done.Matched, "clock", "clocks"))
 	}
-	if place.Repository == core.Everything {
-		fmt.Fprintf(p.Stdout, "That is %s.\n", cli.Count(len(clocks), "clock", "clocks"))
-		return nil
-	}
-	fmt.Fprintln(p.Stdout)
-	return dashboard.WriteList(p.Stdout, clocks, p.Now())
+	return nil
 }
 
 type resumeCommand struct {
@@ -135,49 +84,31 @@ type resumeCommand struct {
 }
 
 func (c *resumeCommand) Run(ctx context.Context, p *cli.Process) error {
-	place, err := c.Place.place()
+	selector, err := c.Place.selector()
 	if err != nil {
 		return err
 	}
-	fleet, err := openFleet(ctx, p)
-	if err != nil {
-		return err
-	}
-	defer fleet.close()
-	// It may have been paused under this name, or under another that it had before.
-	byName, err := fleet.Fleet().Resume(ctx, place)
-	if err != nil {
-		return err
-	}
-	covered := fleet.locate(ctx, p, &place)
-	byID, err := fleet.Fleet().Resume(ctx, place)
-	if err != nil {
-		return err
-	}
-	subject := cli.Plain(strings.TrimPrefix(place.Workflow+" of "+place.Repository, " of "))
-	if place.Repository == core.Everything {
-		subject = "the whole fleet"
-	}
-	if byName || byID {
-		fmt.Fprintf(p.Stdout, "Ended the pause of %s.\n", subject)
-		err = printCovered(p, place, covered)
-	} else {
-		fmt.Fprintf(p.Stdout, "There is no pause of %s in %s.\n", subject, fleet.place)
-	}
-	return cmp.Or(err, fleet.printRemainingPauses(ctx, p, place))
-}
-
-func (f *fleetStore) printRemainingPauses(ctx context.Context, p *cli.Process, place core.Pause) error {
-	pauses, err := f.Pauses(ctx)
-	if wider, paused := pauses.Over(place, p.Now()); paused {
-		fmt.Fprintf(p.Stdout, "Another pause still covers it; `duegate resume` ends that one:\n  %s\n", dashboard.DescribePause(wider, p.Now()))
-	}
-	heading := "These pauses remain; `duegate resume --repo OWNER/NAME [--workflow FILE]` ends one:\n"
-	for _, key := range slices.Sorted(maps.Keys(pauses)) {
-		if place.Covers(pauses[key]) {
-			fmt.Fprintf(p.Stdout, "%s  %s\n", heading, dashboard.DescribePause(pauses[key], p.Now()))
-			heading = ""
+	return withFleet(ctx, p, func(f *opened) error {
+		done, err := f.apply(ctx, fleet.Control{Action: fleet.Resume, Selector: selector})
+		if err != nil {
+			return err
 		}
-	}
-	return err
+		f.warnOfPlace(selector, done)
+		if subject := dashboard.PlaceOf(*done.Pause); done.Changed > 0 {
+			fmt.Fprintf(p.Stdout, "Ended the pause of %s.\n", subject)
+			err = printCovered(p, done)
+		} else {
+			fmt.Fprintf(p.Stdout, "There is no pause of %s in %s.\n", subject, f.place)
+		}
+		if done.Wider != nil {
+			fmt.Fprintf(p.Stdout, "Another pause still covers it; `duegate resume` ends that one:\n  %s\n", dashboard.DescribePause(*done.Wider, done.At))
+		}
+		if len(done.Within) > 0 {
+			fmt.Fprintln(p.Stdout, "These pauses remain; `duegate resume --repo OWNER/NAME [--workflow FILE]` ends one:")
+		}
+		for _, pause := range done.Within {
+			fmt.Fprintln(p.Stdout, " ", dashboard.DescribePause(pause, done.At))
+		}
+		return err
+	})
 }

@@ -1,12 +1,14 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"duegate/internal/cli"
-	"duegate/internal/cli/dashboard"
+	"duegate/internal/dashboard"
+	"duegate/internal/fleet"
 )
 
 type statusCommand struct {
@@ -17,7 +19,7 @@ type statusCommand struct {
 }
 
 func (c *statusCommand) Run(ctx context.Context, p *cli.Process) error {
-	filter, err := c.filter()
+	selector, err := c.selector()
 	if err != nil {
 		return err
 	}
@@ -25,52 +27,44 @@ func (c *statusCommand) Run(ctx context.Context, p *cli.Process) error {
 	if err != nil {
 		return err
 	}
-	fleet, err := openFleet(ctx, p)
-	if err != nil {
-		return err
-	}
-	defer fleet.close()
-	progress := p.StartProgress("workflow", "workflows")
-	snapshot, err := dashboard.Gather(ctx, fleet.Set, filter, progress.Step)
-	if err == nil && pagePath != "" {
-		err = snapshot.GatherSpend(ctx, fleet.Set)
-	}
-	progress.End()
-	if err != nil {
-		return err
-	}
-	if filter.Repository != "" && !snapshot.Known {
-		fleet.warnUnknown(p, filter.Repository)
-	}
 	if pagePath != "" {
-		if err := cli.WritePage(pagePath, dashboard.Page{Fleet: snapshot, APIURL: fleet.settings.GitHubAPIURL}); err != nil {
+		selector.Spend = &fleet.Period{}
+	}
+	return withFleet(ctx, p, func(f *opened) error {
+		view, err := f.snapshot(ctx, selector)
+		if err != nil {
 			return err
 		}
-	}
-	switch {
-	case c.JSON:
-		err = snapshot.WriteJSON(p.Stdout)
-	case pagePath != "":
-		fmt.Fprintf(p.Stdout, "Wrote %s. %s\n", *c.HTML, snapshot.Summary())
-	default:
-		err = snapshot.WriteTable(cli.Verbatim(p.Stdout), p.WantsColour())
-	}
-	if err != nil {
-		return err
-	}
-	return reportFaults(p, snapshot.Faults)
+		if selector.Repository != "" && !view.Known {
+			fmt.Fprintln(p.Stderr, "duegate: warning:", f.noMatch(selector, false))
+		}
+		if pagePath != "" {
+			if err := cli.WritePage(pagePath, dashboard.Page{Fleet: view, APIURL: f.apiURL}); err != nil {
+				return err
+			}
+		}
+		switch {
+		case c.JSON:
+			err = view.WriteJSON(p.Stdout)
+		case pagePath != "":
+			fmt.Fprintf(p.Stdout, "Wrote %s. %s\n", *c.HTML, view.Summary())
+		default:
+			err = view.WriteTable(cli.Verbatim(p.Stdout), p.WantsColour())
+		}
+		return cmp.Or(err, reportFaults(p, view.Faults))
+	})
 }
 
-func (c *statusCommand) filter() (filter dashboard.Filter, err error) {
+func (c *statusCommand) selector() (selector fleet.Selector, err error) {
 	for _, list := range c.Health {
 		for name := range strings.SplitSeq(list, ",") {
 			health, err := dashboard.ParseHealth(name)
 			if err != nil {
-				return filter, cli.Usage(fmt.Errorf("--health: %w", err))
+				return selector, cli.Usage(fmt.Errorf("--health: %w", err))
 			}
-			filter.Healths = append(filter.Healths, health)
+			selector.Healths = append(selector.Healths, health)
 		}
 	}
-	filter.Repository, err = cli.RepositoryFlag(c.Repo, "")
-	return filter, err
+	selector.Repository, err = cli.RepositoryFlag(c.Repo, "")
+	return selector, err
 }

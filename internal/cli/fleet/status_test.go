@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"duegate/internal/cli"
+	"duegate/internal/records"
 )
 
 func TestStatusListsTheWorstFirstAndFilters(t *testing.T) {
@@ -31,12 +32,12 @@ func TestStatusListsTheWorstFirstAndFilters(t *testing.T) {
 func TestStatusNamesWhatItCannotOpenAndShowsTheRest(t *testing.T) {
 	f := fleetStart(t)
 	f.ran("acme/api", "success")
-	f.damage("repository/1", "bad\u202e.yml")
+	f.damage(records.RepositoryPartition(f.repos["acme/api"].ID), "bad\u202e.yml")
 	f.damage("fleet", "pool/gpu")
 	for _, args := range [][]string{{"status"}, {"status", "--json"}, {"forget", "--repo=acme/api", "--yes"}} {
 		stdout, stderr := f.cli(cli.ExitFailure, args...)
 		f.has(stdout, "acme/api")
-		f.has(stderr, `repository/1/bad\u202e.yml: damaged record`)
+		f.has(stderr, `/bad\u202e.yml: damaged record`)
 	}
 	_, stderr := f.cli(cli.ExitFailure, "status")
 	f.has(stderr, "pool/gpu")

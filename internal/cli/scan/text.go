@@ -6,11 +6,11 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 
 	"duegate/internal/cli"
+	"duegate/internal/show"
 )
 
 const (
@@ -47,10 +47,8 @@ func (r Report) WriteText(w io.Writer) error {
 
 // writeTable puts the names last, where no length or script can push the figures out of line.
 func (r Report) writeTable(out io.Writer) {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	row := func(name string, cells ...string) {
-		fmt.Fprintf(table, "%s\t  %s\n", strings.Join(cells, "\t"), cli.Plain(name))
-	}
+	var rows [][]string
+	row := func(name string, cells ...string) { rows = append(rows, append(cells, cli.Plain(name))) }
 	titles := []string{"RUNS", "FAILED", "UNCHANGED", "MINUTES", "COST"}
 	for _, p := range policies {
 		titles = append(titles, strings.ToUpper(p.name))
@@ -60,7 +58,7 @@ func (r Report) writeTable(out io.Writer) {
 		row(w.name()+w.tags(), w.cells(w.saving)...)
 	}
 	row("total", r.Totals.cells(func(p policy) string { return r.Totals.Savings[p.name].String() })...)
-	_ = table.Flush() // The caller's buffer keeps a failed write.
+	fmt.Fprintln(out, strings.Join(show.Table(rows, len(titles)), "\n"))
 	fmt.Fprintln(out, "\nThe figures after COST are what a gate would have saved, less its own minute on every tick:")
 	for _, p := range policies {
 		fmt.Fprintf(out, "  %-9s %s\n", p.name, p.meaning)

@@ -16,7 +16,7 @@ import (
 
 	"duegate/core"
 	"duegate/core/money"
-	"duegate/internal/cli/dashboard"
+	"duegate/internal/dashboard"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/testkit/act"

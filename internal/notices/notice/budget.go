@@ -54,7 +54,7 @@ func BudgetNews(pool money.PoolUse, heard Heard, now time.Time) (news News) {
 	past := passingOf(pool.Budget, pool.PastDollars, pool.PastEnds)
 	if !slices.ContainsFunc(heard.Passed, func(heard Passing) bool { return heard.Ends.Equal(past.Ends) && heard.Limit != past.Limit }) {
 		tell(past, fmt.Sprintf("An estimated %s of %s was used in the window that ended at %s. It has refilled since. %s",
-			past.Used, past.Limit, moment(past.Ends), whereItWent))
+			past.Used, past.Limit, core.Moment(past.Ends), whereItWent))
 	}
 	current := passingOf(pool.Budget, pool.Dollars, pool.Ends)
 	tell(current, budgetHint(pool))
@@ -72,7 +72,5 @@ func budgetHint(pool money.PoolUse) string {
 	if left := pool.Budget - pool.Dollars; left > 0 {
 		refused = fmt.Sprintf("A job that needs more than the %s left is", left)
 	}
-	return fmt.Sprintf("%s. %s held back until it refills at %s. %s", use, refused, moment(pool.Ends), whereItWent)
+	return fmt.Sprintf("%s. %s held back until it refills at %s. %s", use, refused, core.Moment(pool.Ends), whereItWent)
 }
-
-func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }

@@ -11,7 +11,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"duegate/core"
@@ -45,10 +44,7 @@ type Clock struct {
 	// ID tells the clock from the others of its workflow.
 	ID         string `json:"clock"`
 	Repository string `json:"repository"`
-	Job        string `json:"job"`
-	Step       string `json:"step"`
-	Branch     string `json:"branch"`
-	Scope      string `json:"scope"`
+	core.ClockID
 	// Health is never paused: it is what lies under the pause.
 	Health core.Health `json:"health"`
 	Paused bool        `json:"paused"`
@@ -61,16 +57,13 @@ type Clock struct {
 // ClockOf takes from a status what notices need.
 func ClockOf(subject Subject, s core.Status) Clock {
 	c := Clock{
-		Subject: subject, Repository: s.Repository, Job: s.Job, Branch: s.Branch, Scope: s.Scope,
+		Subject: subject, Repository: s.Repository, ClockID: s.ClockID,
 		Health: s.UnderlyingHealth, Paused: s.Health == core.HealthPaused, RedLately: s.RedLately, Unmissed: s.Unmissed,
-	}
-	if s.Step != nil {
-		c.Step = *s.Step
 	}
 	if s.Hint != nil {
 		c.Hint = *s.Hint
 	}
-	c.ID = Digest(strings.ToLower(c.Job), c.Step, c.Branch, c.Scope)
+	c.ID = Digest(c.Parts()...)
 	return c
 }
 
@@ -160,7 +153,7 @@ type Destination struct {
 // Sample is a message that shows whether a destination can be reached.
 func Sample(id string, repositoryID int64, repository string, now time.Time) Message {
 	notices := []Notice{{Kind: Unhealthy, Clock: Clock{
-		Subject: Subject{RepositoryID: repositoryID, Workflow: "sample.yml"}, Repository: repository, Job: "sample", Branch: "main", Health: core.HealthSilent,
+		Subject: Subject{RepositoryID: repositoryID, Workflow: "sample.yml"}, Repository: repository, ClockID: core.ClockID{Job: "sample", Branch: "main"}, Health: core.HealthSilent,
 		Hint: "This is a sample from `duegate sweep --test`. Nothing is wrong.",
 	}}}
 	return Message{ID: id, At: now, Notices: notices, Standing: notices, Sample: true}

@@ -81,13 +81,13 @@ func TestWhatIsNews(t *testing.T) {
 }
 
 func TestAClockKeepsItsIDThroughARenameAndAPause(t *testing.T) {
-	before := ClockOf(subject, core.Status{Repository: "acme/old", Job: "Audit", UnderlyingHealth: core.HealthSilent})
-	after := ClockOf(subject, core.Status{Repository: "acme/new", Job: "audit", Health: core.HealthPaused, UnderlyingHealth: core.HealthSilent})
+	before := ClockOf(subject, core.Status{Repository: "acme/old", ClockID: core.ClockID{Job: "Audit"}, UnderlyingHealth: core.HealthSilent})
+	after := ClockOf(subject, core.Status{Repository: "acme/new", ClockID: core.ClockID{Job: "audit"}, Health: core.HealthPaused, UnderlyingHealth: core.HealthSilent})
 	if before.ID != after.ID || after.Health != core.HealthSilent || !after.Paused {
 		t.Errorf("%+v became %+v", before, after)
 	}
-	for _, other := range []core.Status{{Job: "audit", Scope: "a"}, {Job: "audit", Branch: "a"}, {Job: "audit", Step: new("a")}} {
-		if ClockOf(subject, other).ID == before.ID {
+	for _, other := range []core.ClockID{{Job: "audit", Scope: "a"}, {Job: "audit", Branch: "a"}, {Job: "audit", Step: "a"}} {
+		if ClockOf(subject, core.Status{ClockID: other}).ID == before.ID {
 			t.Errorf("%+v has the same id", other)
 		}
 	}

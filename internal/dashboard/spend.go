@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,24 +12,8 @@ import (
 	"duegate/core"
 	"duegate/core/money"
 	"duegate/internal/books"
-	"duegate/internal/cli"
-	"duegate/internal/usecases"
+	"duegate/internal/show"
 )
-
-// GatherSpend adds this month's report to a snapshot. It is apart from [Gather] because it reads the whole store again.
-func (f *Fleet) GatherSpend(ctx context.Context, service *usecases.Set) error {
-	report, err := service.Books().Report(ctx, books.Query{Month: money.MonthOf(f.At), Repositories: f.Filter.covers})
-	if err != nil {
-		return err
-	}
-	for _, unopened := range report.Faults {
-		if fault := FaultOf(unopened); !slices.Contains(f.Faults, fault) {
-			f.Faults = append(f.Faults, fault)
-		}
-	}
-	f.Spend = report
-	return nil
-}
 
 // OrUnknown writes one of a row's amounts, so that minutes with no price never read as free.
 func OrUnknown(amount money.Amount, of money.Figures) string {
@@ -53,7 +36,7 @@ func UnpricedRunners(workflows []books.WorkflowSpend) string {
 	found := map[string]bool{}
 	for _, w := range workflows {
 		for _, labels := range w.UnpricedLabels {
-			found["["+cli.Plain(labels)+"]"] = true
+			found["["+show.Plain(labels)+"]"] = true
 		}
 	}
 	runners := slices.Sorted(maps.Keys(found))
@@ -83,7 +66,7 @@ func newSpendPanel(report books.Report) *spendPanel {
 	}
 	rows := make([]spendRow, len(report.Workflows))
 	for i, w := range report.Workflows {
-		rows[i] = spendRow{w, cli.Count(int(w.Runs), "run", "runs") + ", " + cli.Count(int(w.Skips), "skip", "skips")}
+		rows[i] = spendRow{w, show.Count(int(w.Runs), "run", "runs") + ", " + show.Count(int(w.Skips), "skip", "skips")}
 		if w.BaselineDays != 1 {
 			rows[i].Counts += "; against a run every " + compact(time.Duration(w.BaselineDays*float64(core.Day)))
 		}

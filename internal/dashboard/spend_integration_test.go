@@ -10,12 +10,13 @@ import (
 	"duegate/core"
 	"duegate/core/money"
 	"duegate/internal/books"
+	"duegate/internal/fleet"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
 
 // spendingFleet has three workflows tick daily from 30 March to 4 April. Each run takes 100 minutes, and each tick $0.002.
-func spendingFleet(t *testing.T, filter Filter) Page {
+func spendingFleet(t *testing.T, selector fleet.Selector) Page {
 	r, err := rig.Start(rig.Options{Start: time.Date(2026, time.March, 30, 3, 0, 0, 0, time.UTC), Settings: map[string]string{"DUEGATE_POOLS": "llm=$25/month"}})
 	check := func(err error) {
 		t.Helper()
@@ -46,14 +47,12 @@ func spendingFleet(t *testing.T, filter Filter) Page {
 		}
 		r.Clock.Advance(core.Day)
 	}
-	fleet, err := Gather(t.Context(), r.Handler.Service, filter, func() {})
-	check(err)
-	check(fleet.GatherSpend(t.Context(), r.Handler.Service))
-	return Page{Fleet: fleet, APIURL: "https://api.github.example"}
+	selector.Spend = &fleet.Period{}
+	return Page{Fleet: snapshot(t, r, selector), APIURL: "https://api.github.example"}
 }
 
 func TestIntegrationTheSpendIsRead(t *testing.T) {
-	tab := Open(t, spendingFleet(t, Filter{}), 0)
+	tab := Open(t, spendingFleet(t, fleet.Selector{}), 0)
 	tab.ExpectSeen("#spend h2, .totals p", "Estimated spend in April 2026, so far",
 		"$46.00+? spent $26.00+? on runners, $20.00 outside", "$21.18+? saved against a run a day, or a run a tick if ticks are rarer")
 	tab.ExpectSeen("li.cost",
@@ -67,7 +66,7 @@ func TestIntegrationTheSpendIsRead(t *testing.T) {
 	tab.Expect(`(([april, march]) => [april.height / march.height, april.x > march.x])
 		([...document.querySelectorAll("rect.paid")].map(e => e.getBoundingClientRect())).map(v => Math.round(v))`, "2,1")
 
-	Open(t, spendingFleet(t, Filter{Repository: "ACME/model"}), 0).ExpectSeen(".totals b, .cost b, #unpriced", "$21.20", "$21.19", "acme/model")
+	Open(t, spendingFleet(t, fleet.Selector{Repository: "ACME/model"}), 0).ExpectSeen(".totals b, .cost b, #unpriced", "$21.20", "$21.19", "acme/model")
 }
 
 func TestIntegrationAYearOfLargeSumsFitsAPhone(t *testing.T) {

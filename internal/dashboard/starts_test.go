@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/fleet"
 	"duegate/internal/sandbox/rig"
 )
 
@@ -38,8 +39,7 @@ func TestAStartedJobShowsItsNextStart(t *testing.T) {
 		t.Cleanup(r.Close)
 		j := &job{Rig: r, t: t, repo: r.GitHub.AddRepo("acme/api"), fields: rig.Fields{"job": "audit", "step": "Audit", "interval": c.interval, "start_cron": "17 3 * * *"}}
 		c.play(j)
-		fleet, err := Gather(t.Context(), r.Handler.Service, Filter{}, func() {})
-		j.must(err)
+		fleet := snapshot(t, r, fleet.Selector{})
 		var page bytes.Buffer
 		j.must(Page{Fleet: fleet, APIURL: r.GitHub.URL}.Write(&page))
 		if got := nextRunCell(fleet.Clocks[0], fleet.At); got != c.want || !strings.Contains(page.String(), "<small>"+c.note) {

@@ -15,6 +15,7 @@ import (
 
 	"duegate/core"
 	"duegate/core/money"
+	"duegate/internal/fleet"
 )
 
 const markup = `</td></script><img src=x onerror="document.title='ran'">'"`
@@ -22,8 +23,8 @@ const markup = `</td></script><img src=x onerror="document.title='ran'">'"`
 // In a largeFleet, repository n last ran n+1 days ago, and every hundredth is silent. One clock has never run, and has
 // markup for every name.
 func largeFleet(clocks int) Page {
-	fleet := named(markup)
-	fleet.Clocks[0].LastRunAt = nil
+	view := named(markup)
+	view.Clocks[0].LastRunAt = nil
 	for n := range clocks - 1 {
 		clock := weekly(fmt.Sprintf("acme/app-%d", n), core.HealthOK)
 		clock.LastRunAt, clock.Recent = daysAgo(float64(n+1)), nil
@@ -32,12 +33,12 @@ func largeFleet(clocks int) Page {
 		}
 		if n%100 == 0 {
 			clock.Health, clock.UnderlyingHealth, clock.Scope = core.HealthSilent, core.HealthSilent, strings.Repeat("deep", 40)
-			clock.Advice = core.Advice{Text: "Enable it, or:", Command: "duegate forget --scope=" + clock.Scope}
+			clock.Advice = core.Advice{Text: "Enable it, or:", Remedy: core.RemedyForget}
 		}
-		fleet.Clocks = append(fleet.Clocks, clock)
+		view.Clocks = append(view.Clocks, clock)
 	}
-	sortClocks(fleet.Clocks)
-	return Page{Fleet: fleet, APIURL: "https://api.github.example"}
+	fleet.SortClocks(view.Clocks)
+	return Page{Fleet: view, APIURL: "https://api.github.example"}
 }
 
 func TestIntegrationTwoThousandClocksAreSearchedAndSortedByKeyboard(t *testing.T) {
@@ -126,7 +127,7 @@ func TestIntegrationAFilteredOrAgeingPageSaysSo(t *testing.T) {
 	page := largeFleet(1)
 	page.Pools, page.Pauses[0].Until = []money.PoolUse{pool("llm", 30)}, now.Add(30*time.Minute)
 	const times = "#old, #pauses time, #pools time, [data-label=Asked]"
-	page.Filter, page.Faults = Filter{Healths: []core.Health{core.HealthFailing}}, nil
+	page.Selector, page.Faults = fleet.Selector{Healths: []core.Health{core.HealthFailing}}, nil
 	Open(t, page, 0).ExpectSeen("h1, "+times, "Showing only 1 clock whose health is failing", "in 30m", "in 12h", "6h ago")
 	Open(t, page, time.Hour).ExpectSeen(times, "2025-05-04 12:30 UTC", "in 11h", "7h ago")
 	Open(t, page, 3*core.Day).ExpectSeen(times, "This page was written 3 days ago. It tells how things stood then, not now.",

@@ -8,17 +8,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rivo/uniseg"
-
 	"duegate/core"
-	"duegate/internal/cli"
+	"duegate/internal/advice"
+	"duegate/internal/fleet"
+	"duegate/internal/show"
 )
 
-const (
-	// longestCell keeps one long name from pushing every row off the screen.
-	longestCell = 60
-	gap         = "  "
-)
+// longestCell keeps one long name from pushing every row off the screen.
+const longestCell = 60
 
 // colours are SGR parameters.
 var colours = map[core.Health]string{
@@ -38,7 +35,7 @@ func (f Fleet) WriteTable(w io.Writer, colour bool) error {
 		if drawnOn(pool) {
 			refill = ", and refills " + relative(pool.Ends, f.At)
 		}
-		fmt.Fprintf(out, "The pool %s has %s%s.\n", cli.Plain(pool.Name), poolUse(pool), refill)
+		fmt.Fprintf(out, "The pool %s has %s%s.\n", show.Plain(pool.Name), poolUse(pool), refill)
 	}
 	for _, pause := range f.Pauses {
 		fmt.Fprintln(out, DescribePause(pause, f.At))
@@ -64,14 +61,14 @@ func (f Fleet) writeClocks(w io.Writer, colour bool) {
 
 // notes say, under a clock's line, what its columns do not. A command has a line to itself, to be copied whole.
 func notes(clock core.Status, now time.Time) (lines []string) {
-	if needsAttention(clock) || clock.UnderlyingHealth == core.HealthRetired {
-		lines = append(lines, "-> "+cli.Plain(clock.Advice.Text))
+	if fleet.NeedsAttention(clock) || clock.UnderlyingHealth == core.HealthRetired {
+		lines = append(lines, "-> "+show.Plain(advice.Text(clock)))
 	}
-	if clock.Advice.Command != "" {
-		lines = append(lines, "   "+cli.Plain(clock.Advice.Command))
+	if command := advice.Command(clock); command != "" {
+		lines = append(lines, "   "+show.Plain(command))
 	}
 	if pause := clock.Pause; pause != nil && pause.Repository != core.Everything { // The fleet's is told once, below.
-		lines = append(lines, fmt.Sprintf("Paused until %s (%s): %s", moment(pause.Until), relative(pause.Until, now), cli.Plain(pause.Reason)))
+		lines = append(lines, fmt.Sprintf("Paused until %s (%s): %s", core.Moment(pause.Until), relative(pause.Until, now), show.Plain(pause.Reason)))
 	}
 	if clock.Override != nil {
 		lines = append(lines, describeOverride(*clock.Override))
@@ -107,7 +104,7 @@ func nextRunCell(clock core.Status, now time.Time) string {
 // WriteList writes the table of clocks alone, worst first.
 func WriteList(w io.Writer, clocks []core.Status, now time.Time) error {
 	clocks = slices.Clone(clocks)
-	sortClocks(clocks)
+	fleet.SortClocks(clocks)
 	_, err := fmt.Fprintln(w, strings.Join(clockLines(clocks, now), "\n"))
 	return err
 }
@@ -126,20 +123,14 @@ func clockLines(clocks []core.Status, now time.Time) []string {
 		{"FAILED", func(c core.Status) string { return lastFailed(c, now) }},
 		{"NEXT RUN", func(c core.Status) string { return nextRunCell(c, now) }},
 	})
-	lines := make([]string, len(clocks)+1)
+	rows := make([][]string, len(clocks)+1)
 	for _, column := range columns {
-		cells := []string{column.title}
-		for _, clock := range clocks {
-			cells = append(cells, fit(column.cell(clock)))
-		}
-		for i, cell := range pad(cells) {
-			lines[i] += cell + gap
+		rows[0] = append(rows[0], column.title)
+		for i, clock := range clocks {
+			rows[i+1] = append(rows[i+1], fit(column.cell(clock)))
 		}
 	}
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " ")
-	}
-	return lines
+	return show.Table(rows, 0)
 }
 
 // nameColumns leaves out the step, the scope and the branch unless they tell some clocks apart.
@@ -148,9 +139,9 @@ func nameColumns(clocks []core.Status) []column {
 		{"HEALTH", healthCell},
 		{"REPOSITORY", func(c core.Status) string { return c.Repository }},
 		{"WORKFLOW", func(c core.Status) string { return c.Workflow }},
-		{"JOB", func(c core.Status) string { return Patterns(c.Job) }},
+		{"JOB", func(c core.Status) string { return show.Patterns(c.Job) }},
 	}
-	if step := (column{"STEP", func(c core.Status) string { return Patterns(orEmpty(c.Step)) }}); step.splitsAJob(clocks) {
+	if step := (column{"STEP", func(c core.Status) string { return show.Patterns(c.Step) }}); step.splitsAJob(clocks) {
 		columns = append(columns, step)
 	}
 	if slices.ContainsFunc(clocks, func(c core.Status) bool { return c.Scope != "" }) {
@@ -176,7 +167,7 @@ func (c column) splitsAJob(clocks []core.Status) bool {
 
 // fit shortens a name in the middle, since paths and matrix jobs differ at their ends.
 func fit(text string) string {
-	runes := []rune(cli.Plain(text))
+	runes := []rune(show.Plain(text))
 	switch {
 	case len(runes) == 0:
 		return none
@@ -184,17 +175,4 @@ func fit(text string) string {
 		return string(runes[:longestCell/2-1]) + "…" + string(runes[len(runes)-longestCell/2:])
 	}
 	return string(runes)
-}
-
-// pad makes the cells equally wide on a terminal, where one character may take two places, or none.
-func pad(cells []string) []string {
-	widths := make([]int, len(cells))
-	for i, cell := range cells {
-		widths[i] = uniseg.StringWidth(cell)
-	}
-	widest := slices.Max(widths)
-	for i := range cells {
-		cells[i] += strings.Repeat(" ", widest-widths[i])
-	}
-	return cells
 }

@@ -10,7 +10,7 @@ import (
 
 	"duegate/core"
 	"duegate/core/money"
-	"duegate/internal/records"
+	"duegate/internal/fleet"
 )
 
 var now = time.Date(2025, time.May, 4, 12, 0, 0, 0, time.UTC)
@@ -20,22 +20,22 @@ func daysAgo(days float64) *time.Time { return new(now.Add(-time.Duration(days *
 // weekly is a clock that ran two days ago.
 func weekly(repository string, health core.Health) core.Status {
 	return core.Status{
-		Repository: repository, Workflow: "audit.yml", Job: "audit", Branch: "main", Health: health, UnderlyingHealth: health,
-		LastCode: core.NotDue, Outlook: core.Outlook{ExpectedAt: *daysAgo(-5)},
+		Repository: repository, Workflow: "audit.yml", ClockID: core.ClockID{Job: "audit", Branch: "main"}, Health: health, UnderlyingHealth: health,
+		LastCode:     core.NotDue,
 		IntervalDays: 7, EffectiveIntervalDays: 7, LastAskedAt: daysAgo(0.25), LastRunAt: daysAgo(2), NextDueAt: daysAgo(-5),
-		Recent: []core.Attempt{{RunID: 71, At: *daysAgo(2), Spent: true}},
+		Detail: core.Detail{Outlook: core.Outlook{ExpectedAt: *daysAgo(-5)}, Recent: []core.Attempt{{RunID: 71, At: *daysAgo(2), Spent: true}}},
 	}
 }
 
 // named is a fleet in which every text that a user can choose is name.
 func named(name string) Fleet {
 	clock := weekly("acme/"+name, core.HealthFailing)
-	clock.Workflow, clock.Job, clock.Step, clock.Scope, clock.Branch, clock.Pool, clock.LastFailure = name, name, &name, name, name, name, &name
-	clock.Advice, clock.Answers = core.Advice{Text: name, Command: name}, []core.Stretch{{Code: core.InFlight, Reason: name}, {Reason: name}}
+	clock.Workflow, clock.Job, clock.Step, clock.Scope, clock.Branch, clock.Pool, clock.LastFailure = name, name, name, name, name, name, &name
+	clock.Advice, clock.Answers = core.Advice{Text: name, Remedy: core.RemedyForget}, []core.Stretch{{Code: core.InFlight, Reason: name}, {Reason: name}}
 	clock.Pause, clock.Override = &core.Pause{Reason: name}, &core.Override{Reason: name}
 	clock.Recent[0].Failure = name
 	return Fleet{
-		At: now, Clocks: []core.Status{clock}, Faults: []Fault{{name, name}},
+		At: now, Clocks: []core.Status{clock}, Faults: []fleet.Fault{{Record: name, Error: name}},
 		Pauses: []core.Pause{{Repository: name, Reason: name, Until: *daysAgo(-1)}},
 		Pools:  []money.PoolUse{pool(name, 0)},
 	}
@@ -65,22 +65,22 @@ func render(t *testing.T, page Page) string {
 
 func TestTheTableIsAlignedWorstFirstWithNotes(t *testing.T) {
 	silent, wide, paused := weekly("acme/zoo", core.HealthSilent), weekly("acme/api", core.HealthOK), weekly("acme/web", core.HealthFailing)
-	silent.Advice, silent.Outlook = core.Advice{Text: "Enable it, or:", Command: "duegate forget"}, core.Outlook{LateSince: *daysAgo(9)}
+	silent.Advice, silent.Outlook = core.Advice{Text: "Enable it, or:", Remedy: core.RemedyForget}, core.Outlook{LateSince: *daysAgo(9)}
 	silent.LastRunAt, silent.LastFailedAt, silent.Job = nil, daysAgo(9), "a\n!b"
 	silent.Answers = []core.Stretch{{Code: core.PoolSpent, Reason: "The pool is spent."}}
 	wide.Job, wide.Scope, wide.EffectiveIntervalDays, wide.Recent[0].Open = "監査監査", "cli", 1.5, true
 	wide.Override, wide.Answers = &core.Override{Interval: 36 * time.Hour, Reason: "launch"}, []core.Stretch{{Code: core.NotDue, Reason: "Not due."}}
 	pause := core.Pause{Repository: "acme/web", Reason: "drill", Until: now.Add(2 * time.Hour)}
 	paused.Health, paused.Pause, paused.Advice.Text, paused.Outlook.Leeway = core.HealthPaused, &pause, "Read its log.", 2*core.Day
-	fleet := Fleet{
+	view := Fleet{
 		At: now, Clocks: []core.Status{wide, paused, silent}, Pauses: []core.Pause{pause},
 		Pools: []money.PoolUse{pool("idle", 0), pool("llm", 4), pool("lowered", 31)},
 	}
-	sortClocks(fleet.Clocks)
+	fleet.SortClocks(view.Clocks)
 	want := `HEALTH           REPOSITORY  WORKFLOW   JOB       SCOPE  EVERY         ASKED   RAN                    FAILED  NEXT RUN
 silent           acme/zoo    audit.yml  a | !b    -      7d            6h ago  never                  9d ago  due 9d ago
   -> Enable it, or:
-     duegate forget
+     duegate forget --repo=acme/zoo --workflow=audit.yml --job='a\n!b' --step='' --branch=main --scope=''
   Skipped 6h ago. The pool is spent.
 failing, paused  acme/web    audit.yml  audit     -      7d            6h ago  2d ago                 -       in 5d or up to 2d later
   -> Read its log.
@@ -94,10 +94,10 @@ The pool idle has 30 left, 0 used of 30 per 1d.
 acme/web is paused until 2025-05-04 14:00 UTC (in 2h): drill
 3 clocks in 3 repositories: 1 silent, 1 failing, 1 paused, 1 ok. 1 paused clock also needs attention.
 `
-	if diff := cmp.Diff(want, table(t, fleet, false)); diff != "" {
+	if diff := cmp.Diff(want, table(t, view, false)); diff != "" {
 		t.Error(diff)
 	}
-	if coloured := table(t, fleet, true); !strings.Contains(coloured, "\x1b[31mfailing, paused\x1b[0m  acme/web") {
+	if coloured := table(t, view, true); !strings.Contains(coloured, "\x1b[31mfailing, paused\x1b[0m  acme/web") {
 		t.Errorf("colour moved a column, or is missing:\n%q", coloured)
 	}
 }
@@ -114,7 +114,7 @@ func TestEveryHealthHasItsLook(t *testing.T) {
 func TestTheHeadlineAndTheSummaryHideNothing(t *testing.T) {
 	ok, silent, pausedSilent := weekly("acme/api", core.HealthOK), weekly("acme/web", core.HealthSilent), weekly("acme/web", core.HealthSilent)
 	pausedSilent.Health = core.HealthPaused
-	everything, damaged := []core.Pause{{Repository: core.Everything}}, []Fault{{"x.yml", "damaged"}}
+	everything, damaged := []core.Pause{{Repository: core.Everything}}, []fleet.Fault{{Record: "x.yml", Error: "damaged"}}
 	for _, c := range []struct {
 		fleet             Fleet
 		clocks            []core.Status
@@ -127,16 +127,16 @@ func TestTheHeadlineAndTheSummaryHideNothing(t *testing.T) {
 			"The fleet is paused. 2 clocks in 1 repository: 2 silent, 2 paused. 2 paused clocks also need attention.",
 		},
 		{
-			Fleet{Filter: Filter{Healths: []core.Health{core.HealthOK}}}, []core.Status{ok, silent},
+			Fleet{Selector: fleet.Selector{Healths: []core.Health{core.HealthOK}}, LeftOut: 1}, []core.Status{ok},
 			"Showing only 1 clock whose health is ok. 1 other needs attention",
 			"1 clock in 1 repository (only those whose health is ok): 1 ok. 1 other needs attention.",
 		},
 		{
-			Fleet{Filter: Filter{Healths: []core.Health{core.HealthFailing}}}, []core.Status{silent, pausedSilent},
+			Fleet{Selector: fleet.Selector{Healths: []core.Health{core.HealthFailing}}, LeftOut: 2}, nil,
 			"There is no clock whose health is failing. 2 others need attention", "There is no clock whose health is failing. 2 others need attention.",
 		},
 		{
-			Fleet{Filter: Filter{Repository: "acme/api"}}, []core.Status{ok, silent},
+			Fleet{Selector: fleet.Selector{Repository: "acme/api"}}, []core.Status{ok},
 			"No clock of acme/api needs attention", "1 clock in 1 repository (only those of acme/api): 1 ok.",
 		},
 		{Fleet{Faults: damaged}, []core.Status{ok}, "1 record could not be read", "1 clock in 1 repository: 1 ok. 1 record could not be read."},
@@ -145,7 +145,7 @@ func TestTheHeadlineAndTheSummaryHideNothing(t *testing.T) {
 			"1 clock needs attention. 1 record could not be read", "1 clock in 1 repository: 1 silent. 1 record could not be read.",
 		},
 	} {
-		c.fleet.add(records.Report{Clocks: c.clocks})
+		c.fleet.Clocks = c.clocks
 		if headline, summary := c.fleet.headline(), c.fleet.Summary(); headline != c.headline || summary != c.summary {
 			t.Errorf("got %q and %q\nwant %q and %q", headline, summary, c.headline, c.summary)
 		}
@@ -166,7 +166,7 @@ func TestAHintMarksUpOnlyItsOwnWords(t *testing.T) {
 
 func TestTheTableTellsTwinsApart(t *testing.T) {
 	for title, change := range map[string]func(*core.Status){
-		"STEP":   func(c *core.Status) { c.Step = new("other") },
+		"STEP":   func(c *core.Status) { c.Step = "other" },
 		"BRANCH": func(c *core.Status) { c.Branch = "other" },
 		"JOB":    func(c *core.Status) { c.Job = strings.Repeat("long ", 38) + "other" },
 	} {
@@ -229,7 +229,7 @@ func TestLinksLeadToTheAPIsOwnSite(t *testing.T) {
 }
 
 func TestAPageThatLacksRecordsDoesNotLookHealthy(t *testing.T) {
-	page := render(t, Page{Fleet: Fleet{At: now, Clocks: []core.Status{weekly("acme/api", core.HealthOK)}, Faults: []Fault{{"x.yml", "damaged"}}}})
+	page := render(t, Page{Fleet: Fleet{At: now, Clocks: []core.Status{weekly("acme/api", core.HealthOK)}, Faults: []fleet.Fault{{Record: "x.yml", Error: "damaged"}}}})
 	if !strings.Contains(page, "<h1>1 record could not be read</h1>") || !strings.Contains(page, "<b>x.yml</b>: damaged") {
 		t.Error(page)
 	}

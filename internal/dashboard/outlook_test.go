@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/fleet"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
@@ -50,7 +51,7 @@ func (j *job) pause(d time.Duration) {
 func (j *job) request() {
 	for report, err := range j.Handler.Service.Fleet().Survey(j.t.Context()) {
 		j.must(err)
-		_, err = j.Handler.Service.Fleet().Request(j.t.Context(), report.Key, func(core.Gate, string) bool { return true })
+		_, err = j.Handler.Service.Fleet().Request(j.t.Context(), report.Key, func(core.ClockID) bool { return true })
 		j.must(err)
 	}
 }
@@ -108,11 +109,19 @@ func TestOnlyALateJobLooksLate(t *testing.T) {
 			j := &job{Rig: r, t: t, repo: r.GitHub.AddRepo("acme/api"), fields: rig.Fields{"job": "audit", "step": "Audit", "interval": "1d"}}
 			maps.Copy(j.fields, c.fields)
 			c.play(j)
-			fleet, err := Gather(t.Context(), r.Handler.Service, Filter{Repository: "acme/api"}, func() {})
-			j.must(err)
+			fleet := snapshot(t, r, fleet.Selector{Repository: "acme/api"})
 			if got := nextRunCell(fleet.Clocks[0], fleet.At); got != c.want {
 				t.Errorf("got %q, want %q:\n%s", got, c.want, table(t, fleet, false))
 			}
 		})
 	}
+}
+
+func snapshot(t *testing.T, r *rig.Rig, selector fleet.Selector) Fleet {
+	t.Helper()
+	taken, err := r.Handler.Service.Fleet().Snapshot(t.Context(), selector)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Fleet(taken)
 }

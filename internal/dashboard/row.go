@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/cli"
+	"duegate/internal/advice"
+	"duegate/internal/fleet"
+	"duegate/internal/show"
 )
 
 // listedRuns bounds a row's list of runs, which is most of a large page's weight.
@@ -46,7 +48,7 @@ type next struct {
 func newRow(clock core.Status, site string, now time.Time) row {
 	owner, name, _ := strings.Cut(clock.Repository, "/")
 	r := row{
-		Status: clock, Healths: healthsOf(clock), Rank: rank(clock), Cadence: cadence(clock), Next: newNext(clock, now),
+		Status: clock, Healths: healthsOf(clock), Rank: fleet.Rank(clock), Cadence: cadence(clock), Next: newNext(clock, now),
 		Ran: lastRan(clock), Failed: newestAttempt(clock, func(a core.Attempt) bool { return a.Failure != "" }),
 		Runs: slices.Clone(clock.Recent[max(len(clock.Recent)-listedRuns, 0):]), Timeline: newTimeline(clock, now),
 		actionsURL: site + "/" + url.PathEscape(owner) + "/" + url.PathEscape(name) + "/actions",
@@ -83,19 +85,22 @@ var markable = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|`([a-z_: ]+)`|\\b[Rr
 
 // Hint is the advice, with a link to the run that it names.
 func (r row) Hint() []phrase {
-	return r.phrases(r.Advice.Text, func(run int64) bool { return run == r.Advice.RunID })
+	return r.phrases(advice.Text(r.Status), func(run int64) bool { return run == r.Advice.RunID })
 }
+
+// Command follows the hint, if there is one.
+func (r row) Command() string { return advice.Command(r.Status) }
 
 // Reason is a stretch's sentence, with a link to the run that it waited for.
 func (r row) Reason(stretch core.Stretch) []phrase {
 	if stretch.Code != core.InFlight { // Others may quote an operator, whose words stay as they are.
-		return []phrase{{Prose: cli.Plain(stretch.Reason)}}
+		return []phrase{{Prose: show.Plain(stretch.Reason)}}
 	}
 	return r.phrases(stretch.Reason, func(int64) bool { return true })
 }
 
 func (r row) phrases(text string, linked func(run int64) bool) (parts []phrase) {
-	text = cli.Plain(text)
+	text = show.Plain(text)
 	done := 0
 	for _, match := range markable.FindAllStringSubmatchIndex(text, -1) {
 		part := phrase{Prose: text[done:match[0]]}

@@ -1,4 +1,4 @@
-package fleet
+package dashboard
 
 import (
 	"testing"
@@ -19,7 +19,7 @@ func TestWhyTellsTheNextStart(t *testing.T) {
 		},
 	} {
 		clock.Started = true
-		if got := next(clock, now); got != want {
+		if got := whatNext(clock, now); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -7,25 +7,31 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/cli"
+	"duegate/internal/show"
 )
 
 // DescribePause says what a pause covers, until when, and why.
 func DescribePause(pause core.Pause, now time.Time) string {
-	return fmt.Sprintf("%s is paused until %s (%s): %s", pauseSubject(pause), moment(pause.Until), relative(pause.Until, now), cli.Plain(pause.Reason))
+	return fmt.Sprintf("%s is paused until %s (%s): %s", pauseSubject(pause), core.Moment(pause.Until), relative(pause.Until, now), show.Plain(pause.Reason))
 }
 
 func pauseSubject(pause core.Pause) string {
 	if pause.Repository == core.Everything {
 		return "The whole fleet"
 	}
-	if pause.Workflow != "" {
-		return cli.Plain(pause.Workflow + " of " + pause.Repository)
-	}
-	return cli.Plain(pause.Repository)
+	return PlaceOf(pause)
 }
 
-func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+// PlaceOf names what a pause covers, inside a sentence.
+func PlaceOf(pause core.Pause) string {
+	if pause.Repository == core.Everything {
+		return "the whole fleet"
+	}
+	if pause.Workflow != "" {
+		return show.Plain(pause.Workflow + " of " + pause.Repository)
+	}
+	return show.Plain(pause.Repository)
+}
 
 // relative words a time by its distance from now: "3d ago", "in 5h".
 func relative(t, now time.Time) string {
@@ -100,11 +106,11 @@ func ending(a core.Attempt) string {
 	text := "succeeded"
 	switch {
 	case a.Open && a.Failure != "":
-		text = "still running when last seen, after a leg ended in " + cli.Plain(a.Failure)
+		text = "still running when last seen, after a leg ended in " + show.Plain(a.Failure)
 	case a.Open:
 		text = "still running when last seen"
 	case a.Failure != "":
-		text = "ended in " + cli.Plain(a.Failure)
+		text = "ended in " + show.Plain(a.Failure)
 	}
 	switch {
 	case a.Partial:
@@ -142,11 +148,8 @@ func lastAnswer(clock core.Status) string {
 	if len(clock.Answers) == 0 {
 		return "The answer was “" + strings.ReplaceAll(string(clock.LastCode), "_", " ") + "”."
 	}
-	return cli.Plain(clock.Answers[0].Reason)
+	return show.Plain(clock.Answers[0].Reason)
 }
-
-// Patterns puts a list of job or step patterns, which has one a line, on one line.
-func Patterns(lines string) string { return strings.ReplaceAll(lines, "\n", " | ") }
 
 // cadence is the interval, and the one that stands in for it if there is one.
 func cadence(clock core.Status) string {
@@ -165,7 +168,7 @@ func cadence(clock core.Status) string {
 func describeOverride(o core.Override) string {
 	until := ""
 	if !o.Until.IsZero() {
-		until = " until " + moment(o.Until)
+		until = " until " + core.Moment(o.Until)
 	}
-	return fmt.Sprintf("An operator has set its interval to %s%s: %s", core.Span(o.Interval), until, cli.Plain(o.Reason))
+	return fmt.Sprintf("An operator has set its interval to %s%s: %s", core.Span(o.Interval), until, show.Plain(o.Reason))
 }

@@ -31,7 +31,7 @@ func TestMarksAreAtTheirTrueTimesAndMergeWhenCrowded(t *testing.T) {
 		"expected far ahead":     {ran(1), core.Outlook{ExpectedAt: *daysAgo(-38)}, "170d ran:175-175x1 next:214"},
 		"expected at any moment": {ran(170), core.Outlook{ExpectedAt: *daysAgo(5)}, "170d ran:6-6x1 next:176"},
 	} {
-		picture := newTimeline(core.Status{Recent: c.recent, Outlook: c.outlook}, now)
+		picture := newTimeline(core.Status{Detail: core.Detail{Recent: c.recent, Outlook: c.outlook}}, now)
 		got := picture.Span
 		for _, m := range picture.Marks {
 			got += fmt.Sprintf(" %s:%d-%dx%d", m.Kind, m.X, m.EndX, len(m.Attempts))

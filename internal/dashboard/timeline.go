@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/internal/cli"
+	"duegate/internal/show"
 )
 
 // A timeline is 220 units wide, as row.html draws it, and the snapshot's time is at the same place in every row.
@@ -58,11 +58,11 @@ func (m mark) Newest() core.Attempt { return m.Attempts[len(m.Attempts)-1] }
 
 // Title says what the mark stands for.
 func (m mark) Title() string {
-	title := moment(m.Newest().At) + ": " + ending(m.Newest())
+	title := core.Moment(m.Newest().At) + ": " + ending(m.Newest())
 	if len(m.Attempts) == 1 {
 		return title
 	}
-	return fmt.Sprintf("%d runs from %s. The last, %s", len(m.Attempts), moment(m.Attempts[0].At), title)
+	return fmt.Sprintf("%d runs from %s. The last, %s", len(m.Attempts), core.Moment(m.Attempts[0].At), title)
 }
 
 func newTimeline(clock core.Status, now time.Time) timeline {
@@ -71,7 +71,7 @@ func newTimeline(clock core.Status, now time.Time) timeline {
 		return min(nowX+int(math.Round(float64(t.Sub(now))/float64(span)*(nowX-leftEdge))), rightEdge)
 	}
 	t := timeline{Span: roughly(span)}
-	counts := []string{cli.Count(len(clock.Recent), "run", "runs") + " in " + core.Span(span)}
+	counts := []string{show.Count(len(clock.Recent), "run", "runs") + " in " + core.Span(span)}
 	for _, kind := range markKinds {
 		attempts := slices.DeleteFunc(slices.Clone(clock.Recent), func(a core.Attempt) bool { return kindOf(a) != kind })
 		t.Marks = append(t.Marks, merged(attempts, place)...)

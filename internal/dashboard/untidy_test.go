@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"duegate/core"
-	"duegate/internal/cli/dashboard"
 	"duegate/internal/cli/demo"
+	"duegate/internal/dashboard"
 )
 
 // The demo's fleet has been played through the real service, so these hold the rules and the page together.

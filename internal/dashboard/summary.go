@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"duegate/core"
-	"duegate/internal/cli"
+	"duegate/internal/fleet"
+	"duegate/internal/show"
 )
 
 // tally is how many clocks have a health.
@@ -40,11 +41,11 @@ func (f Fleet) count(kind func(core.Status) bool) (n int) {
 
 // clocks words a number of clocks, and names the filter that they passed: "3 clocks of acme/api".
 func (f Fleet) clocks(n int) string {
-	text := cli.Count(n, "clock", "clocks")
+	text := show.Count(n, "clock", "clocks")
 	if n == 0 {
 		text = "No clock"
 	}
-	return strings.TrimSpace(text + " " + f.Filter.describe())
+	return strings.TrimSpace(text + " " + f.only())
 }
 
 func needAttention(n int) string {
@@ -60,19 +61,19 @@ func (f Fleet) size() string {
 	for _, clock := range f.Clocks {
 		repositories[strings.ToLower(clock.Repository)] = true
 	}
-	return cli.Count(len(f.Clocks), "clock", "clocks") + " in " + cli.Count(len(repositories), "repository", "repositories")
+	return show.Count(len(f.Clocks), "clock", "clocks") + " in " + show.Count(len(repositories), "repository", "repositories")
 }
 
 // headline has what an operator must not miss, in short sentences.
 func (f Fleet) headline() string {
 	var verdict string
-	switch unhealthy := f.count(needsAttention); {
-	case len(f.Filter.Healths) > 0 && len(f.Clocks) > 0:
+	switch unhealthy := f.count(fleet.NeedsAttention); {
+	case len(f.Selector.Healths) > 0 && len(f.Clocks) > 0:
 		verdict = "Showing only " + f.clocks(len(f.Clocks))
-	case unhealthy == 0 && len(f.Faults) > 0 && f.Filter.describe() == "":
+	case unhealthy == 0 && len(f.Faults) > 0 && f.only() == "":
 		// Nothing vouches for the clocks that could not be read.
 	case len(f.Clocks) == 0:
-		verdict = strings.TrimSpace("There is no clock " + f.Filter.describe())
+		verdict = strings.TrimSpace("There is no clock " + f.only())
 	default:
 		verdict = f.clocks(unhealthy) + needAttention(unhealthy)
 	}
@@ -89,7 +90,7 @@ func sentences(parts ...string) string {
 }
 
 func (f Fleet) counts() string {
-	only := f.Filter.describe()
+	only := f.only()
 	switch {
 	case len(f.Clocks) > 0:
 	case only != "":
@@ -102,7 +103,7 @@ func (f Fleet) counts() string {
 	var parts []string
 	for _, t := range f.tallies() {
 		if t.Clocks > 0 {
-			parts = append(parts, cli.Count(t.Clocks, string(t.Health), string(t.Health)))
+			parts = append(parts, show.Count(t.Clocks, string(t.Health), string(t.Health)))
 		}
 	}
 	if only != "" {
@@ -120,15 +121,15 @@ func (f Fleet) wholePause() string {
 
 func (f Fleet) pausedFaults() string {
 	n := f.count(func(clock core.Status) bool { return len(healthsOf(clock)) > 1 })
-	return unlessNone(n, cli.Count(n, "paused clock", "paused clocks")+" also"+needAttention(n))
+	return unlessNone(n, show.Count(n, "paused clock", "paused clocks")+" also"+needAttention(n))
 }
 
 func (f Fleet) leftOut() string {
-	return unlessNone(f.LeftOut, cli.Count(f.LeftOut, "other", "others")+needAttention(f.LeftOut))
+	return unlessNone(f.LeftOut, show.Count(f.LeftOut, "other", "others")+needAttention(f.LeftOut))
 }
 
 func (f Fleet) unread() string {
-	return unlessNone(len(f.Faults), cli.Count(len(f.Faults), "record", "records")+" could not be read")
+	return unlessNone(len(f.Faults), show.Count(len(f.Faults), "record", "records")+" could not be read")
 }
 
 func unlessNone(n int, sentence string) string {

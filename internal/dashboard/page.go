@@ -12,8 +12,8 @@ import (
 
 	"duegate/core"
 	"duegate/core/money"
-	"duegate/internal/cli"
 	"duegate/internal/github"
+	"duegate/internal/show"
 )
 
 var (
@@ -32,17 +32,17 @@ var (
 )
 
 var pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
-	"plain": cli.Plain, "moment": moment, "subject": pauseSubject,
+	"plain": show.Plain, "moment": core.Moment, "subject": pauseSubject,
 	"share": share, "spent": spent, "low": low, "drawnOn": drawnOn, "use": poolUse, "dollars": OrUnknown,
-	"count":    func(n int64, one, many string) string { return cli.Count(int(n), one, many) },
-	"patterns": Patterns, "ending": ending, "override": describeOverride,
+	"count":    func(n int64, one, many string) string { return show.Count(int(n), one, many) },
+	"patterns": show.Patterns, "ending": ending, "override": describeOverride,
 	"meaning": func(health core.Health) string { return meanings[health] },
 	"time":    timeElement,
 }).Parse(pageHTML + rowHTML + spendHTML))
 
 // timeElement has the exact time, which stays true however old the page is. The script words it as "3h ago".
 func timeElement(t time.Time) template.HTML {
-	return template.HTML(`<time datetime="` + t.UTC().Format(time.RFC3339) + `">` + moment(t) + `</time>`)
+	return template.HTML(`<time datetime="` + t.UTC().Format(time.RFC3339) + `">` + core.Moment(t) + `</time>`)
 }
 
 var meanings = map[core.Health]string{

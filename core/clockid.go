@@ -1,0 +1,25 @@
+package core
+
+import "strings"
+
+// ClockID tells a clock from the others of its workflow. Job and Step are the gate's patterns, with their defaults filled in.
+type ClockID struct {
+	Job    string `json:"job"`
+	Step   string `json:"step"`
+	Branch string `json:"branch"`
+	Scope  string `json:"scope"`
+}
+
+func (g Gate) clockID(scope string) ClockID {
+	return ClockID{g.JobPattern(), g.StepName(), g.Branch, scope}
+}
+
+// Parts are the same for every spelling of one clock, since a job's name is matched in any case. Stored digests are made of them.
+func (id ClockID) Parts() []string {
+	return []string{strings.ToLower(id.Job), id.Step, id.Branch, id.Scope}
+}
+
+// Same tells whether two ids name one clock.
+func (id ClockID) Same(other ClockID) bool {
+	return strings.EqualFold(id.Job, other.Job) && id.Step == other.Step && id.Branch == other.Branch && id.Scope == other.Scope
+}

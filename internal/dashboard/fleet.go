@@ -1,0 +1,54 @@
+// Package dashboard has the views of a snapshot: a table for a terminal, JSON, a job's story, the report and the page.
+//
+// Every name, reason and hint in a snapshot may have been chosen by a workflow's author, so each view shows them as text,
+// never as markup or as commands to a terminal.
+package dashboard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"duegate/core"
+	"duegate/internal/fleet"
+)
+
+// Fleet is a snapshot with its views.
+type Fleet fleet.Snapshot
+
+// only names the clocks that the selector keeps, or is empty if it keeps all.
+func (f Fleet) only() string {
+	var parts []string
+	if f.Selector.Repository != "" {
+		parts = append(parts, "of "+f.Selector.Repository)
+	}
+	if len(f.Selector.Healths) > 0 {
+		parts = append(parts, "whose health is "+joinHealths(f.Selector.Healths, " or "))
+	}
+	return strings.Join(parts, " ")
+}
+
+// ParseHealth reads a health's name, in any case.
+func ParseHealth(text string) (core.Health, error) {
+	health := core.Health(strings.ToLower(strings.TrimSpace(text)))
+	if !slices.Contains(core.Healths(), health) {
+		return "", fmt.Errorf("%q is not one of %s", text, joinHealths(core.Healths(), ", "))
+	}
+	return health, nil
+}
+
+func joinHealths(healths []core.Health, separator string) string {
+	names := make([]string, len(healths))
+	for i, health := range healths {
+		names[i] = string(health)
+	}
+	return strings.Join(names, separator)
+}
+
+// healthsOf lists what a clock is shown and counted as, worst first: a pause does not hide a fault.
+func healthsOf(clock core.Status) []core.Health {
+	if clock.Health != clock.UnderlyingHealth && fleet.NeedsAttention(clock) {
+		return []core.Health{clock.UnderlyingHealth, clock.Health}
+	}
+	return []core.Health{clock.Health}
+}

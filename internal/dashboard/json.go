@@ -1,0 +1,97 @@
+package dashboard
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"duegate/core"
+	"duegate/core/money"
+	"duegate/internal/books"
+	"duegate/internal/show"
+)
+
+// PoolJSON is a pool as commands print it. A budget has no limit of runs, and a pool of runs has null for its dollars.
+type PoolJSON struct {
+	Name            string        `json:"name"`
+	Limit           int           `json:"limit"`
+	Used            int           `json:"used"`
+	LimitDollars    *money.Amount `json:"limit_dollars"`
+	UsedDollars     *money.Amount `json:"used_dollars"`
+	ReservedDollars *money.Amount `json:"reserved_dollars"`
+	WindowSeconds   float64       `json:"window_seconds"`
+	RefillsAt       time.Time     `json:"refills_at"`
+	Strict          bool          `json:"strict"`
+}
+
+// PoolsJSON is never nil.
+func PoolsJSON(uses []money.PoolUse) []PoolJSON {
+	pools := make([]PoolJSON, len(uses))
+	for i, p := range uses {
+		pools[i] = PoolJSON{Name: p.Name, Limit: p.Limit, Used: p.Used, WindowSeconds: p.Window.Seconds(), RefillsAt: p.Ends, Strict: p.Strict}
+		if p.Monthly {
+			pools[i].WindowSeconds = p.Ends.Sub(p.Ends.AddDate(0, -1, 0)).Seconds()
+		}
+		if p.Budget > 0 {
+			pools[i].LimitDollars, pools[i].UsedDollars, pools[i].ReservedDollars = &p.Budget, &p.Dollars, &p.Reserved
+		}
+	}
+	return pools
+}
+
+// unreadable is a fault as commands print it.
+type unreadable struct {
+	Record string `json:"record"`
+	Error  string `json:"error"`
+}
+
+func (f Fleet) unreadable() []unreadable {
+	faults := make([]unreadable, len(f.Faults))
+	for i, fault := range f.Faults {
+		faults[i] = unreadable{fault.Record, fault.Error}
+	}
+	return faults
+}
+
+// WriteJSON writes the snapshot as one line, in which an empty list is [].
+func (f Fleet) WriteJSON(w io.Writer) error { return f.writeJSON(w, false) }
+
+// WriteWhyJSON is WriteJSON with each clock's stretches of answers, and only the pauses that hold these clocks.
+func (f Fleet) WriteWhyJSON(w io.Writer) error {
+	f.Pauses = nil
+	for _, clock := range f.Clocks {
+		if clock.Pause != nil && !slices.Contains(f.Pauses, *clock.Pause) {
+			f.Pauses = append(f.Pauses, *clock.Pause)
+		}
+	}
+	return f.writeJSON(w, true)
+}
+
+// WriteReportJSON writes the month's figures as one line.
+func (f Fleet) WriteReportJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(struct {
+		books.Report
+		Pools      []PoolJSON   `json:"pools"`
+		Unreadable []unreadable `json:"unreadable"`
+	}{f.Spend, PoolsJSON(f.Pools), f.unreadable()})
+}
+
+func (f Fleet) writeJSON(w io.Writer, withAnswers bool) error {
+	clocks := make([]core.Published, len(f.Clocks))
+	for i, clock := range f.Clocks {
+		clocks[i] = clock.Publish(withAnswers)
+	}
+	text, err := json.Marshal(map[string]any{
+		"clocks": clocks, "pools": PoolsJSON(f.Pools), "pauses": append([]core.Pause{}, f.Pauses...), "unreadable": f.unreadable(),
+	})
+	if err != nil {
+		return err
+	}
+	// The encoder lets some control characters through. Escaped, they have the same value and cannot reach a terminal.
+	_, err = fmt.Fprintln(w, show.Plain(string(text)))
+	return err
+}

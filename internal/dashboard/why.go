@@ -1,0 +1,136 @@
+package dashboard
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"duegate/core"
+	"duegate/internal/show"
+)
+
+// WriteWhy tells each clock's story.
+func (f Fleet) WriteWhy(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	for i, clock := range f.Clocks {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		tell(out, clock, f.At)
+	}
+	return out.Flush()
+}
+
+// event is one line of a clock's story.
+type event struct {
+	at   time.Time
+	text string
+}
+
+// tell writes a clock's answers and runs, oldest first, and then what happens next.
+func tell(w io.Writer, clock core.Status, now time.Time) {
+	fmt.Fprintf(w, "%s is %s.\n", show.Plain(title(clock)), clock.Health)
+	for _, e := range story(clock) {
+		fmt.Fprintf(w, "  %s  %s\n", core.Moment(e.at), show.Plain(e.text))
+	}
+	fmt.Fprintln(w, "  Next:", whatNext(clock, now))
+	if clock.Hint != nil {
+		fmt.Fprintln(w, " ", show.Plain(*clock.Hint))
+	}
+}
+
+func title(clock core.Status) string {
+	parts := []string{clock.Repository, clock.Workflow, "job " + strings.ReplaceAll(clock.Job, "\n", " + ")}
+	if clock.Scope != "" {
+		parts = append(parts, "scope "+clock.Scope)
+	}
+	if clock.Branch != core.AnyBranch {
+		parts = append(parts, "on "+clock.Branch)
+	}
+	return strings.Join(parts, ", ") + ","
+}
+
+func story(clock core.Status) (events []event) {
+	answered := map[int64]time.Time{}
+	for _, s := range slices.Backward(clock.Answers) {
+		events, answered[s.RunID] = append(events, event{s.FirstAt, answerSentence(s)}), s.FirstAt
+	}
+	for i, run := range clock.Recent {
+		// A run begins a little before it asks, but its end should be told after its answer.
+		at := run.At
+		if asked, found := answered[run.RunID]; found && asked.After(at) {
+			at = asked
+		}
+		// Of the runs before the oldest answer that is kept, the last explains it.
+		if i+1 == len(clock.Recent) || len(clock.Answers) == 0 || clock.Recent[i+1].At.After(events[0].at) {
+			events = append(events, event{at, runSentence(run)})
+		}
+	}
+	slices.SortStableFunc(events, func(a, b event) int { return a.at.Compare(b.at) })
+	return events
+}
+
+func answerSentence(s core.Stretch) string {
+	told := "skip"
+	if s.ShouldRun {
+		told = "run"
+	}
+	if s.Count == 1 {
+		return fmt.Sprintf("Run %d was told to %s. %s", s.RunID, told, s.Reason)
+	}
+	return fmt.Sprintf("%d asks were told to %s, the last by run %d at %s. %s", s.Count, told, s.RunID, core.Moment(s.LastAt), s.Reason)
+}
+
+func runSentence(run core.Attempt) string {
+	did := "did the work"
+	if run.Partial {
+		did = "did only part of the work"
+	}
+	switch {
+	case !run.Spent:
+		return fmt.Sprintf("Run %d ended in %s, with no work seen.", run.RunID, run.Failure)
+	case run.Failure != "":
+		return fmt.Sprintf("Run %d %s, and ended in %s.", run.RunID, did, run.Failure)
+	case run.Open:
+		return fmt.Sprintf("Run %d has ended some of its jobs, and is still going.", run.RunID)
+	}
+	return fmt.Sprintf("Run %d %s, and succeeded.", run.RunID, did)
+}
+
+func whatNext(clock core.Status, now time.Time) string {
+	due := now
+	if clock.NextDueAt != nil {
+		due = *clock.NextDueAt
+	}
+	switch {
+	case clock.UnderlyingHealth == core.HealthRetired:
+		return "nothing asks about it any more."
+	case clock.Started && clock.NextStartAt == nil:
+		return "duegate starts no run until the workflow asks again."
+	case clock.Started:
+		return nextStart(*clock.NextStartAt, due, clock.Pause, now)
+	case clock.Pause != nil && clock.Pause.Until.After(due):
+		return fmt.Sprintf("the first tick after the pause ends, at %s, is told to run.", core.Moment(clock.Pause.Until))
+	case due.After(now):
+		return fmt.Sprintf("the first tick after %s, in %s, is told to run.", core.Moment(due), core.Span(due.Sub(now)))
+	}
+	return "it is due, so the next tick is told to run, unless another run is doing the work or its pool is spent."
+}
+
+// nextStart allows for a start that is another clock's, or only shows that the workflow still asks.
+func nextStart(at, due time.Time, pause *core.Pause, now time.Time) string {
+	text := fmt.Sprintf("duegate starts a run at %s, in %s", core.Moment(at), core.Span(at.Sub(now)))
+	if !at.After(now) {
+		text, at = fmt.Sprintf("duegate owes it the start of %s", core.Moment(at)), now
+	}
+	switch {
+	case pause != nil && pause.Until.After(at):
+		return fmt.Sprintf("%s, though the pause lasts until %s.", text, core.Moment(pause.Until))
+	case due.After(at):
+		return fmt.Sprintf("%s, though this clock is not due until %s.", text, core.Moment(due))
+	}
+	return text + "."
+}

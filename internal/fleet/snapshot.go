@@ -1,0 +1,210 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"duegate/core"
+	"duegate/core/money"
+	"duegate/internal/books"
+	"duegate/internal/records"
+	"duegate/internal/store"
+)
+
+// Snapshot is the state of the clocks, pools and pauses at one time. Every view is made from one, and from nothing else,
+// so it loses nothing in JSON.
+type Snapshot struct {
+	At       time.Time `json:"at"`
+	Selector Selector  `json:"selector"`
+	// Known tells whether the selector's repositories have any clock or figure, whatever else it asks for.
+	Known bool `json:"known"`
+	// Clocks has the worst first.
+	Clocks []core.Status `json:"clocks,omitzero"`
+	// LeftOut counts the clocks that need attention, but have none of the selector's healths.
+	LeftOut int             `json:"left_out,omitzero"`
+	Pools   []money.PoolUse `json:"pools,omitzero"`
+	Pauses  []core.Pause    `json:"pauses,omitzero"`
+	Faults  []Fault         `json:"faults,omitzero"`
+	Spend   books.Report    `json:"spend,omitzero"`
+	// Dormant are the workflows whose clocks have all expired, and whose override waits for their return.
+	Dormant []Workflow `json:"dormant,omitzero"`
+}
+
+// Workflow names a workflow's record.
+type Workflow struct {
+	RepositoryID int64  `json:"repository_id"`
+	Repository   string `json:"repository"`
+	File         string `json:"workflow"`
+}
+
+// WorkflowOf is the one that has the clock.
+func WorkflowOf(clock core.Status) Workflow {
+	return Workflow{clock.RepositoryID, clock.Repository, clock.Workflow}
+}
+
+func (w Workflow) key() store.Key {
+	return store.Key{Partition: records.RepositoryPartition(w.RepositoryID), Name: w.File}
+}
+
+// Fault is a record that could not be opened.
+type Fault struct {
+	Record string    `json:"record"`
+	Error  string    `json:"error"`
+	Key    store.Key `json:"key,omitzero"`
+	// Damaged is false of a record that a newer release could open.
+	Damaged bool `json:"damaged,omitzero"`
+}
+
+// Snapshot reads what a selector picks, and changes nothing. One that names a repository reads only that repository,
+// unless the index of names does not lead to it: the name is mistyped, or an earlier release stored it since the last sweep.
+func (s *Service) Snapshot(ctx context.Context, selector Selector) (Snapshot, error) {
+	p, err := selector.compile()
+	switch {
+	case err != nil:
+		return Snapshot{}, err
+	case p.RepositoryID != 0:
+		return s.snapshotOf(ctx, map[int64]bool{p.RepositoryID: true}, p)
+	case p.OneRepository():
+		ids, err := s.RepositoriesNamed(ctx, p.Repository)
+		if err != nil {
+			return Snapshot{}, err
+		}
+		if len(ids) > 0 {
+			if snapshot, err := s.snapshotOf(ctx, ids, p); err != nil || snapshot.Known || len(snapshot.Dormant) > 0 {
+				return snapshot, err
+			}
+		}
+	}
+	return s.snapshotOf(ctx, nil, p)
+}
+
+func (s *Service) snapshotOf(ctx context.Context, repositories map[int64]bool, p picker) (Snapshot, error) {
+	s = s.within(repositories, p.Spend != nil)
+	g := gathering{Snapshot: Snapshot{At: s.Now(), Selector: p.Selector}, picker: p, names: map[int64]string{}}
+	if !p.NoClocks {
+		for report, err := range s.Survey(ctx) {
+			if err != nil {
+				return Snapshot{}, err
+			}
+			g.add(report)
+			s.step()
+		}
+		SortClocks(g.Clocks)
+	}
+	if p.Spend != nil {
+		query := books.Query{Month: p.Spend.Month, Baseline: p.Spend.Baseline, Repositories: p.repositories.Matches}
+		if p.NoClocks {
+			query.Step = s.step
+		}
+		report, err := s.Books.Report(ctx, query)
+		if err != nil {
+			return Snapshot{}, err
+		}
+		g.addSpend(report)
+	}
+	pauses, err := s.Pauses(ctx)
+	if errors.Is(err, records.ErrUnreachable) { // The survey has reported any other fault.
+		return Snapshot{}, err
+	}
+	g.addPauses(pauses)
+	g.Pools, err = s.PoolUses(ctx)
+	return g.Snapshot, err
+}
+
+func (s *Service) step() {
+	if s.OnWorkflow != nil {
+		s.OnWorkflow()
+	}
+}
+
+// gathering is a snapshot in the making.
+type gathering struct {
+	Snapshot
+	picker picker
+	// names has the repositories that were picked, by id.
+	names map[int64]string
+}
+
+func (g *gathering) add(report records.Report) {
+	p, id := g.picker, records.RepositoryOf(report.Key)
+	if report.Fault != nil {
+		g.addFault(report)
+	}
+	if report.Dormant != "" && p.picksRepository(id, report.Dormant) && p.picksWorkflow(report.Key.Name) {
+		g.Dormant = append(g.Dormant, Workflow{id, report.Dormant, report.Key.Name})
+	}
+	if len(report.Clocks) == 0 || !p.picksRepository(id, report.Clocks[0].Repository) {
+		return
+	}
+	g.Known, g.names[id] = true, report.Clocks[0].Repository
+	for _, clock := range report.Clocks {
+		switch {
+		case !p.picksClock(clock):
+		case p.picksHealth(clock):
+			g.Clocks = append(g.Clocks, clock)
+		case NeedsAttention(clock):
+			g.LeftOut++
+		}
+	}
+}
+
+// addFault keeps every fault that was read. A record's names are inside it, so no selector can rule it out.
+func (g *gathering) addFault(report records.Report) {
+	g.Faults = append(g.Faults, Fault{
+		Record: report.Key.Partition + "/" + report.Key.Name, Error: report.Fault.Error(),
+		Key: report.Key, Damaged: errors.Is(report.Fault, records.ErrDamaged),
+	})
+}
+
+func (g *gathering) addSpend(report books.Report) {
+	for _, unopened := range report.Faults {
+		if !slices.ContainsFunc(g.Faults, func(f Fault) bool { return f.Key == unopened.Key }) {
+			g.addFault(unopened)
+		}
+	}
+	g.Known = g.Known || g.picker.NoClocks && report.Known
+	report.Pools, report.Known, report.Faults = nil, false, nil
+	g.Spend = report
+}
+
+// addPauses keeps those of the picked repositories, under whatever name they were paused.
+func (g *gathering) addPauses(pauses core.Pauses) {
+	for _, key := range slices.Sorted(maps.Keys(pauses)) {
+		pause := pauses[key]
+		_, picked := g.names[pause.RepositoryID]
+		byName := (pause.RepositoryID == 0 || !g.Known || !g.picker.OneRepository()) && g.picker.picksRepository(pause.RepositoryID, pause.Repository)
+		if picked || byName || pause.Repository == core.Everything {
+			g.Pauses = append(g.Pauses, pause)
+		}
+	}
+}
+
+// NeedsAttention looks through a pause, which mends nothing.
+func NeedsAttention(clock core.Status) bool { return clock.UnderlyingHealth.Unhealthy() }
+
+// Rank is 0 for the worst health. A pause does not hide a fault.
+func Rank(clock core.Status) int {
+	if NeedsAttention(clock) {
+		return slices.Index(core.Healths(), clock.UnderlyingHealth)
+	}
+	return slices.Index(core.Healths(), clock.Health)
+}
+
+// SortClocks puts the worst first, and the rest in order of name.
+func SortClocks(clocks []core.Status) {
+	slices.SortFunc(clocks, func(a, b core.Status) int {
+		if worse := Rank(a) - Rank(b); worse != 0 {
+			return worse
+		}
+		if a.Repository != b.Repository {
+			return cmp.Or(cmp.Compare(strings.ToLower(a.Repository), strings.ToLower(b.Repository)), cmp.Compare(a.Repository, b.Repository))
+		}
+		return cmp.Or(cmp.Compare(a.Workflow, b.Workflow), cmp.Compare(a.Job, b.Job), cmp.Compare(a.Scope, b.Scope),
+			cmp.Compare(a.Branch, b.Branch), cmp.Compare(a.Step, b.Step))
+	})
+}
