@@ -41,10 +41,9 @@ test: ## Run the tests that need only Go
 	$(OFFLINE) go test ./...
 
 lint: ## Run the linters, installing them if needed
-	scripts/tools.sh apidiff golangci-lint shellcheck actionlint tsc mypy
+	scripts/tools.sh golangci-lint shellcheck actionlint tsc mypy
 	go vet -tags integration ./...
 	golangci-lint run
-	scripts/compare-core.sh
 	mypy --strict --cache-dir /dev/null tools/cadence/driver.py
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
 	actionlint $(wildcard examples/*.yml examples/reusable/*.yml .github/workflows/*.yml)
@@ -53,7 +52,7 @@ lint: ## Run the linters, installing them if needed
 	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed
-	scripts/tools.sh apidiff goreleaser chromium moto_server aws-lambda-rie act actionlint curl jq git python3 terraform tofu
+	scripts/tools.sh goreleaser chromium moto_server aws-lambda-rie act actionlint curl jq git python3 terraform tofu
 	scripts/terraform-providers.sh
 	$(OFFLINE) go test -tags integration -count=1 -p 1 -timeout 40m -run '^TestIntegration' ./...
 
@@ -89,7 +88,7 @@ fuzz: ## Fuzz each parser for FUZZTIME
 
 .PHONY: mutate
 
-mutate: ## Remove each clause of core in turn, and list those that no test misses (ONLY=grant.go for some, AGAIN=1 for the survivors)
+mutate: ## Remove each clause of core and its packages in turn, and list those that no test misses (ONLY=grant.go for some, AGAIN=1 for the survivors)
 	$(OFFLINE) go run ./tools/mutate -only '$(ONLY)' $(if $(AGAIN),-again)
 
 .PHONY: simulate simulate-starts simulate-mutants

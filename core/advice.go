@@ -3,6 +3,8 @@ package core
 import (
 	"fmt"
 	"time"
+
+	"duegate/core/internal/list"
 )
 
 // Advice is what to do about a clock's underlying health, in parts. It is zero for a clock that is ok.
@@ -37,7 +39,7 @@ func (k checkup) orForget(text string) Advice { return Advice{Text: text, Remedy
 
 func (k checkup) overdueRemedy() Advice {
 	c, cause, grants := k.clock, k.clock.cause(), k.clock.countedGrants()
-	judged := newest(only(grants, grant.judged), 1)
+	judged := list.Newest(list.Only(grants, grant.judged), 1)
 	var text string
 	switch {
 	case c.Starved > cause.At:

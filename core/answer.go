@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"duegate/core/evidence"
 )
 
 func (q *Inquiry) answer() Selection {
@@ -36,10 +38,10 @@ func (q *Inquiry) decision(e *entry) Decision {
 	d.LastSuccessSHA, d.LastSuccessRunID = unlessZero(good.SHA), unlessZero(good.Run)
 	switch d.LastResultRunID = unlessZero(result.Run); {
 	case result.failed():
-		d.LastResult = new(failure)
+		d.LastResult = new(evidence.Failure)
 		d.Reason += fmt.Sprintf(" The work is red: run %d ended in %s.", result.Run, result.Failure)
 	case result.succeeded():
-		d.LastResult = new(success)
+		d.LastResult = new(evidence.Success)
 	}
 	if d.EffectiveIntervalDays = days(q.ask.Policy.Interval); e.code == Bypassed {
 		return d
@@ -73,7 +75,7 @@ func (q *Inquiry) reason(e *entry) string {
 		}
 		return fmt.Sprintf("Running, because a %s event bypasses the gate.", q.ask.Event)
 	case NotDue, Idle:
-		return fmt.Sprintf("Not due until %s: %s.", Moment(e.cadence.dueAt), q.standing(e.cadence))
+		return fmt.Sprintf("Not due until %s: %s.", Moment(e.cadence.dueAt), q.describeAge(e.cadence))
 	case BackingOff:
 		return fmt.Sprintf("Backing off until %s, because %s.", Moment(e.cadence.dueAt), failedInARow(e.cadence.failures))
 	case Paused:
@@ -102,14 +104,14 @@ func (q *Inquiry) reason(e *entry) string {
 	case e.cadence.mended.Spent && q.pause == nil:
 		return fmt.Sprintf("Running, to confirm that the work is mended: run %d succeeded by hand.", e.cadence.mended.Run)
 	case e.code == FirstRun:
-		return fmt.Sprintf("Running, because no earlier real run of the job %s was found.", quoted(q.gate.JobPattern()))
-	case e.cadence.hold != "" || q.pause != nil || !e.cadence.last.Spent:
+		return fmt.Sprintf("Running, because no earlier real run of the job %s was found.", evidence.QuotePatterns(q.gate.JobPattern()))
+	case e.cadence.skip != "" || q.pause != nil || !e.cadence.last.Spent:
 		return "Running, because this attempt holds a grant, and withdrawing it could not be stored."
 	}
-	return fmt.Sprintf("Due: %s.", q.standing(e.cadence))
+	return fmt.Sprintf("Due: %s.", q.describeAge(e.cadence))
 }
 
-func (q *Inquiry) standing(at cadence) string {
+func (q *Inquiry) describeAge(at cadence) string {
 	age, interval := Span(q.now.Sub(at.last.At.time())), Span(at.interval)
 	switch {
 	case at.retrying:

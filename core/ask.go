@@ -4,13 +4,14 @@ import (
 	"strings"
 	"time"
 
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
 // Ask is one tick's question, about one scope or many.
 type Ask struct {
 	Caller
-	Gate       Gate
+	Gate       evidence.Gate
 	Policy     Policy
 	Candidates []Candidate
 	// Limit is how many candidates may be selected.
@@ -70,20 +71,20 @@ func (a Ask) Stores() bool {
 		return false // Each would leave a clock that nothing asks about again.
 	}
 	// A run outside the gate's branch can never count. A cron's is stored all the same, so that the brake bounds its cost.
-	return a.Gate.covers(a.Branch) || a.trigger() == schedule
+	return a.Gate.Covers(a.Branch) || a.trigger() == evidence.Schedule
 }
 
 // Bypasses tells whether every candidate runs, whatever the history says.
 func (a Ask) Bypasses() bool { return a.Force || !a.Peek && a.Bypassing.Has(a.trigger()) }
 
 func (a Ask) scheduled() bool {
-	return a.trigger() == schedule || (a.Event == byHand || a.Event == outside) && !a.Bypasses()
+	return a.trigger() == evidence.Schedule || (a.Event == evidence.ByHand || a.Event == evidence.Outside) && !a.Bypasses()
 }
 
 // trigger is the event that the rules go by. A start stands in for the cron.
 func (c Caller) trigger() string {
 	if c.Started {
-		return schedule
+		return evidence.Schedule
 	}
 	return c.Event
 }
@@ -92,5 +93,5 @@ func (c Caller) fromPullRequest() bool { return strings.HasPrefix(c.Event, "pull
 
 // OnPassingRef tells whether the run is on a tag or in a merge queue, where no later run will be.
 func (c Caller) OnPassingRef() bool {
-	return c.Event == mergeGroup || strings.HasPrefix(c.Ref, "refs/tags/")
+	return c.Event == evidence.MergeGroup || strings.HasPrefix(c.Ref, "refs/tags/")
 }

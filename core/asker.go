@@ -1,6 +1,11 @@
 package core
 
-import "slices"
+import (
+	"slices"
+
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
+)
 
 // asker says whether the job that asks is also the job that works. It matters only to a gate with no step, for which
 // such a job's skips look just like its work.
@@ -13,7 +18,7 @@ const (
 )
 
 // trustsJobsAlone tells whether a run that the clock did not grant can be evidence for it.
-func (g *gateState) trustsJobsAlone(c *clock) bool { return !g.stepless() || c.Asker == askerSeparate }
+func (g *gateState) trustsJobsAlone(c *clock) bool { return !g.Stepless() || c.Asker == askerSeparate }
 
 // SkipLooksLikeWork tells whether a job that was chosen is known to end green when it is refused. A grant that reached the
 // store would then make its skip count as a real run.
@@ -22,15 +27,15 @@ func (q *Inquiry) SkipLooksLikeWork() bool {
 }
 
 // wantsOwnJobs tells whether the look must read the asking run.
-func (q *Inquiry) wantsOwnJobs(worth worthwhile) bool {
+func (q *Inquiry) wantsOwnJobs(wanted readingList) bool {
 	if q.look.askerSeen {
 		return false
 	}
 	mayYield := q.gate.Step != "" && slices.ContainsFunc(q.look.read, func(o Observation) bool {
 		jobs, _ := o.jobsOf(q.gate.Gate)
-		return slices.ContainsFunc(jobs, func(w work) bool { return q.mayBeAsking(o.run, w) })
+		return slices.ContainsFunc(jobs, func(w evidence.Work) bool { return q.mayBeAsking(o.run, w) })
 	})
-	return worth.awaitsAsker || q.look.untrusted || mayYield || q.reservedEarlier() ||
+	return wanted.awaitsAsker || q.look.untrusted || mayYield || q.reservedEarlier() ||
 		slices.ContainsFunc(q.entries, func(e *entry) bool { return q.earlierCharge(e) != nil })
 }
 
@@ -38,23 +43,23 @@ func (q *Inquiry) wantsOwnJobs(worth worthwhile) bool {
 func (q *Inquiry) takeOwnJobs(fact Fact) *Fault {
 	q.look.ownJobs = fact.Jobs
 	q.settleOwnCharges()
-	if fact.Fault == nil && q.Lagging(fact.Jobs) {
+	if fact.Fault == nil && q.lagging(fact.Jobs) {
 		return &Fault{FaultPassing, "GitHub does not list the asking run's jobs yet"}
 	}
 	q.seeAsker(fact.Jobs)
 	return nil
 }
 
-// Lagging tells whether a list of the asking run's jobs is from before the asker began. It would make a job that both
+// lagging tells whether a list of the asking run's jobs is from before the asker began. It would make a job that both
 // asks and works pass for a separate one, whose skips then count as work.
-func (q *Inquiry) Lagging(ownJobs []Job) bool {
-	jobs := only(ownJobs, func(j Job) bool { return j.Attempt == 0 || j.Attempt >= q.ask.RunAttempt })
-	begun := slices.ContainsFunc(jobs, func(j Job) bool { return word(j.Status) == "in_progress" })
-	return len(jobs) == 0 || !begun && slices.ContainsFunc(jobs, Job.unfinished)
+func (q *Inquiry) lagging(ownJobs []evidence.Job) bool {
+	jobs := list.Only(ownJobs, func(j evidence.Job) bool { return j.Attempt == 0 || j.Attempt >= q.ask.RunAttempt })
+	begun := slices.ContainsFunc(jobs, func(j evidence.Job) bool { return evidence.Normal(j.Status) == "in_progress" })
+	return len(jobs) == 0 || !begun && slices.ContainsFunc(jobs, evidence.Job.Unfinished)
 }
 
-func (q *Inquiry) seeAsker(ownJobs []Job) {
-	q.look.askerSeen, q.look.asking = true, only(q.gate.workIn(Run{}, ownJobs), func(w work) bool { return w.running })
+func (q *Inquiry) seeAsker(ownJobs []evidence.Job) {
+	q.look.askerSeen, q.look.asking = true, list.Only(q.gate.WorkIn(evidence.Run{}, ownJobs), func(w evidence.Work) bool { return w.Running })
 	q.learnAskers()
 	for _, o := range q.look.read {
 		q.examine(o)
@@ -62,11 +67,11 @@ func (q *Inquiry) seeAsker(ownJobs []Job) {
 }
 
 func (q *Inquiry) askerDoes(scope string) bool {
-	return slices.ContainsFunc(q.look.asking, func(w work) bool { return slices.Contains(w.scopes, scope) })
+	return slices.ContainsFunc(q.look.asking, func(w evidence.Work) bool { return slices.Contains(w.Scopes, scope) })
 }
 
 func (q *Inquiry) learnAskers() {
-	if !q.look.askerSeen || !q.gate.stepless() {
+	if !q.look.askerSeen || !q.gate.Stepless() {
 		return
 	}
 	var trusting scopeKinds
@@ -94,12 +99,12 @@ func (q *Inquiry) earlierCharge(e *entry) *grant {
 // settleOwnCharges keeps a re-run from being refused by its own charge. No look examines the asking run, so after a lost
 // webhook nothing else would give that back.
 func (q *Inquiry) settleOwnCharges() {
-	jobs := only(q.look.ownJobs, func(j Job) bool { return j.Attempt > 0 })
+	jobs := list.Only(q.look.ownJobs, func(j evidence.Job) bool { return j.Attempt > 0 })
 	if len(jobs) == 0 {
 		return
 	}
 	q.enterEarlierAttempts(jobs)
-	o := q.workflow.Observe(Run{ID: q.ask.RunID, Attempt: q.ask.RunAttempt - 1}, jobs)
+	o := q.workflow.Observe(evidence.Run{ID: q.ask.RunID, Attempt: q.ask.RunAttempt - 1}, jobs)
 	matching, _ := o.jobsOf(q.gate.Gate)
 	x := q.workflow.examination(q.gate, o, matching, q.now)
 	for _, e := range q.entries {

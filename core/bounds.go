@@ -101,17 +101,17 @@ func (w *Workflow) tidy(now time.Time) (changed bool) {
 }
 
 func (g *gateState) askedAbout(c *clock, run int64) bool {
-	return c.Answered.holds(run) && g.note(run).asked()
+	return c.askedBy(run) && g.note(run).asked()
 }
 
 // dueAnyway tells whether the clock holds nothing back, so that a new one would give the same answer.
 func (w *Workflow) dueAnyway(c *clock, now time.Time) bool {
-	at, brake := w.standingOf(c, now)
+	at, brake := w.storedCadence(c, now)
 	awaited := func(g grant) bool {
 		mayProveSkip := g.State == ended && g.when() > at.last.At && now.Sub(g.when().time()) < c.reach()
 		return mayProveSkip || g.live(true, c.reach(), now)
 	}
-	return at.hold == "" && !at.requested && !now.Before(brake.until) && !slices.ContainsFunc(c.Grants, awaited)
+	return at.skip == "" && !at.requested && !now.Before(brake.until) && !slices.ContainsFunc(c.Grants, awaited)
 }
 
 // dropEmptyGates spares the gate that was asked last, which a select with no candidates leaves empty.
@@ -122,21 +122,21 @@ func (w *Workflow) dropEmptyGates() {
 	}
 }
 
-// shed evicts up to a tenth of the clocks, those worth least first, and returns how many.
+// shed evicts up to a tenth of the clocks, those of the lowest rank first, and returns how many.
 func (w *Workflow) shed(now time.Time) int {
 	type place struct {
 		gate  *gateState
 		scope string
-		worth int
+		rank  int
 	}
 	var places []place
 	for _, g := range w.Gates {
 		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
-			places = append(places, place{g, scope, w.worth(g, g.Clocks[scope], now)})
+			places = append(places, place{g, scope, w.keepRank(g, g.Clocks[scope], now)})
 		}
 	}
 	slices.SortStableFunc(places, func(a, b place) int {
-		return cmp.Or(cmp.Compare(a.worth, b.worth), cmp.Compare(a.gate.Clocks[a.scope].LastAsked, b.gate.Clocks[b.scope].LastAsked))
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.gate.Clocks[a.scope].LastAsked, b.gate.Clocks[b.scope].LastAsked))
 	})
 	count := (len(places) + 9) / 10
 	if beyond := len(places) - mostClocks; beyond > 0 {
@@ -149,12 +149,12 @@ func (w *Workflow) shed(now time.Time) int {
 	return count
 }
 
-// worth ranks a clock by whether the last run asked about it, then whether it is scheduled, then whether it holds work back.
-func (w *Workflow) worth(g *gateState, c *clock, now time.Time) (worth int) {
+// keepRank ranks a clock by whether the last run asked about it, then whether it is scheduled, then whether it holds work back.
+func (w *Workflow) keepRank(g *gateState, c *clock, now time.Time) (keepRank int) {
 	for _, merit := range []bool{g.askedAbout(c, w.LastRun), c.LastScheduled != 0, !w.dueAnyway(c, now)} {
-		if worth *= 2; merit {
-			worth++
+		if keepRank *= 2; merit {
+			keepRank++
 		}
 	}
-	return worth
+	return keepRank
 }

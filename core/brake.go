@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
 )
 
 // doubt is why nothing shows whether a grant's work was spent.
@@ -27,20 +30,20 @@ type finding struct {
 }
 
 // findingOf judges by the jobs of the granted scope. A skipped job's name may lack its marker, so any of the gate's will do.
-func (g Gate) findingOf(jobs []work, loop, gateSkipped bool) finding {
-	ran := only(jobs, func(w work) bool { return !w.skipped() && !w.neverRan })
+func (g *gateState) findingOf(jobs []evidence.Work, loop, gateSkipped bool) finding {
+	ran := list.Only(jobs, func(w evidence.Work) bool { return !w.Skipped() && !w.NeverRan })
 	switch {
 	case len(jobs) == 0 && !gateSkipped:
 		return finding{doubt: doubtNoJob}
-	case every(jobs, work.skipped):
+	case list.Every(jobs, evidence.Work.Skipped):
 		return finding{skipped: true}
-	case g.Step != "" && len(ran) > 0 && !slices.ContainsFunc(ran, func(w work) bool { return w.stepListed }):
+	case g.Step != "" && len(ran) > 0 && !slices.ContainsFunc(ran, func(w evidence.Work) bool { return w.StepListed }):
 		return finding{doubt: doubtNoStep}
-	case loop && len(ran) > 0 && slices.ContainsFunc(jobs, work.failed):
+	case loop && len(ran) > 0 && slices.ContainsFunc(jobs, evidence.Work.Failed):
 		return finding{doubt: doubtFailedUnmarked}
-	case g.stepless() && slices.ContainsFunc(ran, work.failed):
+	case g.Stepless() && slices.ContainsFunc(ran, evidence.Work.Failed):
 		return finding{doubt: doubtFailedBlind}
-	case slices.ContainsFunc(ran, func(w work) bool { return w.spent || w.stepStarted }):
+	case slices.ContainsFunc(ran, func(w evidence.Work) bool { return w.Spent || w.StepStarted }):
 		return finding{doubt: doubtUnreadable} // The work has no usable time, or no end.
 	}
 	return finding{}
@@ -57,8 +60,8 @@ func (b brake) on() bool { return !b.until.IsZero() }
 
 // brake is on while the last two grants are unproven and newer than the anchor and any mend by hand.
 func (c *clock) brake(p Policy, at cadence) brake {
-	last, anchor := newest(c.countedGrants(), 2), max(at.last.At, at.mended.At)
-	if len(last) < 2 || !every(last, func(g grant) bool { return g.Doubt != "" && g.when() > anchor }) {
+	last, anchor := list.Newest(c.countedGrants(), 2), max(at.last.At, at.mended.At)
+	if len(last) < 2 || !list.Every(last, func(g grant) bool { return g.Doubt != "" && g.when() > anchor }) {
 		return brake{}
 	}
 	later := last[1]
@@ -69,7 +72,7 @@ func (c *clock) brake(p Policy, at cadence) brake {
 }
 
 // remedy says what a granted run failed to show, and what to mend.
-func (g Gate) remedy(granted grant, scope string) string {
+func (g *gateState) remedy(granted grant, scope string) string {
 	switch granted.Doubt {
 	case doubtUnreadable:
 		return "the run could not be read or did not finish: check that duegate may read this repository's Actions"
@@ -79,11 +82,11 @@ func (g Gate) remedy(granted grant, scope string) string {
 		return "the job had not finished in time: see whether it is stuck, or waits for a runner"
 	case doubtNoJob:
 		if scope != "" {
-			return fmt.Sprintf("no job matched %s with this scope's \"(scoped: ...)\" marker: check `job` and the job's name", quoted(g.JobPattern()))
+			return fmt.Sprintf("no job matched %s with this scope's \"(scoped: ...)\" marker: check `job` and the job's name", evidence.QuotePatterns(g.JobPattern()))
 		}
-		return fmt.Sprintf("no job matched %s: set `job` to the name that the run's page shows", quoted(g.JobPattern()))
+		return fmt.Sprintf("no job matched %s: set `job` to the name that the run's page shows", evidence.QuotePatterns(g.JobPattern()))
 	case doubtNoStep:
-		return fmt.Sprintf("the job did not list a step named %s: set `step` to the costly step's exact name", quoted(g.Step))
+		return fmt.Sprintf("the job did not list a step named %s: set `step` to the costly step's exact name", evidence.QuotePatterns(g.Step))
 	case doubtFailedBlind:
 		return "the job failed, perhaps before its work: mend the job, and name its costly `step` so that failures can be judged"
 	case doubtFailedUnmarked:
@@ -94,5 +97,5 @@ func (g Gate) remedy(granted grant, scope string) string {
 	if granted.Skipped {
 		return "the job was skipped although it was told to run: check its `if:` and `needs:`"
 	}
-	return fmt.Sprintf("the step %s did not start although it was told to run: check its `if:`", quoted(g.StepName()))
+	return fmt.Sprintf("the step %s did not start although it was told to run: check its `if:`", evidence.QuotePatterns(g.StepName()))
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"duegate/core/evidence"
+	"duegate/core/internal/times"
 	"duegate/core/money"
 	"duegate/core/start"
 )
@@ -78,11 +80,11 @@ func (q *Inquiry) enterAsk() {
 	}
 	entry := money.Entry{
 		Attempt: money.Attempt{Run: q.ask.RunID, Number: q.ask.RunAttempt},
-		Began:   q.now.Unix(), Gated: true, HeldUntil: q.now.Add(money.LongestHold).Unix(),
+		Began:   q.now.Unix(), Gated: true, ReservedUntil: q.now.Add(money.LongestReservation).Unix(),
 	}
 	gate := q.gate.digest()
 	for _, e := range q.selected {
-		if !e.holds {
+		if !e.hasGrant {
 			entry.Claims = append(entry.Claims, money.Claim{Gate: gate, Scope: money.DigestOf(e.Scope), Terms: q.terms(), Runner: e.clock.LastRunner.Dollars})
 		}
 	}
@@ -93,9 +95,9 @@ func (q *Inquiry) enterAsk() {
 
 // countTick counts a run once, however many gates it asks and however often.
 func (q *Inquiry) countTick() {
-	var before standing
+	var before given
 	for _, g := range q.workflow.Gates {
-		before = max(before, g.note(q.ask.RunID).Standing)
+		before = max(before, g.note(q.ask.RunID).Given)
 	}
 	tick := money.Tally{Batch: -q.ask.RunID, First: q.now.Unix(), Last: q.now.Unix()}
 	if before == neverAsked {
@@ -112,7 +114,7 @@ func (q *Inquiry) countTick() {
 	if last := q.workflow.LastScheduled.time(); q.workflow.Starts.Kept() && q.ask.scheduled() {
 		tick.Quiet = int64(start.LongestQuiet.Seconds())
 		if q.now.Sub(last) <= start.LongestQuiet+Day {
-			tick.First = min(tick.First, latest(last, money.MonthOf(q.now).Start()).Unix())
+			tick.First = min(tick.First, times.Latest(last, money.MonthOf(q.now).Start()).Unix())
 		}
 	}
 	if tick.Ticks+tick.Granted > 0 {
@@ -123,16 +125,16 @@ func (q *Inquiry) countTick() {
 // reservedEarlier tells whether an earlier attempt of the asking run still reserves money, which could refuse this one.
 func (q *Inquiry) reservedEarlier() bool {
 	return q.ask.PoolRules.Budget > 0 && slices.ContainsFunc(q.workflow.Journal.Entries, func(e money.Entry) bool {
-		return e.Attempt.Run == q.ask.RunID && e.Attempt.Number < q.ask.RunAttempt && e.HeldUntil != 0
+		return e.Attempt.Run == q.ask.RunID && e.Attempt.Number < q.ask.RunAttempt && e.ReservedUntil != 0
 	})
 }
 
 // enterEarlierAttempts enters the costs of the asking run's earlier attempts, from their jobs.
-func (q *Inquiry) enterEarlierAttempts(jobs []Job) {
-	run := Run{ID: q.ask.RunID, Attempt: q.ask.RunAttempt, Branch: q.ask.Branch, CreatedAt: q.look.runs[q.ask.RunID].CreatedAt}
+func (q *Inquiry) enterEarlierAttempts(jobs []evidence.Job) {
+	run := evidence.Run{ID: q.ask.RunID, Attempt: q.ask.RunAttempt, Branch: q.ask.Branch, CreatedAt: q.look.runs[q.ask.RunID].CreatedAt}
 	o := q.workflow.Observe(run, jobs)
 	for _, g := range q.workflow.Gates {
-		if matching, _ := o.jobsOf(g.Gate); g.counts(run) {
+		if matching, _ := o.jobsOf(g.Gate); g.MayCount(run) {
 			q.workflow.examination(g, o, matching, q.now).enterCosts()
 		}
 	}

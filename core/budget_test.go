@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
@@ -41,20 +42,20 @@ func TestACountIsChargedAndABudgetIsReserved(t *testing.T) {
 func TestARepeatedAskEntersNothing(t *testing.T) {
 	s := newStage(t)
 	s.usual.Cost = money.Dollar
-	run := s.begin(schedule)
+	run := s.begin(evidence.Schedule)
 	s.ask(run)
-	heldUntil := s.w.Journal.Entries[0].HeldUntil
+	heldUntil := s.w.Journal.Entries[0].ReservedUntil
 	s.w.Journal.Tallies, s.unlisted[run.ID] = nil, true
 	s.wait(time.Hour)
 	s.ask(run)
-	equal(t, "the reservation's end", s.w.Journal.Entries[0].HeldUntil, heldUntil)
+	equal(t, "the reservation's end", s.w.Journal.Entries[0].ReservedUntil, heldUntil)
 	equal(t, "tallies", len(s.w.Journal.Tallies), 0)
 }
 
 func TestPushesGiveTheTickUntilACronDoesAndNeverSpeakForStarts(t *testing.T) {
 	s := keptStage(t, hourly)
-	s.play("push", success)
-	s.play("push", skipped)
+	s.play("push", evidence.Success)
+	s.play("push", evidence.Skipped)
 	equal(t, "the tick in seconds", s.w.Journal.Tallies[0].Tick, 3600)
 	equal(t, "the quiet time", s.w.Journal.Tallies[0].Quiet, 0)
 }
@@ -66,28 +67,28 @@ func TestAReRunReadsItsOwnJobsOnlyToFreeItsOwnReservation(t *testing.T) {
 		entry money.Entry
 		reads bool
 	}{
-		"its earlier attempt's": {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}, HeldUntil: 1}, true},
-		"with no budget":        {money.Pool{Limit: 1, Window: Day}, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}, HeldUntil: 1}, false},
+		"its earlier attempt's": {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}, ReservedUntil: 1}, true},
+		"with no budget":        {money.Pool{Limit: 1, Window: Day}, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}, ReservedUntil: 1}, false},
 		"one that has ended":    {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 1}}, false},
-		"this attempt's":        {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 2}, HeldUntil: 1}, false},
-		"another run's":         {budget, money.Entry{Attempt: money.Attempt{Run: 9, Number: 1}, HeldUntil: 1}, false},
+		"this attempt's":        {budget, money.Entry{Attempt: money.Attempt{Run: 1, Number: 2}, ReservedUntil: 1}, false},
+		"another run's":         {budget, money.Entry{Attempt: money.Attempt{Run: 9, Number: 1}, ReservedUntil: 1}, false},
 	} {
 		s := newStage(t)
 		s.usePool(c.rules)
 		s.w.Journal.Entries = []money.Entry{c.entry}
-		q := s.inquire(s.again(s.begin(schedule)))
-		q.BeginLook()
-		equal(t, name, q.WantsOwnJobs(), c.reads)
+		q := s.inquire(s.again(s.begin(evidence.Schedule)))
+		q.look = newLook()
+		equal(t, name, q.wantsOwnJobs(q.readingList(q.interests())), c.reads)
 	}
 }
 
 func TestAnEarlierAttemptCostsOnlyTheGatesOfItsBranch(t *testing.T) {
 	s := newStage(t)
 	s.usePool(money.Pool{Budget: 5 * money.Dollar, Window: Day})
-	s.w.register(Gate{Job: "deploy", Branch: "release"})
-	run := s.begin(schedule)
+	s.w.register(evidence.Gate{Job: "deploy", Branch: "release"})
+	run := s.begin(evidence.Schedule)
 	s.ask(run)
-	s.ask(s.again(s.end(run, did(run, "audit", failure), did(run, "deploy", success))))
+	s.ask(s.again(s.end(run, did(run, "audit", evidence.Failure), did(run, "deploy", evidence.Success))))
 	equal(t, "jobs entered", len(s.entry(run).Jobs), 1)
 }
 

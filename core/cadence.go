@@ -3,6 +3,8 @@ package core
 import (
 	"slices"
 	"time"
+
+	"duegate/core/internal/times"
 )
 
 // cadence is where a clock stands under a policy.
@@ -15,16 +17,16 @@ type cadence struct {
 	interval time.Duration
 	retrying bool
 	idle     bool
-	// requested is true while an operator waits for a run, which suspends every hold.
+	// requested is true while an operator waits for a run, which makes the clock due.
 	requested bool
-	// mended is the success by hand that the next tick should confirm, which suspends every hold too.
+	// mended is the success by hand that the next tick should confirm, which makes it due too.
 	mended outcome
 	// failures are those that make it back off, newest first, or nil.
 	failures []outcome
 	// dueAt is zero if there has been no real run, and it is not backing off.
 	dueAt time.Time
-	// hold is NotDue, Idle or BackingOff, or empty if the clock is due.
-	hold Code
+	// skip is NotDue, Idle or BackingOff, or empty if the clock is due.
+	skip Code
 }
 
 func (c *clock) cadence(p Policy, ch change, askingRun int64, now time.Time) cadence {
@@ -47,7 +49,7 @@ func (c *clock) cadence(p Policy, ch change, askingRun int64, now time.Time) cad
 
 func (at *cadence) bringForward(to stamp) {
 	if at.dueAt.After(to.time()) {
-		at.hold, at.idle, at.dueAt = "", false, to.time()
+		at.skip, at.idle, at.dueAt = "", false, to.time()
 	}
 }
 
@@ -65,13 +67,13 @@ func (at *cadence) followAnchor(p Policy, ch change, now time.Time) {
 	}
 	anchor := at.last.At.time()
 	at.dueAt = p.dueAfter(anchor, at.interval)
-	// An anchor may be slightly ahead of our clock; that must not make an interval of zero hold.
-	switch now = latest(now, anchor); {
+	// An anchor may be slightly ahead of our clock; that must not make an interval of zero skip.
+	switch now = times.Latest(now, anchor); {
 	case !now.Before(at.dueAt):
 	case at.idle && !now.Before(p.dueAfter(anchor, p.Interval)):
-		at.hold = Idle
+		at.skip = Idle
 	default:
-		at.hold = NotDue
+		at.skip = NotDue
 	}
 }
 
@@ -82,16 +84,16 @@ func (at *cadence) backOff(p Policy, now time.Time) {
 		return
 	}
 	until := p.dueAfter(failed.failures[0].At.time(), p.backoffInterval())
-	at.failures, at.dueAt = failed.failures, latest(at.dueAt, until)
-	if at.hold == "" && now.Before(until) {
-		at.hold = BackingOff
+	at.failures, at.dueAt = failed.failures, times.Latest(at.dueAt, until)
+	if at.skip == "" && now.Before(until) {
+		at.skip = BackingOff
 	}
 }
 
 // unscheduledProof is the newest outcome that the skip rests on, and that may yet turn out to be partial.
 func (at cadence) unscheduledProof() (outcome, bool) {
 	proofs := []outcome{at.last}
-	switch at.hold {
+	switch at.skip {
 	case "":
 		return outcome{}, false
 	case BackingOff:

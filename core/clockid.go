@@ -10,7 +10,7 @@ type ClockID struct {
 	Scope  string `json:"scope"`
 }
 
-func (g Gate) clockID(scope string) ClockID {
+func (g *gateState) clockID(scope string) ClockID {
 	return ClockID{g.JobPattern(), g.StepName(), g.Branch, scope}
 }
 

@@ -26,7 +26,7 @@ func (w *Workflow) OverrideAt(now time.Time) *Override {
 func (w *Workflow) SetOverride(o *Override, now time.Time) (replaced bool) {
 	for _, g := range w.Gates {
 		for _, c := range g.Clocks {
-			if at, _ := w.standingOf(c, now); at.hold != "" {
+			if at, _ := w.storedCadence(c, now); at.skip != "" {
 				c.LastIdle = max(c.LastIdle, stampOf(now)) // A shorter interval makes it due from now, and not overdue.
 			}
 			c.Reach = max(c.Reach, o.applyTo(c.Policy).Interval)
@@ -55,8 +55,8 @@ func (o *Override) Sentence() string {
 	return fmt.Sprintf(" An operator has set the interval to %s%s: %s.", Span(o.Interval), until, o.Reason)
 }
 
-// standingOf is where a clock stands between asks, under the policy that it has stored.
-func (w *Workflow) standingOf(c *clock, now time.Time) (cadence, brake) {
+// storedCadence is where a clock stands between asks, under the policy that it has stored.
+func (w *Workflow) storedCadence(c *clock, now time.Time) (cadence, brake) {
 	p := w.OverrideAt(now).applyTo(c.Policy)
 	at := c.cadence(p, c.Change, 0, now)
 	return at, c.brake(p, at)

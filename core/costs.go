@@ -7,6 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
+
 	"duegate/core/money"
 )
 
@@ -20,12 +23,14 @@ type runnerCost struct {
 	Dollars money.Amount `cbor:"2,keyasint,omitzero"`
 }
 
-func (g Gate) digest() money.Digest { return money.DigestOf(strings.ToLower(g.Job), g.Step, g.Branch) }
+func (g *gateState) digest() money.Digest {
+	return money.DigestOf(strings.ToLower(g.Job), g.Step, g.Branch)
+}
 
 // enterCosts writes in the journal what each attempt of the run cost this gate.
 func (x examination) enterCosts() {
 	entries := make([]money.Entry, 0, 1)
-	numbers := attemptsOf(append(slices.Clip(x.jobs), work{attempt: x.run.attempt()}))
+	numbers := evidence.AttemptsOf(append(slices.Clip(x.jobs), evidence.Work{Attempt: x.run.LatestAttempt()}))
 	for _, number := range numbers {
 		entries = append(entries, x.entryOf(number))
 	}
@@ -41,53 +46,51 @@ func (x examination) enterCosts() {
 		}
 		jobs := x.weigh(scope, c)
 		for i, number := range numbers {
-			x.enterClock(&entries[i], scope, c, only(jobs, func(w weighed) bool { return w.attempt == number }), max(sharers, 1))
+			x.enterClock(&entries[i], scope, c, list.Only(jobs, func(w weighed) bool { return w.Attempt == number }), max(sharers, 1))
 		}
 	}
 	for _, entry := range entries {
 		x.workflow.Journal.Add(entry)
 	}
 	// An attempt in which none of the gate's jobs is listed is over all the same.
-	x.workflow.Journal.Release(func(a money.Attempt) bool { return a.Run == x.run.ID && a.Number < x.run.attempt() })
+	x.workflow.Journal.Release(func(a money.Attempt) bool { return a.Run == x.run.ID && a.Number < x.run.LatestAttempt() })
 }
 
 // entryOf has an attempt's date and its runner cost.
 func (x examination) entryOf(number int) money.Entry {
-	jobs := only(x.jobs, func(w work) bool { return w.attempt == number && !x.copied(w) })
+	jobs := list.Only(x.jobs, func(w evidence.Work) bool { return w.Attempt == number && !x.copied(w) })
 	entry := money.Entry{
 		Attempt: money.Attempt{Run: x.run.ID, Number: number}, Gated: x.note.asked(),
-		Over: number < x.run.attempt() || number == x.run.attempt() && x.final(x.jobs, x.now),
+		Over: number < x.run.LatestAttempt() || number == x.run.LatestAttempt() && x.final(x.jobs, x.now),
 	}
 	entry.Began, entry.Dated = x.began(number, jobs)
 
 	// Jobs may share a name. Taken in the order in which they ended, each keeps its place as more of them do.
-	billed := only(jobs, work.billed)
-	slices.SortStableFunc(billed, func(a, b work) int {
-		return cmp.Or(a.startedAt.Add(a.lasted).Compare(b.startedAt.Add(b.lasted)), cmp.Compare(a.lasted, b.lasted))
+	billed := list.Only(jobs, evidence.Work.Billed)
+	slices.SortStableFunc(billed, func(a, b evidence.Work) int {
+		return cmp.Or(a.StartedAt.Add(a.Lasted).Compare(b.StartedAt.Add(b.Lasted)), cmp.Compare(a.Lasted, b.Lasted))
 	})
 	gates, namesakes := []money.Digest{x.gate.digest()}, map[string]int{}
 	for _, w := range billed {
-		namesakes[w.name]++
-		cost := x.workflow.tariff.Job(w.labels, w.lasted)
-		entry.Jobs = append(entry.Jobs, money.Job{ID: money.DigestOf(w.name, strconv.Itoa(namesakes[w.name])), Cost: cost, Gates: gates})
+		namesakes[w.Name]++
+		cost := x.workflow.tariff.Job(w.Labels, w.Lasted)
+		entry.Jobs = append(entry.Jobs, money.Job{ID: money.DigestOf(w.Name, strconv.Itoa(namesakes[w.Name])), Cost: cost, Gates: gates})
 		if cost.UnpricedMinutes > 0 {
-			entry.LackPrice(w.labels)
+			entry.LackPrice(w.Labels)
 		}
 	}
 	return entry
 }
 
-func (w work) billed() bool { return w.hadRunner && w.ended() && !w.skipped() }
-
 // copied is true of a job that a re-run took over from an earlier attempt, even if that attempt's jobs are not listed.
-func (x examination) copied(w work) bool {
-	endedBefore := !w.startedAt.IsZero() && w.startedAt.Add(w.lasted+clockSkew).Before(x.run.StartedAt)
-	return w.carried || w.attempt > 1 && w.attempt == x.run.attempt() && endedBefore
+func (x examination) copied(w evidence.Work) bool {
+	endedBefore := !w.StartedAt.IsZero() && w.StartedAt.Add(w.Lasted+evidence.ClockSkew).Before(x.run.StartedAt)
+	return w.Carried || w.Attempt > 1 && w.Attempt == x.run.LatestAttempt() && endedBefore
 }
 
 // began dates an attempt. GitHub shows the start of only the latest; for another, the earliest sign of it must do.
-func (x examination) began(number int, jobs []work) (seconds int64, dated bool) {
-	if start := x.run.StartedAt; number == x.run.attempt() && !start.IsZero() && !inFuture(start, x.now) {
+func (x examination) began(number int, jobs []evidence.Work) (seconds int64, dated bool) {
+	if start := x.run.StartedAt; number == x.run.LatestAttempt() && !start.IsZero() && !evidence.InFuture(start, x.now) {
 		return start.Unix(), true
 	}
 	earliest := x.now
@@ -95,8 +98,8 @@ func (x examination) began(number int, jobs []work) (seconds int64, dated bool) 
 		earliest = created
 	}
 	for _, w := range jobs {
-		if !w.startedAt.IsZero() && w.startedAt.Before(earliest) {
-			earliest = w.startedAt
+		if !w.StartedAt.IsZero() && w.StartedAt.Before(earliest) {
+			earliest = w.StartedAt
 		}
 	}
 	return earliest.Unix(), false
@@ -104,9 +107,9 @@ func (x examination) began(number int, jobs []work) (seconds int64, dated bool) 
 
 // enterClock adds whether one attempt's jobs were the clock's real run. A loop's runners are shared by its scopes.
 func (x examination) enterClock(entry *money.Entry, scope string, c *clock, jobs []weighed, sharers int) {
-	number, evidence := entry.Attempt.Number, only(jobs, weighed.evidence)
+	number, evidence := entry.Attempt.Number, list.Only(jobs, weighed.evidence)
 	entry.Gated = entry.Gated || stamp(entry.Began) >= c.FirstAsked
-	if !slices.ContainsFunc(evidence, func(w weighed) bool { return !x.copied(w.work) && w.ended() && !w.skipped() }) {
+	if !slices.ContainsFunc(evidence, func(w weighed) bool { return !x.copied(w.Work) && w.Ended() && !w.Skipped() }) {
 		return
 	}
 	grant := c.grantOf(x.run.ID)
@@ -115,18 +118,18 @@ func (x examination) enterClock(entry *money.Entry, scope string, c *clock, jobs
 		entry.Real, entry.Failed = true, entry.Failed || o.failed()
 		var runners money.Amount
 		for _, w := range evidence {
-			if w.billed() {
-				runners += x.workflow.tariff.Job(w.labels, w.lasted).Dollars
+			if w.Billed() {
+				runners += x.workflow.tariff.Job(w.Labels, w.Lasted).Dollars
 			}
-			if w.spent {
-				claim.Work = max(claim.Work, money.DigestOf(w.name))
+			if w.Spent {
+				claim.Work = max(claim.Work, money.DigestOf(w.Name))
 			}
 		}
 		if runners /= money.Amount(sharers); o.At > c.LastRunner.At || o.At == c.LastRunner.At && runners > c.LastRunner.Dollars {
 			c.LastRunner = runnerCost{o.At, runners}
 		}
 	}
-	// Without its grant nothing says that the attempt had no terms, and the books may hold them.
+	// If its grant has been dropped, the books may still have its terms, and need the claim to know that it worked.
 	termsKnown := grant != nil && number >= grant.attempt()
 	if claim.Terms != (money.Terms{}) || claim.Work != 0 && !termsKnown {
 		entry.Claims = append(entry.Claims, claim)
@@ -137,22 +140,22 @@ func (x examination) enterClock(entry *money.Entry, scope string, c *clock, jobs
 // grant. An attempt whose own grant has been replaced entered its terms when it got it.
 func (g *gateState) claimOf(scope string, grant *grant, number int) money.Claim {
 	claim := money.Claim{Gate: g.digest(), Scope: money.DigestOf(scope)}
-	if grant.covers(number) && (number >= grant.attempt() || !grant.Told.Granted.has(number)) {
+	if grant.covers(number) && (number >= grant.attempt() || !grant.Replies.Granted.has(number)) {
 		claim.Terms = grant.Terms
 	}
 	return claim
 }
 
 // covers tells whether this attempt, or one before it, was granted.
-func (g *grant) covers(number int) bool { return g != nil && g.Told.Granted&upTo(number) != 0 }
+func (g *grant) covers(number int) bool { return g != nil && g.Replies.Granted&upTo(number) != 0 }
 
-// followHolds keeps the reservations of a run that is still going, and ends those of one whose jobs no gate will read.
-func (w *Workflow) followHolds(run Run, now time.Time) {
+// followReservations keeps the reservations of a run that is still going, and ends those of one whose jobs no gate will read.
+func (w *Workflow) followReservations(run evidence.Run, now time.Time) {
 	switch {
-	case !run.finished():
-		w.Journal.Hold(money.Attempt{Run: run.ID, Number: run.attempt()}, now)
-	case !slices.ContainsFunc(w.Gates, func(g *gateState) bool { return g.counts(run) }):
-		w.Journal.Release(func(a money.Attempt) bool { return a.Run == run.ID && a.Number <= run.attempt() })
+	case !run.Finished():
+		w.Journal.KeepReserved(money.Attempt{Run: run.ID, Number: run.LatestAttempt()}, now)
+	case !slices.ContainsFunc(w.Gates, func(g *gateState) bool { return g.MayCount(run) }):
+		w.Journal.Release(func(a money.Attempt) bool { return a.Run == run.ID && a.Number <= run.LatestAttempt() })
 	}
 }
 

@@ -1,12 +1,23 @@
 package core
 
-import "slices"
+import (
+	"slices"
+
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
+)
+
+// Decided is an answer, with what must be stored for it to stand.
+type Decided struct {
+	Selection
+	Effects Effects
+}
 
 // Decide answers the ask, and notes its grants in the workflow.
-func (q *Inquiry) Decide() Selection {
+func (q *Inquiry) Decide() Decided {
 	going := q.goingRuns()
 	for _, e := range q.entries {
-		e.cadence, e.holds = q.cadenceOf(e), q.holds(e)
+		e.cadence, e.hasGrant = q.cadenceOf(e), q.hasGrant(e)
 		if e.open && q.look != nil {
 			q.giveUpOnUnread(e)
 		}
@@ -16,7 +27,7 @@ func (q *Inquiry) Decide() Selection {
 	q.selected = q.pick()
 	answer := q.answer()
 	q.remember(answer)
-	return answer
+	return Decided{answer, q.workflow.Effects(q.now)}
 }
 
 // codeOf is the decision table. The pool's rows are applied to the line as a whole, by pick.
@@ -24,15 +35,15 @@ func (q *Inquiry) codeOf(e *entry) Code {
 	switch {
 	case q.bypassed(e):
 		return Bypassed
-	case e.cadence.hold != "":
-		return e.cadence.hold
+	case e.cadence.skip != "":
+		return e.cadence.skip
 	case q.pause != nil:
 		return Paused
 	case q.ask.Policy.throttleDisabled():
 		return ThrottleDisabled
-	case !e.holds && e.flight.blocker != 0:
+	case !e.hasGrant && e.flight.blocker != 0:
 		return InFlight
-	case !e.holds && q.now.Before(e.brake.until):
+	case !e.hasGrant && q.now.Before(e.brake.until):
 		return Unproven
 	case q.look != nil && q.look.gap != nil:
 		return q.look.gap.code()
@@ -44,7 +55,7 @@ func (q *Inquiry) codeOf(e *entry) Code {
 	return Due
 }
 
-func (q *Inquiry) holds(e *entry) bool {
+func (q *Inquiry) hasGrant(e *entry) bool {
 	g := e.clock.grantOf(q.ask.RunID)
 	return g != nil && g.attempt() == q.ask.RunAttempt && g.live(true, q.ask.Policy.Interval, q.now)
 }
@@ -60,10 +71,10 @@ func (q *Inquiry) giveUpOnUnread(e *entry) {
 
 func (q *Inquiry) whyUnjudged(run int64) doubt {
 	waits := func(o Observation) bool {
-		return o.run.ID == run && slices.ContainsFunc(o.allJobs, func(w work) bool { return w.awaitsApproval })
+		return o.run.ID == run && slices.ContainsFunc(o.allJobs, func(w evidence.Work) bool { return w.AwaitsApproval })
 	}
 	switch {
-	case q.look.runs[run].awaitsApproval() || slices.ContainsFunc(q.look.read, waits):
+	case q.look.runs[run].AwaitsApproval() || slices.ContainsFunc(q.look.read, waits):
 		return doubtApproval
 	case q.seenUnfinished(run):
 		return doubtUnfinished
@@ -76,9 +87,9 @@ func (q *Inquiry) whyUnjudged(run int64) doubt {
 // What the asking attempt already holds, it keeps: the store would not know of the refusal, and would take the attempt's
 // green job for work. If contended, the store is alive and others are writing, so nothing more is granted.
 func (q *Inquiry) Unstored(contended bool) Selection {
-	selected := only(q.selected, func(e *entry) bool { return e.holds })
+	selected := list.Only(q.selected, func(e *entry) bool { return e.hasGrant })
 	for _, e := range q.entries {
-		if e.holds && !e.code.runs() {
+		if e.hasGrant && !e.code.runs() {
 			e.code, selected = Due, append(selected, e)
 		}
 	}

@@ -1,13 +1,10 @@
 package core
 
-import "slices"
+import (
+	"slices"
 
-const (
-	schedule   = "schedule"
-	mergeGroup = "merge_group"
-	// byHand is the event of a run that a person starts, and outside that of one which another system does.
-	byHand  = "workflow_dispatch"
-	outside = "repository_dispatch"
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
 )
 
 // Events is a set of the events that start workflows. The zero value is empty.
@@ -33,7 +30,7 @@ func (e Events) Without(events ...string) Events {
 	if e.AllBut {
 		return Events{true, slices.Compact(slices.Sorted(slices.Values(slices.Concat(e.Names, events))))}
 	}
-	return Events{Names: only(e.Names, func(name string) bool { return !slices.Contains(events, name) })}
+	return Events{Names: list.Only(e.Names, func(name string) bool { return !slices.Contains(events, name) })}
 }
 
 func (e Events) inverse() Events { return Events{!e.AllBut, e.Names} }
@@ -44,11 +41,11 @@ func (p Policy) counts(event string, scheduled bool) bool {
 }
 
 // counts is [Policy.counts] for a run of the history.
-func (q *Inquiry) counts(run Run) bool {
+func (q *Inquiry) counts(run evidence.Run) bool {
 	return q.ask.Policy.counts(run.Event, q.workflow.scheduled(run, q.gate.note(run.ID)))
 }
 
 // askerCounts is [Policy.counts] for the asking run.
 func (q *Inquiry) askerCounts() bool {
-	return q.ask.scheduled() || q.counts(Run{ID: q.ask.RunID, Event: q.ask.Event, Actor: q.ask.Actor})
+	return q.ask.scheduled() || q.counts(evidence.Run{ID: q.ask.RunID, Event: q.ask.Event, Actor: q.ask.Actor})
 }

@@ -5,13 +5,16 @@ import (
 	"strings"
 	"time"
 
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
+
 	"duegate/core/money"
 )
 
 // apply gives each clock of the gate what the run's jobs show.
 func (x examination) apply(witness func(*clock, []weighed)) {
 	// An older view of the run may still add outcomes, but must not overrule what a newer one settled.
-	final := x.final(x.jobs, x.now) && x.run.attempt() >= x.note.Examined
+	final := x.final(x.jobs, x.now) && x.run.LatestAttempt() >= x.note.Examined
 	var untaken scopeKinds
 	for scope, c := range x.gate.Clocks {
 		jobs, grant := x.weigh(scope, c), c.grantOf(x.run.ID)
@@ -19,11 +22,11 @@ func (x examination) apply(witness func(*clock, []weighed)) {
 			witness(c, jobs)
 		}
 		x.learn(c, grant, jobs)
-		if grant != nil && x.run.attempt() >= grant.attempt() {
+		if grant != nil && x.run.LatestAttempt() >= grant.attempt() {
 			x.judgeGrant(c, grant, jobs, final)
 		}
 		x.judgeObedience(c, jobs)
-		if slices.ContainsFunc(jobs, func(w weighed) bool { return w.weight == mayBeAsker && x.mayHoldWork(w.work) }) {
+		if slices.ContainsFunc(jobs, func(w weighed) bool { return w.weight == mayBeAsker && x.mayBeWork(w.Work) }) {
 			untaken.add(scope)
 		}
 	}
@@ -31,16 +34,18 @@ func (x examination) apply(witness func(*clock, []weighed)) {
 		return
 	}
 	for scope, jobs := range x.byScope {
-		if x.gate.Clocks[scope] == nil && !x.loop && slices.ContainsFunc(jobs, x.mayHoldWork) {
+		if x.gate.Clocks[scope] == nil && !x.loop && slices.ContainsFunc(jobs, x.mayBeWork) {
 			untaken.add(scope)
 		}
 	}
-	note := x.gate.editNote(x.run.ID, x.run.newestAnchor(x.now))
-	note.Examined, note.Untaken = x.run.attempt(), untaken
+	note := x.gate.editNote(x.run.ID, x.run.NewestAnchor(x.now))
+	note.Examined, note.Untaken = x.run.LatestAttempt(), untaken
 }
 
-// mayHoldWork leaves out the attempts that began after this view of the run, since each has its own examination.
-func (x examination) mayHoldWork(w work) bool { return !w.skipped() && w.attempt <= x.run.attempt() }
+// mayBeWork leaves out the attempts that began after this view of the run, since each has its own examination.
+func (x examination) mayBeWork(w evidence.Work) bool {
+	return !w.Skipped() && w.Attempt <= x.run.LatestAttempt()
+}
 
 // learn adds the run's outcomes to the clock, and ties them to its grant.
 func (x examination) learn(c *clock, grant *grant, jobs []weighed) {
@@ -48,20 +53,20 @@ func (x examination) learn(c *clock, grant *grant, jobs []weighed) {
 		if grant != nil {
 			grant.credit(&o, jobs)
 		}
-		if c.add(o); o.Open || !x.run.finished() {
+		if c.add(o); o.Open || !x.run.Finished() {
 			x.gate.editNote(o.Run, time.Time{}) // With no note, it could fall among the forgotten before it ends.
 		}
 		x.gate.Loops = x.gate.Loops || x.loop && o.Spent
 	}
 	for _, w := range jobs {
 		if w.weight == doubted && c.Policy.counts(x.run.Event, x.workflow.scheduled(x.run, x.note)) {
-			c.Doubted = max(c.Doubted, stampOf(w.anchor))
+			c.Doubted = max(c.Doubted, stampOf(w.Anchor))
 		}
 	}
 }
 
 func (g *grant) credit(o *outcome, jobs []weighed) {
-	actedOnIt := every(jobs, func(w weighed) bool { return w.attempt != o.Attempt || w.told == toldToRun })
+	actedOnIt := list.Every(jobs, func(w weighed) bool { return w.Attempt != o.Attempt || w.reply == toldToRun })
 	if o.Attempt >= g.attempt() && actedOnIt {
 		o.Fingerprint = g.Fingerprint
 	}
@@ -72,16 +77,16 @@ func (g *grant) credit(o *outcome, jobs []weighed) {
 }
 
 // judgeGrant settles a grant whose jobs have ended. Its charge waits for the final view, since more jobs may be listed.
-// Attempts after the granted one have no say, or the finding would turn on whether their jobs were listed yet. Nor have
-// those before the first that was granted.
+// Only the attempts from the first grant to the latest are judged. A later re-run may or may not be listed yet, and the
+// finding must not depend on that.
 func (x examination) judgeGrant(c *clock, grant *grant, jobs []weighed, final bool) {
-	own := workOf(only(jobs, func(w weighed) bool { return w.weight != wasRefused }))
+	own := workOf(list.Only(jobs, func(w weighed) bool { return w.weight != wasRefused }))
 	if !final && !x.neverCloses(*grant, own) {
 		return
 	}
-	sofar := func(w work) bool { return w.attempt <= grant.attempt() }
-	gateSkipped := slices.ContainsFunc(only(slices.Concat(x.jobs, x.skippedCalls(c)), sofar), work.skipped)
-	granted := only(own, func(w work) bool { return sofar(w) && grant.covers(w.attempt) })
+	sofar := func(w evidence.Work) bool { return w.Attempt <= grant.attempt() }
+	gateSkipped := slices.ContainsFunc(list.Only(slices.Concat(x.jobs, x.skippedCalls(c)), sofar), evidence.Work.Skipped)
+	granted := list.Only(own, func(w evidence.Work) bool { return sofar(w) && grant.covers(w.Attempt) })
 	grant.judge(x.gate.findingOf(granted, x.loop, gateSkipped))
 	if final {
 		x.settleCharge(c, grant, own)
@@ -89,67 +94,39 @@ func (x examination) judgeGrant(c *clock, grant *grant, jobs []weighed, final bo
 }
 
 // neverCloses tells whether a run that GitHub still shows as going has ended all its listed jobs, the granted work among them.
-func (x examination) neverCloses(grant grant, own []work) bool {
-	granted := only(own, func(w work) bool { return w.attempt >= grant.attempt() && !w.carried })
+func (x examination) neverCloses(grant grant, own []evidence.Work) bool {
+	granted := list.Only(own, func(w evidence.Work) bool { return w.Attempt >= grant.attempt() && !w.Carried })
 	// A loop that succeeded counts only once its attempt is over. Freeing the gate before then would pay for it twice.
-	awaitsClose := x.loop && legsOf(granted) > 0 && !slices.ContainsFunc(granted, work.failed)
-	return x.whole && x.note.Examined < x.run.attempt() && len(granted) > 0 && every(granted, work.ended) && !awaitsClose
+	awaitsClose := x.loop && evidence.LegsOf(granted) > 0 && !slices.ContainsFunc(granted, evidence.Work.Failed)
+	return x.whole && x.note.Examined < x.run.LatestAttempt() && len(granted) > 0 && list.Every(granted, evidence.Work.Ended) && !awaitsClose
 }
 
 // isFor tells whether the job ran in the latest granted attempt.
-func (g grant) isFor(w work) bool { return w.attempt == g.attempt() && !w.carried }
+func (g grant) isFor(w evidence.Work) bool { return w.Attempt == g.attempt() && !w.Carried }
 
 // settleCharge gives a charge back if the granted work was seen not to begin.
 // A skipped job's name may lack its marker, but so may that of a job that ran: with none of its own, all must be idle.
-func (x examination) settleCharge(c *clock, grant *grant, own []work) {
-	jobs := only(own, grant.isFor)
+func (x examination) settleCharge(c *clock, grant *grant, own []evidence.Work) {
+	jobs := list.Only(own, grant.isFor)
 	if len(jobs) == 0 {
-		jobs = only(slices.Concat(x.jobs, x.skippedCalls(c)), grant.isFor)
+		jobs = list.Only(slices.Concat(x.jobs, x.skippedCalls(c)), grant.isFor)
 	}
-	idle := func(w work) bool { return w.skipped() || w.stepListed && !w.stepStarted && !w.spent }
-	if grant.Charge.Pool != "" && len(jobs) > 0 && every(jobs, idle) {
+	idle := func(w evidence.Work) bool { return w.Skipped() || w.StepListed && !w.StepStarted && !w.Spent }
+	if grant.Charge.Pool != "" && len(jobs) > 0 && list.Every(jobs, idle) {
 		x.workflow.refunds = append(x.workflow.refunds, grant.Charge)
 	}
 	grant.Charge = money.Charge{}
 }
 
 // skippedCalls are the skipped calls of reusable workflows that hold the clock's work, by its patterns or by its past.
-func (x examination) skippedCalls(c *clock) []work {
-	return only(only(x.allJobs, work.skipped), func(w work) bool {
-		call := segmentsOf(w.name)
-		prefix := call.bare() + separator
-		return x.gate.namesCaller(call) || slices.ContainsFunc(c.Outcomes, func(o outcome) bool {
+func (x examination) skippedCalls(c *clock) []evidence.Work {
+	return list.Only(list.Only(x.allJobs, evidence.Work.Skipped), func(w evidence.Work) bool {
+		call := evidence.ParseJobName(w.Name)
+		prefix := call.Bare() + evidence.Separator
+		return x.gate.NamesCaller(call) || slices.ContainsFunc(c.Outcomes, func(o outcome) bool {
 			return slices.ContainsFunc(strings.Split(o.Callers, "\n"), func(callers string) bool {
-				return strings.HasPrefix(callers+separator, prefix)
+				return strings.HasPrefix(callers+evidence.Separator, prefix)
 			})
 		})
 	})
-}
-
-// onlyWorkCouldAsk tells whether, at a gate with no step, the jobs that were going at the run's ask are all the gate's own.
-func (x examination) onlyWorkCouldAsk() bool {
-	going := only(x.allJobs, func(w work) bool { return w.ranAt(x.note.At.time()) })
-	return x.gate.stepless() && len(going) > 0 && every(going, func(w work) bool { return x.gate.Matches(w.name) })
-}
-
-// judgeObedience notes whether the run did the work anyway, if this clock refused its latest ask.
-func (x examination) judgeObedience(c *clock, jobs []weighed) {
-	stored, asked := c.answersTo(x.note), x.note.AskedIn
-	// A grant that has been trimmed looks like a refusal, and so does a note that was dropped.
-	surelyRefused := x.note.Standing == refusedAll || x.note.Standing >= grantedScopes && x.run.ID > c.TrimmedTo
-	if !surelyRefused || stored.to(asked, attempt(asked)) != toldToSkip {
-		return
-	}
-	// The job of a loop, or one that asks, is busy whatever this scope was told. And a clock keeps its refusals by run, so a
-	// re-run that was refused another scope may have been granted this one while the store was down.
-	cannotTell := asked > 1 || x.loop && x.note.Standing == grantedScopes || c.Asker == askerSame || x.onlyWorkCouldAsk()
-	worked := func(w weighed) bool {
-		return w.attempt == asked && w.spent && !w.doubtful && w.lasted > longestSkip
-	}
-	if !cannotTell && slices.ContainsFunc(jobs, worked) {
-		c.IgnoredBy = max(c.IgnoredBy, x.run.ID)
-	}
-	if x.final(x.jobs, x.now) {
-		c.LastRefused = max(c.LastRefused, x.run.ID)
-	}
 }

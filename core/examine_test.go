@@ -5,33 +5,36 @@ import (
 	"testing"
 	"time"
 
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
 func TestWhenARefusedRunIsHeldToHaveIgnoredTheGate(t *testing.T) {
-	askedAndWorked := func(run Run) Job {
-		job := did(run, "audit", success)
+	askedAndWorked := func(run evidence.Run) evidence.Job {
+		job := did(run, "audit", evidence.Success)
 		job.StartedAt = run.StartedAt
 		return job
 	}
-	endedFirst := func(run Run) Job {
+	endedFirst := func(run evidence.Run) evidence.Job {
 		job := asked(run, "prepare")
 		job.CompletedAt = job.StartedAt
 		return job
 	}
 	for name, c := range map[string]struct {
 		step    string
-		jobs    func(run Run) []Job
+		jobs    func(run evidence.Run) []evidence.Job
 		ignored bool
 	}{
-		"another job asked":               {"", func(run Run) []Job { return []Job{asked(run, "gate"), did(run, "audit", success)} }, true},
-		"only its own job could have":     {"", func(run Run) []Job { return []Job{endedFirst(run), askedAndWorked(run)} }, false},
-		"its own job, but the step tells": {"Audit", func(run Run) []Job { return []Job{askedAndWorked(run)} }, true},
+		"another job asked": {"", func(run evidence.Run) []evidence.Job {
+			return []evidence.Job{asked(run, "gate"), did(run, "audit", evidence.Success)}
+		}, true},
+		"only its own job could have":     {"", func(run evidence.Run) []evidence.Job { return []evidence.Job{endedFirst(run), askedAndWorked(run)} }, false},
+		"its own job, but the step tells": {"Audit", func(run evidence.Run) []evidence.Job { return []evidence.Job{askedAndWorked(run)} }, true},
 	} {
 		s := newStage(t)
 		s.usual.Gate.Step = c.step
-		s.play(schedule, success)
-		run := s.begin(schedule)
+		s.play(evidence.Schedule, evidence.Success)
+		run := s.begin(evidence.Schedule)
 		s.ask(run)
 		s.deliver(s.end(run, c.jobs(run)...))
 		equal(t, name, s.clock("").ignored(), c.ignored)
@@ -40,30 +43,30 @@ func TestWhenARefusedRunIsHeldToHaveIgnoredTheGate(t *testing.T) {
 
 func TestAReRunsWorkIsNotHeldAgainstTheRefusalOfItsFirstAttempt(t *testing.T) {
 	s := newStage(t)
-	s.play(schedule, success)
-	run := s.again(s.play(schedule, skipped))
-	s.deliver(s.end(run, did(run, "audit", success)))
+	s.play(evidence.Schedule, evidence.Success)
+	run := s.again(s.play(evidence.Schedule, evidence.Skipped))
+	s.deliver(s.end(run, did(run, "audit", evidence.Success)))
 	equal(t, "ignored", s.clock("").ignored(), false)
 }
 
 func TestALoopIsNotHeldToTheRefusalOfAScope(t *testing.T) {
 	s := newStage(t)
 	s.selects("api")
-	s.play(schedule, success)
-	s.play(schedule, success)
+	s.play(evidence.Schedule, evidence.Success)
+	s.play(evidence.Schedule, evidence.Success)
 	equal(t, "the code", s.clock("api").LastCode, NotDue)
 	equal(t, "ignored", s.clock("api").ignored(), false)
 }
 
 func TestAForgottenRunIsNotKnownToHaveObeyed(t *testing.T) {
 	s := newStage(t)
-	s.play(schedule, success)
-	s.play(schedule, success)
-	run := s.begin(schedule)
+	s.play(evidence.Schedule, evidence.Success)
+	s.play(evidence.Schedule, evidence.Success)
+	run := s.begin(evidence.Schedule)
 	s.ask(run)
 	g := s.w.Gates[0]
 	g.Runs, g.Forgotten = g.Runs[:2], g.Forgotten.with(run.ID)
-	run = s.end(run, did(run, "audit", skipped))
+	run = s.end(run, did(run, "audit", evidence.Skipped))
 	s.w.Apply(Listed(run), s.now)
 	s.deliver(run)
 	equal(t, "ignored", s.clock("").ignored(), true)
@@ -72,9 +75,9 @@ func TestAForgottenRunIsNotKnownToHaveObeyed(t *testing.T) {
 func TestAnUnfinishedRunThatHasWorkedGetsANoteSoThatItsEndIsSought(t *testing.T) {
 	for _, open := range []bool{false, true} {
 		s := gated(t)
-		run := s.begin(schedule)
+		run := s.begin(evidence.Schedule)
 		if s.show(run, going(run, "audit (b)")); open {
-			s.show(run, did(run, "audit (a)", success))
+			s.show(run, did(run, "audit (a)", evidence.Success))
 		}
 		s.deliver(run)
 		_, noted := s.w.Gates[0].findNote(run.ID)
@@ -84,7 +87,7 @@ func TestAnUnfinishedRunThatHasWorkedGetsANoteSoThatItsEndIsSought(t *testing.T)
 
 func TestAGrantIsJudgedByNoLaterAttempt(t *testing.T) {
 	s := newStage(t)
-	run := s.again(s.play(schedule, skipped))
+	run := s.again(s.play(evidence.Schedule, evidence.Skipped))
 	s.deliver(s.end(run, failedEarly(run, "audit")))
 	equal(t, "declined", s.clock("").grantOf(run.ID).Skipped, true)
 }
@@ -92,12 +95,12 @@ func TestAGrantIsJudgedByNoLaterAttempt(t *testing.T) {
 func TestOnlyTheFinalViewOfARunHasTheLastWord(t *testing.T) {
 	s := newStage(t)
 	s.usePool(money.Pool{Limit: 1, Window: 7 * Day})
-	run := s.begin(schedule)
+	run := s.begin(evidence.Schedule)
 	s.ask(run)
-	early := s.w.Observe(run, []Job{did(run, "audit (a)", skipped)})
+	early := s.w.Observe(run, []evidence.Job{did(run, "audit (a)", evidence.Skipped)})
 	s.w.Apply(early, s.now)
-	equal(t, "refunds before the run ends", len(s.w.TakeRefunds()), 0)
-	s.deliver(s.end(run, did(run, "audit (a)", skipped), failedEarly(run, "audit (b)")))
+	equal(t, "refunds before the run ends", len(s.w.Effects(s.now).Refunds), 0)
+	s.deliver(s.end(run, did(run, "audit (a)", evidence.Skipped), failedEarly(run, "audit (b)")))
 	s.w.Apply(early, s.now)
 	equal(t, "declined", s.clock("").grantOf(run.ID).Skipped, false)
 }
@@ -105,12 +108,12 @@ func TestOnlyTheFinalViewOfARunHasTheLastWord(t *testing.T) {
 func TestALateWebhookClosesItsOwnAttemptAndNoLaterOne(t *testing.T) {
 	s := newStage(t)
 	s.selects("api")
-	first := s.begin(schedule)
+	first := s.begin(evidence.Schedule)
 	s.ask(first)
-	first = s.end(first, asked(first, "gate"), did(first, "audit (a)", failure))
+	first = s.end(first, asked(first, "gate"), did(first, "audit (a)", evidence.Failure))
 	second := s.again(first)
 	s.ask(second)
-	s.show(second, did(second, "audit (a)", success))
+	s.show(second, did(second, "audit (a)", evidence.Success))
 	s.wait(2 * time.Minute)
 	s.deliver(first)
 	equal(t, "the loop counts before its attempt is over", s.status("audit", "api").LastRunAt != nil, false)
@@ -124,21 +127,21 @@ func TestALateWebhookClosesItsOwnAttemptAndNoLaterOne(t *testing.T) {
 func TestAJobWithNoConclusionYetLeavesALoopUndecided(t *testing.T) {
 	s := newStage(t)
 	s.selects("api")
-	run := s.begin(schedule)
+	run := s.begin(evidence.Schedule)
 	s.ask(run)
-	s.deliver(s.end(run, did(run, "audit (a)", success), did(run, "audit (b)", "")))
+	s.deliver(s.end(run, did(run, "audit (a)", evidence.Success), did(run, "audit (b)", "")))
 	equal(t, "the attempt examined", s.w.Gates[0].note(run.ID).Examined, 0)
 	equal(t, "outcomes", len(s.clock("api").Outcomes), 0)
 }
 
 func TestAnUnfinishedRunWithNoStartMayBeOfAnyAge(t *testing.T) {
-	run := Run{Status: "queued", UpdatedAt: opening.Add(-Day)}
-	equal(t, "its newest anchor", run.newestAnchor(opening), opening)
+	run := evidence.Run{Status: "queued", UpdatedAt: opening.Add(-Day)}
+	equal(t, "its newest anchor", run.NewestAnchor(opening), opening)
 }
 
 func TestOnlyAJobThatHadARunnerCanHaveLostItsSteps(t *testing.T) {
 	for _, hadRunner := range []bool{false, true} {
-		jobs := Gate{Job: "audit"}.workIn(Run{}, []Job{{Name: "audit", Conclusion: success, HadRunner: hadRunner}})
-		equal(t, fmt.Sprint("with a runner: ", hadRunner), jobs[0].doubtful, hadRunner)
+		jobs := evidence.Gate{Job: "audit"}.WorkIn(evidence.Run{}, []evidence.Job{{Name: "audit", Conclusion: evidence.Success, HadRunner: hadRunner}})
+		equal(t, fmt.Sprint("with a runner: ", hadRunner), jobs[0].Doubtful, hadRunner)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"duegate/core/internal/times"
 )
 
 const shortestLife = 90 * Day
@@ -11,13 +13,13 @@ const shortestLife = 90 * Day
 func (c *clock) reach() time.Duration { return max(c.Reach, c.Policy.longestInterval()) }
 
 func (c *clock) expiry() time.Time {
-	return latest(c.LastAsked.time().Add(max(shortestLife, 2*c.reach())), c.KeptUntil.time())
+	return times.Latest(c.LastAsked.time().Add(max(shortestLife, 2*c.reach())), c.KeptUntil.time())
 }
 
 func (g *gateState) expiry() time.Time {
 	expiry := g.LastAsked.time().Add(shortestLife)
 	for _, c := range g.Clocks {
-		expiry = latest(expiry, c.expiry())
+		expiry = times.Latest(expiry, c.expiry())
 	}
 	return expiry
 }
@@ -31,7 +33,7 @@ func (w *Workflow) ExpiresAt() time.Time {
 		}
 	}
 	for _, g := range w.Gates {
-		expiry = latest(expiry, g.expiry())
+		expiry = times.Latest(expiry, g.expiry())
 	}
 	return expiry
 }

@@ -6,11 +6,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
 )
 
 // Finding says why one run did or did not count.
 type Finding struct {
-	Run Run
+	Run evidence.Run
 	Why string
 }
 
@@ -20,7 +23,7 @@ func (q *Inquiry) Explain() []Finding {
 	if q.look == nil || len(q.entries) == 0 {
 		return nil
 	}
-	runs := slices.SortedFunc(maps.Values(q.look.runs), func(a, b Run) int {
+	runs := slices.SortedFunc(maps.Values(q.look.runs), func(a, b evidence.Run) int {
 		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID))
 	})
 	interests := q.interests()
@@ -29,13 +32,13 @@ func (q *Inquiry) Explain() []Finding {
 		if jobs, read := q.evidence[run.ID]; read {
 			findings = append(findings, Finding{run, q.explainRead(run, jobs)})
 		} else if q.recent(run) {
-			findings = append(findings, Finding{run, q.worthReading(run, interests).explain(run)})
+			findings = append(findings, Finding{run, q.whyRead(run, interests).explain(run)})
 		}
 	}
 	return findings
 }
 
-func (r reason) explain(run Run) string {
+func (r readReason) explain(run evidence.Run) string {
 	switch r {
 	case isAsker:
 		return "does not count: it is the asking run"
@@ -59,7 +62,7 @@ func (r reason) explain(run Run) string {
 	return "unknown: its jobs could not be read"
 }
 
-func (q *Inquiry) explainRead(run Run, jobs []weighed) string {
+func (q *Inquiry) explainRead(run evidence.Run, jobs []weighed) string {
 	if run.ID == q.entries[0].cadence.mended.Run {
 		return "makes the job due: it succeeded by hand after the last failure"
 	}
@@ -71,18 +74,18 @@ func (q *Inquiry) explainRead(run Run, jobs []weighed) string {
 		if matching, _ := o.jobsOf(q.gate.Gate); len(matching) > 0 {
 			return "does not count: its matching jobs belong to other scopes"
 		}
-		return fmt.Sprintf("does not count: no job matches %s", quoted(q.gate.JobPattern()))
+		return fmt.Sprintf("does not count: no job matches %s", evidence.QuotePatterns(q.gate.JobPattern()))
 	}
 	verdict := "does not count: "
 	if o := q.entries[0].cadence.newest(func(o outcome) bool { return o.Run == run.ID && o.Spent }); o.Spent {
-		verdict, jobs = "counts: ", only(jobs, func(w weighed) bool { return w.spent && w.evidence() })
+		verdict, jobs = "counts: ", list.Only(jobs, func(w weighed) bool { return w.Spent && w.evidence() })
 		if o.partial {
 			verdict = fmt.Sprintf("does not count: it is partial, with fewer legs than run %d: ", q.entries[0].cadence.yardstick(o).Run)
 		}
 	}
 	var parts []string
 	for _, w := range jobs {
-		if part := fmt.Sprintf("%q %s", w.name, q.describe(w)); !slices.Contains(parts, part) {
+		if part := fmt.Sprintf("%q %s", w.Name, q.describe(w)); !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
 	}
@@ -95,9 +98,9 @@ func (q *Inquiry) explainRead(run Run, jobs []weighed) string {
 
 func (q *Inquiry) describe(w weighed) string {
 	switch {
-	case !w.ended():
+	case !w.Ended():
 		return "has not finished"
-	case w.skipped():
+	case w.Skipped():
 		return "was skipped"
 	case w.weight == wasRefused:
 		return "had been told to skip"
@@ -107,14 +110,14 @@ func (q *Inquiry) describe(w weighed) string {
 		return "may be the job that asks, and no step is named to judge it by"
 	case w.weight == doubted:
 		return "is green but skipped some steps, and no step is named to judge it by"
-	case w.weight == inTheFuture || w.anchor.IsZero():
+	case w.weight == inTheFuture || w.Anchor.IsZero():
 		return "has no believable time"
-	case w.spent:
-		return fmt.Sprintf("did the work from %s and ended in %s", Moment(w.anchor), w.conclusion)
-	case q.gate.stepless():
-		return fmt.Sprintf("ended in %s, and no step is named to judge it by", w.conclusion)
-	case !w.stepListed:
-		return fmt.Sprintf("ended in %s without listing the step %s", w.conclusion, quoted(q.gate.StepName()))
+	case w.Spent:
+		return fmt.Sprintf("did the work from %s and ended in %s", Moment(w.Anchor), w.Conclusion)
+	case q.gate.Stepless():
+		return fmt.Sprintf("ended in %s, and no step is named to judge it by", w.Conclusion)
+	case !w.StepListed:
+		return fmt.Sprintf("ended in %s without listing the step %s", w.Conclusion, evidence.QuotePatterns(q.gate.StepName()))
 	}
-	return fmt.Sprintf("ended in %s without starting the step %s", w.conclusion, quoted(q.gate.StepName()))
+	return fmt.Sprintf("ended in %s without starting the step %s", w.Conclusion, evidence.QuotePatterns(q.gate.StepName()))
 }

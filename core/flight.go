@@ -1,5 +1,10 @@
 package core
 
+import (
+	"duegate/core/evidence"
+	"duegate/core/internal/times"
+)
+
 // flight is what other runs are doing about a clock's work. A zero field names no run.
 type flight struct {
 	// blocker holds the gate.
@@ -15,7 +20,7 @@ func (q *Inquiry) goingRuns() []examination {
 	}
 	var going []examination
 	for _, o := range q.look.read {
-		if jobs, _ := o.jobsOf(q.gate.Gate); !o.run.finished() && q.counts(o.run) {
+		if jobs, _ := o.jobsOf(q.gate.Gate); !o.run.Finished() && q.counts(o.run) {
 			going = append(going, q.workflow.examination(q.gate, o, jobs, q.now))
 		}
 	}
@@ -25,10 +30,10 @@ func (q *Inquiry) goingRuns() []examination {
 func (q *Inquiry) flightOf(e *entry, going []examination) (f flight) {
 	for _, x := range going {
 		for _, w := range x.weigh(e.Scope, e.clock) {
-			began := latest(w.startedAt, w.anchor)
+			began := times.Latest(w.StartedAt, w.Anchor)
 			switch {
-			case !w.pending || !w.evidence() || w.attempt < x.run.attempt() || inFuture(began, q.now):
-			case q.mayBeAsking(x.run, w.work) && q.askerDoes(e.Scope):
+			case !w.Pending || !w.evidence() || w.Attempt < x.run.LatestAttempt() || evidence.InFuture(began, q.now):
+			case q.mayBeAsking(x.run, w.Work) && q.askerDoes(e.Scope):
 				// Two jobs that both ask and work would each wait for the other, so the earlier run goes first.
 			case q.now.Sub(began) < max(longestJob, q.ask.Policy.Interval):
 				f.blocker = max(f.blocker, x.run.ID)
@@ -54,7 +59,7 @@ func (q *Inquiry) seenUnfinished(id int64) bool {
 		return false
 	}
 	run, listed := q.look.runs[id]
-	return listed && !run.finished()
+	return listed && !run.Finished()
 }
 
 func (q *Inquiry) live(g grant) bool {
@@ -62,6 +67,6 @@ func (q *Inquiry) live(g grant) bool {
 }
 
 // mayBeAsking is true of a later run's job that has not reached its costly step and has no answer from this store.
-func (q *Inquiry) mayBeAsking(run Run, w work) bool {
-	return w.pending && !w.stepStarted && run.ID > q.ask.RunID && !q.gate.note(run.ID).asked()
+func (q *Inquiry) mayBeAsking(run evidence.Run, w evidence.Work) bool {
+	return w.Pending && !w.StepStarted && run.ID > q.ask.RunID && !q.gate.note(run.ID).asked()
 }

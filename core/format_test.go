@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
@@ -24,7 +25,7 @@ func fill(value reflect.Value, next *int64) {
 			return
 		}
 		for field, part := range value.Fields() {
-			if field.IsExported() && field.Tag.Get("cbor") != "-" {
+			if (field.IsExported() || field.Anonymous) && field.Tag.Get("cbor") != "-" {
 				fill(part, next)
 			}
 		}
@@ -60,7 +61,7 @@ func filledWorkflow() *Workflow {
 
 func TestEveryFieldOfTheStateIsStored(t *testing.T) {
 	got, err := decode(must(pack(fieldsOf(filledWorkflow()))))
-	if diff := cmp.Diff(filledWorkflow(), got, cmpopts.IgnoreUnexported(Workflow{}, outcome{}, money.Journal{})); err != nil || diff != "" {
+	if diff := cmp.Diff(filledWorkflow(), got, cmp.AllowUnexported(clock{}), cmpopts.IgnoreUnexported(Workflow{}, outcome{}, money.Journal{})); err != nil || diff != "" {
 		t.Errorf("%v %s", err, diff)
 	}
 }
@@ -92,7 +93,7 @@ func TestEveryFieldIsKeyedByANumber(t *testing.T) {
 
 func TestWhatIsWrittenCanBeRead(t *testing.T) {
 	const overTheLibrarysDefault = 140_000
-	g := &gateState{Gate: Gate{Job: "not UTF-8: \xff"}}
+	g := &gateState{Gate: evidence.Gate{Job: "not UTF-8: \xff"}}
 	for id := range int64(overTheLibrarysDefault) {
 		g.Runs = append(g.Runs, runNote{ID: id + 1})
 	}

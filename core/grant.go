@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"duegate/core/internal/list"
+
 	"duegate/core/money"
 )
 
@@ -16,8 +18,8 @@ type grant struct {
 	Run int64 `cbor:"1,keyasint,omitzero"`
 	// State is that of the latest granted attempt. Granting a later one makes it held again.
 	State grantState `cbor:"2,keyasint,omitzero"`
-	// Told has at least one granted attempt.
-	Told answers `cbor:"3,keyasint,omitzero"`
+	// Replies has at least one granted attempt.
+	Replies replies `cbor:"3,keyasint,omitzero"`
 	// At is when the latest was granted, and Started when the run's newest attempt began, if that has been seen.
 	At      stamp `cbor:"4,keyasint,omitzero"`
 	Started stamp `cbor:"5,keyasint,omitzero"`
@@ -104,7 +106,7 @@ func (g *grant) spend() {
 	}
 }
 
-func (g grant) attempt() int { return g.Told.Granted.latest() }
+func (g grant) attempt() int { return g.Replies.Granted.latest() }
 func (g grant) over() bool   { return g.State >= ended }
 
 // judged tells whether the grant has shown its work, or has had its chance to.
@@ -121,10 +123,10 @@ func (g grant) live(seenUnfinished bool, interval time.Duration, now time.Time) 
 func (g grant) counts() bool { return !g.Aside }
 
 func (c *clock) countedGrants() []grant {
-	if every(c.Grants, grant.counts) {
+	if list.Every(c.Grants, grant.counts) {
 		return c.Grants
 	}
-	return only(c.Grants, grant.counts)
+	return list.Only(c.Grants, grant.counts)
 }
 
 func (c *clock) grantOf(run int64) *grant {
@@ -147,11 +149,4 @@ func (c *clock) give(g grant) {
 
 func (c *clock) withdraw(run int64) {
 	c.Grants = slices.DeleteFunc(c.Grants, func(g grant) bool { return g.Run == run })
-}
-
-// refuse notes that an attempt was not told to run, in case an earlier answer had told its run to.
-func (c *clock) refuse(run int64, number int) {
-	if g := c.grantOf(run); g != nil {
-		g.Told.Refused |= attempt(number)
-	}
 }

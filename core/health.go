@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"duegate/core/internal/list"
+	"duegate/core/internal/times"
 )
 
 // Health is the one word that says whether a clock needs a person.
@@ -81,7 +84,7 @@ func (k checkup) retired() Advice {
 	for _, sibling := range k.siblings {
 		// A gate that was there beside this one is other work with the same names, and must not hide the silence.
 		if slices.ContainsFunc(sibling.Gates, func(g *gateState) bool {
-			return g.same(k.gate.Gate) && !g.anyClock(func(other *clock) bool { return other.FirstAsked <= c.LastScheduled })
+			return g.Same(k.gate.Gate) && !g.anyClock(func(other *clock) bool { return other.FirstAsked <= c.LastScheduled })
 		}) {
 			return k.orForget(fmt.Sprintf("The same job is now gated in %s.", sibling.File) + fate)
 		}
@@ -93,7 +96,7 @@ func (k checkup) miswired() Advice {
 	const deniedTooOften = 3
 	c := k.clock
 	// A grant that is still out would otherwise clear the alarm on every tick.
-	last := newest(only(c.countedGrants(), grant.judged), 2)
+	last := list.Newest(list.Only(c.countedGrants(), grant.judged), 2)
 	fruitless := func(g grant) bool {
 		return !g.Spent && !g.Failed && (!g.Skipped || !slices.ContainsFunc(c.Outcomes, k.counts)) && g.when() > k.last.At
 	}
@@ -101,10 +104,10 @@ func (k checkup) miswired() Advice {
 	case c.DeniedLooks >= deniedTooOften:
 		return Advice{Text: fmt.Sprintf("GitHub refused the last %d looks at its history: %s. Check that duegate may read this repository's Actions.",
 			c.DeniedLooks, c.Denial)}
-	case len(last) == 2 && every(last, fruitless):
+	case len(last) == 2 && list.Every(last, fruitless):
 		return about(last[1].Run, "The last two granted runs did no work that duegate could see. In run %d, %s.", k.gate.remedy(last[1], k.scope))
 	case c.ignored():
-		return Advice{Text: c.ignoredHint(), RunID: c.IgnoredBy}
+		return Advice{Text: c.ignoredHint(), RunID: c.ignoredBy()}
 	}
 	return Advice{}
 }
@@ -136,7 +139,7 @@ func (k checkup) unmissed() bool {
 }
 
 func (k checkup) declined() Advice {
-	last, since := newest(only(k.clock.countedGrants(), grant.judged), 1), k.clock.dueSince(k.dueAt)
+	last, since := list.Newest(list.Only(k.clock.countedGrants(), grant.judged), 1), k.clock.dueSince(k.dueAt)
 	if len(last) == 0 || !last[0].Skipped || !k.late(since, k.interval) || k.overdue().Text != "" {
 		return Advice{}
 	}
@@ -145,7 +148,7 @@ func (k checkup) declined() Advice {
 
 func (k checkup) overdue() Advice {
 	since := k.unofferedSince()
-	if !k.late(since, 0) || k.awaitsFirstTurn() && !k.late(since, k.interval) && !k.late(latest(since, k.line.moved.time()), 0) {
+	if !k.late(since, 0) || k.awaitsFirstTurn() && !k.late(since, k.interval) && !k.late(times.Latest(since, k.line.moved.time()), 0) {
 		return Advice{}
 	}
 	return k.overdueRemedy().dueFor(k.now.Sub(since))
@@ -162,7 +165,7 @@ func (k checkup) unofferedSince() time.Time {
 	since := k.clock.dueSince(k.dueAt)
 	for _, g := range k.clock.countedGrants() {
 		if g.Skipped {
-			since = latest(since, g.when().time()) // It was offered a run, and its own condition turned that down.
+			since = times.Latest(since, g.when().time()) // It was offered a run, and its own condition turned that down.
 		}
 	}
 	return since
@@ -181,7 +184,7 @@ func (c *clock) dueSince(dueAt time.Time) time.Time {
 	if dueAt.IsZero() {
 		dueAt = c.FirstAsked.time()
 	}
-	return latest(dueAt, c.LastIdle.time())
+	return times.Latest(dueAt, c.LastIdle.time())
 }
 
 func (c *clock) pausedSince(since time.Time) time.Duration {
@@ -191,6 +194,6 @@ func (c *clock) pausedSince(since time.Time) time.Duration {
 // notePause takes the time since the tick before to have been paused. A bypass in between says nothing of the pause.
 func (c *clock) notePause(dueAt, now time.Time) {
 	since := c.dueSince(dueAt)
-	c.PausedFor = c.pausedSince(since) + max(now.Sub(latest(since, max(c.LastScheduled, c.LastPaused).time())), 0).Truncate(time.Second)
+	c.PausedFor = c.pausedSince(since) + max(now.Sub(times.Latest(since, max(c.LastScheduled, c.LastPaused).time())), 0).Truncate(time.Second)
 	c.LastPaused = max(c.LastPaused, stampOf(now))
 }

@@ -6,12 +6,14 @@ import (
 	"strings"
 	"time"
 
+	"duegate/core/internal/list"
+
 	"duegate/core/money"
 )
 
 // Inquiry is an ask on its way to an answer. Three verbs drive it: fetch what it [Inquiry.Wants] and let it
 // [Inquiry.Take] each fact, in any order, until it wants nothing; then [Inquiry.Decide]. It changes its workflow as it
-// goes, and the caller stores that, or not.
+// goes, and the caller stores that together with the [Effects], or stores neither.
 type Inquiry struct {
 	workflow *Workflow
 	gate     *gateState
@@ -26,7 +28,7 @@ type Inquiry struct {
 	pause      *Pause
 	pausesRead bool
 	// look is nil until one has begun.
-	look *Look
+	look *look
 	// pool is nil if the ask names none, or if it could not be read.
 	pool                    *money.PoolUse
 	poolRead, poolContended bool
@@ -47,12 +49,12 @@ type entry struct {
 	// open is true if the stored state could not answer, so that the look is for this candidate.
 	open bool
 
-	// The rest is set by Decide. holds is true if the asking attempt had a live grant already.
-	holds   bool
-	cadence cadence
-	flight  flight
-	brake   brake
-	code    Code
+	// The rest is set by Decide. hasGrant is true if the asking attempt had a live grant already.
+	hasGrant bool
+	cadence  cadence
+	flight   flight
+	brake    brake
+	code     Code
 }
 
 // Ask begins an inquiry, and registers its gate and clocks.
@@ -92,7 +94,7 @@ func (q *Inquiry) recallInterval() {
 	}
 	if recalled != nil {
 		q.ask.Policy.Interval = recalled.Policy.Interval
-		q.ask.Warnings = append(only(q.ask.Warnings, func(warning string) bool { return !strings.HasPrefix(warning, q.ask.IntervalFault) }),
+		q.ask.Warnings = append(list.Only(q.ask.Warnings, func(warning string) bool { return !strings.HasPrefix(warning, q.ask.IntervalFault) }),
 			fmt.Sprintf("%s Using %s, as before.", q.ask.IntervalFault, Span(recalled.Policy.Interval)))
 	}
 }
@@ -112,13 +114,15 @@ func (q *Inquiry) Wants() []Read {
 		}
 		q.closeLook()
 	}
-	switch q.Needs() {
-	case NeedPauses:
+	due := slices.ContainsFunc(q.entries, func(e *entry) bool { return !q.bypassed(e) && q.cadenceOf(e).skip == "" })
+	switch {
+	case due && !q.pausesRead:
 		return []Read{{Kind: ReadPauses}}
-	case NeedLook:
-		q.BeginLook()
+	case q.pause != nil:
+	case q.look == nil && slices.ContainsFunc(q.entries, func(e *entry) bool { return e.open }):
+		q.look = newLook()
 		return q.Wants()
-	case NeedPool:
+	case due && q.ask.Pool != "" && !q.poolRead:
 		return []Read{{Kind: ReadPool}}
 	}
 	return nil
@@ -130,7 +134,7 @@ func (q *Inquiry) Take(fact Fact) {
 	case ReadPauses:
 		q.pause, q.pausesRead = q.workflow.pauseOver(q.ask.Repository, fact.Pauses, q.now), true
 	case ReadPool:
-		q.pool, q.poolRead, q.poolContended = fact.Pool, true, fact.Fault.EndsLook()
+		q.pool, q.poolRead, q.poolContended = q.workflow.refunded(fact.Pool), true, fact.Fault.EndsLook()
 		q.poolShut = q.ask.PoolRules.Strict && q.pool == nil
 	default:
 		q.takeHistory(fact)
@@ -140,33 +144,6 @@ func (q *Inquiry) Take(fact Fact) {
 // Resume carries over what was fetched for the same ask on an older state, so that a conflict costs no second look.
 func (q *Inquiry) Resume(earlier *Inquiry) {
 	if q.pause, q.pausesRead = earlier.pause, earlier.pausesRead; earlier.look != nil {
-		q.Replay(earlier.look)
+		q.replay(earlier.look)
 	}
-}
-
-// Need is a kind of fact that an inquiry cannot decide without.
-type Need int
-
-// The kinds, cheapest first.
-const (
-	NeedNothing Need = iota
-	NeedPauses
-	NeedLook
-	NeedPool
-)
-
-// Needs names the kind of fact that is wanted next.
-func (q *Inquiry) Needs() Need {
-	due := slices.ContainsFunc(q.entries, func(e *entry) bool { return !q.bypassed(e) && q.cadenceOf(e).hold == "" })
-	switch {
-	case due && !q.pausesRead:
-		return NeedPauses
-	case q.pause != nil:
-		return NeedNothing
-	case q.look == nil && slices.ContainsFunc(q.entries, func(e *entry) bool { return e.open }):
-		return NeedLook
-	case due && q.ask.Pool != "" && !q.poolRead:
-		return NeedPool
-	}
-	return NeedNothing
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"duegate/core/internal/list"
 )
 
 // line is what a select's candidates show together.
@@ -22,7 +24,7 @@ func (g *gateState) line() (l line) {
 		if c.LastScheduled > asked {
 			l.lastAsked, asked = scope, c.LastScheduled
 		}
-		for _, grant := range newest(c.countedGrants(), 1) {
+		for _, grant := range list.Newest(c.countedGrants(), 1) {
 			if c.cause().Code != Bypassed {
 				l.moved = max(l.moved, grant.At)
 			}
@@ -34,7 +36,7 @@ func (g *gateState) line() (l line) {
 // pick lines up the candidates that would run, and returns those that may. The rest wait, and keep their places, so the
 // k-th in line is selected within ⌈2k / limit⌉ ticks whatever fails or arrives meanwhile.
 func (q *Inquiry) pick() []*entry {
-	line := only(q.entries, func(e *entry) bool { return e.code.runs() })
+	line := list.Only(q.entries, func(e *entry) bool { return e.code.runs() })
 	slices.SortStableFunc(line, func(a, b *entry) int { return cmp.Or(cmp.Compare(q.rank(a), q.rank(b)), lineOrder(a, b)) })
 
 	chosen := map[*entry]bool{}
@@ -45,7 +47,7 @@ func (q *Inquiry) pick() []*entry {
 			isIdle := e.cadence.idle && !q.bypassed(e)
 			switch {
 			case chosen[e] || len(chosen) >= q.ask.Limit:
-			case isIdle && idle >= mostIdle && !e.holds:
+			case isIdle && idle >= mostIdle && !e.hasGrant:
 			case q.pays(e) && !q.affords(e):
 			default:
 				chosen[e] = true
@@ -79,19 +81,19 @@ func (q *Inquiry) pick() []*entry {
 			e.clock.Ticket = q.gate.LastTicket
 		}
 	}
-	return only(line, func(e *entry) bool { return chosen[e] })
+	return list.Only(line, func(e *entry) bool { return chosen[e] })
 }
 
 // pays tells whether granting the candidate would draw on the pool.
 func (q *Inquiry) pays(e *entry) bool {
-	return (q.pool != nil || q.poolContended || q.poolShut) && !q.bypassed(e) && !e.holds
+	return (q.pool != nil || q.poolContended || q.poolShut) && !q.bypassed(e) && !e.hasGrant
 }
 
 // rank puts first what this run holds, in the order that it was given, so that a repeated request gets the same selection.
 // What is forced comes next.
 func (q *Inquiry) rank(e *entry) int {
 	switch {
-	case e.holds:
+	case e.hasGrant:
 		return e.clock.Place
 	case e.Force:
 		return math.MaxInt - 1

@@ -3,25 +3,27 @@ package core
 import (
 	"slices"
 	"time"
+
+	"duegate/core/evidence"
 )
 
-// Look is what one decision read from GitHub. After a conflict it is replayed on the newer state, not read again.
-type Look struct {
-	runs map[int64]Run
+// look is what one decision read from GitHub. After a conflict it is replayed on the newer state, not read again.
+type look struct {
+	runs map[int64]evidence.Run
 	// listed has the runs that are considered, newest first: the first page, the recent ones, and those that asked.
-	listed []Run
+	listed []evidence.Run
 	pages  int
 	// more is true if the listing has another page, and oldest is when the last run so far was created.
 	more   bool
 	oldest time.Time
 	stale  bool
 	read   []Observation
-	names  namesSeen
+	names  evidence.NamesSeen
 	// deleted has the granted runs that GitHub no longer knows.
 	deleted []int64
 	// ownJobs are the asking run's, and asking has those of the gate that are in progress, once they are listed.
-	ownJobs   []Job
-	asking    []work
+	ownJobs   []evidence.Job
+	asking    []evidence.Work
 	askerSeen bool
 	// untrusted is true if a run that was read holds work which a candidate cannot trust until the asker has been seen.
 	untrusted bool
@@ -34,14 +36,10 @@ type Look struct {
 	gap    *Fault
 }
 
-// BeginLook starts a look. [Inquiry.Wants] does so when one is needed.
-func (q *Inquiry) BeginLook() *Look {
-	q.look = &Look{runs: map[int64]Run{}, ended: map[Read]*Fault{}}
-	return q.look
-}
+func newLook() *look { return &look{runs: map[int64]evidence.Run{}, ended: map[Read]*Fault{}} }
 
-// Replay applies a look that was made for the same ask on an older state.
-func (q *Inquiry) Replay(look *Look) {
+// replay applies a look that was made for the same ask on an older state.
+func (q *Inquiry) replay(look *look) {
 	q.look = look
 	q.learnAskers()
 	q.settleOwnCharges()
@@ -57,17 +55,17 @@ func (q *Inquiry) Replay(look *Look) {
 func (q *Inquiry) horizon() time.Time { return q.now.Add(-q.ask.Policy.longestInterval()) }
 
 // recent tells whether a run could prove a skip or hold the gate.
-func (q *Inquiry) recent(run Run) bool {
-	return !run.finished() || run.newestAnchor(q.now).After(q.horizon())
+func (q *Inquiry) recent(run evidence.Run) bool {
+	return !run.Finished() || run.NewestAnchor(q.now).After(q.horizon())
 }
 
 func (q *Inquiry) takeHistory(fact Fact) {
 	fault := fact.Fault
 	own := fact.Read == Read{ReadJobs, q.ask.RunID}
 	switch {
-	case own && (fault == nil || fault.notFound()):
+	case own && (fault == nil || fault.NotFound()):
 		fault = q.takeOwnJobs(fact)
-	case fact.Kind == ReadRun && fault.notFound():
+	case fact.Kind == ReadRun && fault.NotFound():
 		fault = nil // Deleted or expired, which is no fault of GitHub's.
 		q.look.deleted = append(q.look.deleted, fact.ID)
 		q.releaseDeleted()
@@ -85,7 +83,7 @@ func (q *Inquiry) takeHistory(fact Fact) {
 }
 
 // takePage considers the first page whole, so that a due answer can still say when the work last ran.
-func (q *Inquiry) takePage(runs []Run, more bool) {
+func (q *Inquiry) takePage(runs []evidence.Run, more bool) {
 	l := q.look
 	l.pages, l.more = l.pages+1, more
 	q.takeRuns(runs, l.pages == 1)
@@ -97,11 +95,11 @@ func (q *Inquiry) takePage(runs []Run, more bool) {
 	if l.pages == 1 {
 		// A re-run keeps its old place in the listing, so only a first attempt must be on this page.
 		l.stale = q.ask.Attested && q.ask.RunAttempt == 1 &&
-			!slices.ContainsFunc(runs, func(run Run) bool { return run.ID == q.ask.RunID || run.changedLately(q.now) })
+			!slices.ContainsFunc(runs, func(run evidence.Run) bool { return run.ID == q.ask.RunID || run.ChangedLately(q.now) })
 	}
 }
 
-func (q *Inquiry) takeRuns(runs []Run, evenIfOld bool) {
+func (q *Inquiry) takeRuns(runs []evidence.Run, evenIfOld bool) {
 	l := q.look
 	for _, run := range runs {
 		if _, repeated := l.runs[run.ID]; repeated {
@@ -109,18 +107,18 @@ func (q *Inquiry) takeRuns(runs []Run, evenIfOld bool) {
 		}
 		l.runs[run.ID] = run
 		q.workflow.Apply(Listed(run), q.now)
-		if evenIfOld || q.recent(run) || q.gate.note(run.ID).Standing >= grantedScopes {
+		if evenIfOld || q.recent(run) || q.gate.note(run.ID).Given >= grantedScopes {
 			l.listed = append(l.listed, run)
 		}
 	}
-	slices.SortStableFunc(l.listed, func(a, b Run) int { return b.newestAnchor(q.now).Compare(a.newestAnchor(q.now)) })
+	slices.SortStableFunc(l.listed, func(a, b evidence.Run) int { return b.NewestAnchor(q.now).Compare(a.NewestAnchor(q.now)) })
 }
 
-func (q *Inquiry) takeJobs(run Run, jobs []Job) {
+func (q *Inquiry) takeJobs(run evidence.Run, jobs []evidence.Job) {
 	o := q.workflow.Observe(run, jobs)
 	q.look.read = append(q.look.read, o)
-	if !q.ask.Attested && run.finished() {
-		q.look.names.note(q.gate.Gate, jobs)
+	if !q.ask.Attested && run.Finished() {
+		q.look.names.Note(q.gate.Gate, jobs)
 	}
 	q.examine(o)
 }
@@ -130,7 +128,7 @@ func (q *Inquiry) examine(o Observation) {
 		if len(q.entries) > 0 && c == q.entries[0].clock {
 			q.evidence[o.run.ID] = jobs
 		}
-		if c.Asker == askerUnknown && slices.ContainsFunc(jobs, func(w weighed) bool { return w.weight == mayBeAsker && !w.skipped() }) {
+		if c.Asker == askerUnknown && slices.ContainsFunc(jobs, func(w weighed) bool { return w.weight == mayBeAsker && !w.Skipped() }) {
 			q.look.untrusted = q.look.untrusted || slices.ContainsFunc(q.entries, func(e *entry) bool { return e.open && e.clock == c })
 		}
 	})

@@ -4,20 +4,23 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
 )
 
 // looking has read the first page.
 func (s *stage) looking() *Inquiry {
-	q := s.inquire(s.begin(schedule))
-	q.SetPauses(nil)
+	q := s.inquire(s.begin(evidence.Schedule))
+	q.Take(Fact{Read: Read{Kind: ReadPauses}})
 	q.Take(s.fetch(q.Wants()[0]))
 	return q
 }
 
 func TestARateLimitEndsTheLook(t *testing.T) {
 	s := newStage(t)
-	s.unasked(schedule, success)
-	newer := s.unasked(schedule, success)
+	s.unasked(evidence.Schedule, evidence.Success)
+	newer := s.unasked(evidence.Schedule, evidence.Success)
 	s.faults[jobsIn(newer)] = &Fault{FaultRateLimited, "slow down"}
 	equal(t, "the code", s.tick().Code, HistoryUnreadable)
 	s.wantReads(page(1), jobsIn(newer))
@@ -25,8 +28,8 @@ func TestARateLimitEndsTheLook(t *testing.T) {
 
 func TestAReadThatWasNeverBegunIsAGap(t *testing.T) {
 	s := newStage(t)
-	oldest, proof := s.unasked(schedule, success), s.unasked(schedule, success)
-	s.unasked(schedule, success)
+	oldest, proof := s.unasked(evidence.Schedule, evidence.Success), s.unasked(evidence.Schedule, evidence.Success)
+	s.unasked(evidence.Schedule, evidence.Success)
 	q := s.looking()
 	q.Take(Fact{Read: jobsIn(oldest), Fault: &Fault{FaultRateLimited, "slow down"}})
 	q.Take(s.fetch(jobsIn(proof)))
@@ -56,27 +59,28 @@ func TestAGapNamesGitHubsFirstFaultBeforeTheBudget(t *testing.T) {
 func TestARunWithNoTimeSaysNothingOfHowFarTheListingHasGone(t *testing.T) {
 	for pageSize, want := range map[int]bool{1: true, 2: false} {
 		s := newStage(t)
-		q := s.inquire(Run{ID: 9})
-		q.BeginLook()
-		runs := []Run{{ID: 2, CreatedAt: s.now.Add(-8 * Day)}, {ID: 1}}
-		equal(t, "it wants another page", q.SawPage(newest(runs, pageSize)), want)
+		q := s.inquire(evidence.Run{ID: 9})
+		q.look = newLook()
+		runs := []evidence.Run{{ID: 2, CreatedAt: s.now.Add(-8 * Day)}, {ID: 1}}
+		q.takePage(list.Newest(runs, pageSize), true)
+		equal(t, "it wants another page", !q.pastHorizon(), want)
 	}
 }
 
 func TestARunOnTwoPagesIsReadOnce(t *testing.T) {
 	s := newStage(t)
-	run := s.unasked(schedule, success)
+	run := s.unasked(evidence.Schedule, evidence.Success)
 	q := s.looking()
-	q.Take(Fact{Read: page(2), Runs: []Run{run}})
+	q.Take(Fact{Read: page(2), Runs: []evidence.Run{run}})
 	equal(t, "reads wanted", len(q.Wants()), 1)
 }
 
 func TestTheListingStopsAtTheProofWhateverElseIsForced(t *testing.T) {
 	s := newStage(t)
 	s.pageSize, s.usual.Candidates = 2, []Candidate{{}, {Scope: "api", Force: true}}
-	s.unasked(schedule, success)
-	proof := s.unasked(schedule, success)
-	s.ask(s.begin(schedule))
+	s.unasked(evidence.Schedule, evidence.Success)
+	proof := s.unasked(evidence.Schedule, evidence.Success)
+	s.ask(s.begin(evidence.Schedule))
 	s.wantReads(page(1), jobsIn(proof))
 }
 
@@ -91,15 +95,15 @@ func TestAnUnlistedGrantIsReadOnlyIfItCouldMeetAnOpenRequest(t *testing.T) {
 	} {
 		s := gated(t)
 		s.request()
-		run := s.begin(schedule)
+		run := s.begin(evidence.Schedule)
 		s.ask(run)
-		s.end(run, did(run, "audit", success))
+		s.end(run, did(run, "audit", evidence.Success))
 		s.unlisted[run.ID], s.clock("").grantOf(run.ID).ForRequest = true, c.forRequest
 		s.wait(7 * time.Hour)
-		s.deliver(s.unasked(schedule, success))
+		s.deliver(s.unasked(evidence.Schedule, evidence.Success))
 		if c.met {
 			s.usual.Force = true
-			s.play(schedule, success)
+			s.play(evidence.Schedule, evidence.Success)
 			s.usual.Force = false
 			s.wait(8 * Day)
 		}
@@ -111,7 +115,7 @@ func TestAnUnlistedGrantIsReadOnlyIfItCouldMeetAnOpenRequest(t *testing.T) {
 func TestAReplayedLookThatDidNotSeeTheAskerSaysNothingOfIt(t *testing.T) {
 	s := newStage(t)
 	s.usual.Gate.Step = ""
-	run := s.begin(schedule)
+	run := s.begin(evidence.Schedule)
 	lost := s.satisfy(s.inquire(run))
 	s.w = &Workflow{}
 	s.inquire(run).Resume(lost)
@@ -125,55 +129,55 @@ func TestTheAskingRunIsReadOnlyForWorkThatAnOpenCandidateCannotTrustYet(t *testi
 		asker      asker
 		want       bool
 	}{
-		"its work":              {[]string{"open"}, success, askerUnknown, true},
-		"and then another's":    {[]string{"open", "forced"}, success, askerUnknown, true},
-		"only another's":        {[]string{"forced"}, success, askerUnknown, false},
-		"a skipped job":         {[]string{"open"}, skipped, askerUnknown, false},
-		"a job known to ask it": {[]string{"open"}, success, askerSame, false},
+		"its work":              {[]string{"open"}, evidence.Success, askerUnknown, true},
+		"and then another's":    {[]string{"open", "forced"}, evidence.Success, askerUnknown, true},
+		"only another's":        {[]string{"forced"}, evidence.Success, askerUnknown, false},
+		"a skipped job":         {[]string{"open"}, evidence.Skipped, askerUnknown, false},
+		"a job known to ask it": {[]string{"open"}, evidence.Success, askerSame, false},
 	} {
 		s := newStage(t)
 		s.usual.Gate.Step, s.usual.Candidates = "", []Candidate{{Scope: "open"}, {Scope: "forced", Force: true}}
-		q := s.inquire(s.begin(schedule))
-		q.BeginLook()
+		q := s.inquire(s.begin(evidence.Schedule))
+		q.look = newLook()
 		s.clock("open").Asker = c.asker
 		for _, scope := range c.scopes {
-			run := s.begin(schedule)
-			q.SawJobs(run, []Job{did(run, "audit (scoped: "+scope+")", c.conclusion)})
+			run := s.begin(evidence.Schedule)
+			q.takeJobs(run, []evidence.Job{did(run, "audit (scoped: "+scope+")", c.conclusion)})
 		}
-		equal(t, name, q.WantsOwnJobs(), c.want)
+		equal(t, name, q.wantsOwnJobs(q.readingList(q.interests())), c.want)
 	}
 }
 
 func TestALookForNoCandidateStillTeachesTheClocks(t *testing.T) {
 	s := gated(t)
-	run := s.unasked(schedule, success)
+	run := s.unasked(evidence.Schedule, evidence.Success)
 	s.selects()
-	q := s.inquire(s.begin(schedule))
-	q.BeginLook()
-	q.SawJobs(run, s.jobs[run.ID])
+	q := s.inquire(s.begin(evidence.Schedule))
+	q.look = newLook()
+	q.takeJobs(run, s.jobs[run.ID])
 	equal(t, "outcomes", len(s.clock("").Outcomes), 1)
 }
 
 func TestADeniedLookCountsOnlyForTheClocksThatNeededIt(t *testing.T) {
 	s := newStage(t)
-	s.play(schedule, success)
+	s.play(evidence.Schedule, evidence.Success)
 	s.selects("", "new")
 	s.faults[page(1)] = &Fault{FaultDenied, "denied"}
-	s.ask(s.begin(schedule))
+	s.ask(s.begin(evidence.Schedule))
 	equal(t, "denied looks", [2]int{s.clock("").DeniedLooks, s.clock("new").DeniedLooks}, [2]int{0, 1})
 }
 
 func TestAYardstickIsSoughtOnce(t *testing.T) {
 	s := newStage(t)
 	weekly := s.usual.Policy
-	s.play("push", success)
-	s.play(schedule, skipped)
-	for _, conclusion := range []string{skipped, success} {
+	s.play("push", evidence.Success)
+	s.play(evidence.Schedule, evidence.Skipped)
+	for _, conclusion := range []string{evidence.Skipped, evidence.Success} {
 		s.wait(Day)
 		s.usual.Policy.Interval = time.Hour
-		s.play(schedule, conclusion)
+		s.play(evidence.Schedule, conclusion)
 		s.usual.Policy = weekly
-		s.play(schedule, skipped)
+		s.play(evidence.Schedule, evidence.Skipped)
 		equal(t, "the code", s.clock("").LastCode, NotDue)
 		s.wantReads()
 	}
@@ -181,10 +185,10 @@ func TestAYardstickIsSoughtOnce(t *testing.T) {
 
 func TestAReRunDoesNotGiveUpOnItsOwnGrant(t *testing.T) {
 	s := newStage(t)
-	misnamed := s.begin(schedule)
+	misnamed := s.begin(evidence.Schedule)
 	s.ask(misnamed)
-	s.deliver(s.end(misnamed, did(misnamed, "other", success)))
-	run := s.begin(schedule)
+	s.deliver(s.end(misnamed, did(misnamed, "other", evidence.Success)))
+	run := s.begin(evidence.Schedule)
 	s.ask(run)
 	s.unlisted[run.ID] = true
 	s.wait(7 * time.Hour)
@@ -193,7 +197,7 @@ func TestAReRunDoesNotGiveUpOnItsOwnGrant(t *testing.T) {
 
 func TestAGrantIsNotDatedByAnEarlierAttemptThatIsStillListed(t *testing.T) {
 	s := newStage(t)
-	first := s.play(schedule, failure)
+	first := s.play(evidence.Schedule, evidence.Failure)
 	s.wait(Day)
 	second := s.again(first)
 	s.runs[first.ID] = first

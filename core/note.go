@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"duegate/core/evidence"
 )
 
 // runNote is what a gate remembers of a run.
@@ -13,8 +15,8 @@ type runNote struct {
 	At stamp `cbor:"2,keyasint,omitzero"`
 	// Examined is the latest finished attempt of which there is nothing more to learn.
 	Examined int `cbor:"3,keyasint,omitzero"`
-	// Standing only rises. The next three fields are zero while it is neverAsked.
-	Standing standing `cbor:"4,keyasint,omitzero"`
+	// Given only rises. The next three fields are zero while it is neverAsked.
+	Given given `cbor:"4,keyasint,omitzero"`
 	// AskedIn is the latest attempt that asked.
 	AskedIn int `cbor:"5,keyasint,omitzero"`
 	// AskedScopes is true if it asked about a scope other than "", and Scheduled if any of its asks was scheduled.
@@ -24,12 +26,12 @@ type runNote struct {
 	Untaken scopeKinds `cbor:"8,keyasint,omitzero"`
 }
 
-// standing is the most that a gate has told a run.
-type standing uint8
+// given is the most that a gate has told a run.
+type given uint8
 
 const (
 	// neverAsked: no answer to it was stored, so its jobs alone speak for it.
-	neverAsked standing = iota
+	neverAsked given = iota
 	// forgotten: its note may have been dropped. It is taken as refused, since a forgotten refusal must not become work.
 	forgotten
 	refusedAll
@@ -38,11 +40,11 @@ const (
 	grantedWhole
 )
 
-func (n runNote) asked() bool { return n.Standing != neverAsked }
+func (n runNote) asked() bool { return n.Given != neverAsked }
 
 // refusedEverything is false of a later attempt, whose answer may have been lost.
-func (n runNote) refusedEverything(run Run) bool {
-	return n.Standing < grantedScopes && run.attempt() <= n.AskedIn
+func (n runNote) refusedEverything(run evidence.Run) bool {
+	return n.Given < grantedScopes && run.LatestAttempt() <= n.AskedIn
 }
 
 // scopeKinds tells the scope "" from all the others.
@@ -67,8 +69,8 @@ func (g *gateState) note(run int64) runNote {
 	if i, found := g.findNote(run); found {
 		return g.Runs[i]
 	}
-	if g.Forgotten.holds(run) {
-		return runNote{ID: run, Standing: forgotten, AskedIn: mostAttempts, AskedScopes: true}
+	if g.Forgotten.contains(run) {
+		return runNote{ID: run, Given: forgotten, AskedIn: mostAttempts, AskedScopes: true}
 	}
 	return runNote{ID: run}
 }

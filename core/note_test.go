@@ -3,6 +3,8 @@ package core
 import (
 	"testing"
 	"time"
+
+	"duegate/core/evidence"
 )
 
 func TestOnlyTheKindOfWorkThatWasUntakenReopensARun(t *testing.T) {
@@ -29,7 +31,7 @@ func TestOnlyTheKindOfWorkThatWasUntakenReopensARun(t *testing.T) {
 func TestARunsNeighboursAreTheNearestOthersThatAsked(t *testing.T) {
 	g := &gateState{}
 	for _, id := range []int64{1, 2, 3, 3, 4, 5} {
-		g.editNote(id, time.Time{}).Standing = refusedAll * standing(id%2)
+		g.editNote(id, time.Time{}).Given = refusedAll * given(id%2)
 	}
 	if got := g.askersAround(3); got != (runSpan{1, 5}) || len(g.Runs) != 5 {
 		t.Errorf("got %v among %+v", got, g.Runs)
@@ -37,24 +39,24 @@ func TestARunsNeighboursAreTheNearestOthersThatAsked(t *testing.T) {
 }
 
 func TestTheEndOfARunIsNewsOnlyOnceAndOnlyIfItChangesSomething(t *testing.T) {
-	short := Run{ID: 7, Attempt: 1, Status: "completed"}
+	short := evidence.Run{ID: 7, Attempt: 1, Status: "completed"}
 	again := short
 	again.Attempt = 2
-	refused := runNote{ID: 7, Standing: refusedAll, AskedIn: 1}
+	refused := runNote{ID: 7, Given: refusedAll, AskedIn: 1}
 	examined := refused
 	examined.Examined = 1
 	for name, c := range map[string]struct {
 		clock clock
 		note  runNote
-		run   Run
+		run   evidence.Run
 		want  bool
 	}{
 		"a grant is held":                {clock{Grants: []grant{{Run: 7}}}, runNote{}, short, true},
 		"its grant has ended":            {clock{Grants: []grant{{Run: 7, State: ended}}}, runNote{}, short, false},
-		"a skip shows obedience again":   {clock{IgnoredBy: 1}, refused, short, true},
+		"a skip shows obedience again":   {clock{refusals: refusals{IgnoredBy: 1}}, refused, short, true},
 		"the job never ignored the gate": {clock{}, refused, short, false},
-		"the skip is known":              {clock{IgnoredBy: 1}, examined, short, false},
-		"this attempt was not refused":   {clock{IgnoredBy: 1}, refused, again, false},
+		"the skip is known":              {clock{refusals: refusals{IgnoredBy: 1}}, examined, short, false},
+		"this attempt was not refused":   {clock{refusals: refusals{IgnoredBy: 1}}, refused, again, false},
 	} {
 		w := &Workflow{Gates: []*gateState{{Clocks: map[string]*clock{"": &c.clock}, Runs: []runNote{c.note}}}}
 		if w.Awaits(c.run) != c.want {

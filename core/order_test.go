@@ -112,11 +112,13 @@ func (p *past) decide(run core.Run) {
 		ask.Candidates[i].Fingerprint = oneOf(p.Rand, "", "v1", "v2")
 	}
 	q := p.workflow.Ask(ask, p.now)
-	q.SetPauses(nil)
-	q.BeginLook()
-	q.SawOwnJobs([]core.Job{{Name: oneOf(p.Rand, "gate", "gate", "gate", "audit"), Status: "in_progress"}})
-	if p.pool = p.pool.At(money.Pool{Limit: 100, Window: 52 * 7 * core.Day}, p.now); ask.Pool != "" {
-		q.SetPool(&p.pool)
+	own := []core.Job{{Name: oneOf(p.Rand, "gate", "gate", "gate", "audit"), Status: "in_progress"}}
+	p.pool = p.pool.At(money.Pool{Limit: 100, Window: 52 * 7 * core.Day}, p.now)
+	for wanted := q.Wants(); len(wanted) > 0; wanted = q.Wants() {
+		q.Take(core.Fact{Read: wanted[0], Pool: &p.pool})
+		if wanted[0].Kind == core.ReadPage {
+			q.Take(core.Fact{Read: core.Read{Kind: core.ReadJobs, ID: run.ID}, Jobs: own})
+		}
 	}
 	q.Decide()
 }
@@ -161,7 +163,7 @@ func (p *past) observed(t *testing.T, views []view) (record []byte, refunds int)
 		} else {
 			w.Apply(w.Observe(v.run, v.jobs), p.now)
 		}
-		refunds += len(w.TakeRefunds())
+		refunds += len(w.Effects(p.now).Refunds)
 		// A view that shows no cost leaves no entry, so it dates and closes only one that is there already.
 		for i := range w.Journal.Entries {
 			entry := &w.Journal.Entries[i]

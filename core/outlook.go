@@ -3,6 +3,9 @@ package core
 import (
 	"slices"
 	"time"
+
+	"duegate/core/internal/list"
+	"duegate/core/internal/times"
 )
 
 // cronDelay is how late GitHub may fire a tick before its absence means anything.
@@ -29,14 +32,14 @@ func (k checkup) outlook(health Health, pause *Pause) Outlook {
 	case health == HealthSilent, health == HealthDeclined, pause == nil && k.missedItsTurn(health, since):
 		return Outlook{LateSince: since}
 	}
-	since = latest(since, k.dueAfterAwaitedRun())
+	since = times.Latest(since, k.dueAfterAwaitedRun())
 	if pause != nil {
-		since = latest(since, pause.Until)
+		since = times.Latest(since, pause.Until)
 	}
 	if s := k.workflow.Starts; k.started() && s.Stopped() {
 		return Outlook{}
 	} else if k.started() {
-		return Outlook{ExpectedAt: s.TimeFrom(latest(since, s.Next))}
+		return Outlook{ExpectedAt: s.TimeFrom(times.Latest(since, s.Next))}
 	}
 	c := k.clock
 	if c.LastScheduled == 0 || c.Policy.Tick <= 0 {
@@ -59,7 +62,7 @@ func (k checkup) missedItsTurn(health Health, dueSince time.Time) bool {
 	if slices.Contains([]Code{PoolSpent, Deferred, Contended}, k.clock.cause().Code) {
 		return true
 	}
-	return slices.ContainsFunc(newest(k.clock.countedGrants(), 1), func(g grant) bool {
+	return slices.ContainsFunc(list.Newest(k.clock.countedGrants(), 1), func(g grant) bool {
 		// A job whose own condition skips it now and then is not late, until its health says so.
 		return g.judged() && !g.Spent && g.when() > k.last.At && (!g.Skipped || health == HealthMiswired)
 	})
@@ -67,7 +70,7 @@ func (k checkup) missedItsTurn(health Health, dueSince time.Time) bool {
 
 // dueAfterAwaitedRun takes a granted run that has not reported yet to be doing the work. It is zero if there is none.
 func (k checkup) dueAfterAwaitedRun() time.Time {
-	for _, g := range newest(k.clock.countedGrants(), 1) {
+	for _, g := range list.Newest(k.clock.countedGrants(), 1) {
 		if !g.judged() && g.when() > k.last.At && (g.ForRequest || !k.requested) {
 			policy := k.workflow.OverrideAt(k.now).applyTo(k.clock.Policy)
 			return policy.dueAfter(g.when().time(), policy.Interval)

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
@@ -11,22 +12,22 @@ func (s *stage) outlook() Outlook { return s.status("audit", "").Outlook }
 
 func TestAStartedClockIsExpectedAtATimeOfItsCron(t *testing.T) {
 	s := keptStage(t, "0 12 * * *")
-	s.play(schedule, success)
-	s.w.PlanStart(s.now)
+	s.play(evidence.Schedule, evidence.Success)
+	s.w.planStart(s.now)
 	equal(t, "the outlook", s.outlook(), Outlook{ExpectedAt: time.Date(2026, 3, 9, 12, 0, 0, 0, time.UTC)})
 }
 
 func TestWithNoTickAClockIsExpectedWhenItIsDue(t *testing.T) {
 	s := newStage(t)
 	s.usual.Policy = Policy{Interval: time.Hour}
-	s.play(schedule, success)
+	s.play(evidence.Schedule, evidence.Success)
 	equal(t, "the outlook", s.outlook(), Outlook{ExpectedAt: opening.Add(time.Hour)})
 }
 
 func TestAFruitlessGrantFromBeforeTheAnchorMakesNothingLate(t *testing.T) {
 	s := gated(t)
 	s.clock("").Grants[0].Skipped = false
-	s.deliver(s.unasked(schedule, success))
+	s.deliver(s.unasked(evidence.Schedule, evidence.Success))
 	s.wait(7 * Day)
 	holder := s.begin("push")
 	s.show(holder, going(holder, "audit"))
@@ -59,13 +60,13 @@ func TestAnOverrideDoesNotHideThatAClockIsOverdue(t *testing.T) {
 func TestARequestThatWasMetUnderAnOverrideStaysMetWhenItEnds(t *testing.T) {
 	s := newStage(t)
 	s.usual.Policy.Interval = 60 * Day
-	whole := s.begin(schedule)
+	whole := s.begin(evidence.Schedule)
 	s.ask(whole)
-	s.deliver(s.end(whole, did(whole, "audit (1)", success), did(whole, "audit (2)", success)))
+	s.deliver(s.end(whole, did(whole, "audit (1)", evidence.Success), did(whole, "audit (2)", evidence.Success)))
 	s.wait(40 * Day)
 	s.w.SetOverride(&Override{Interval: 7 * Day}, s.now)
 	s.request()
-	s.play("push", success)
+	s.play("push", evidence.Success)
 	equal(t, "under the override", s.tick().Code, NotDue)
 	s.w.SetOverride(nil, s.now)
 	equal(t, "after it", s.tick().Code, NotDue)

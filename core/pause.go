@@ -72,9 +72,6 @@ func (p Pauses) Remove(place Pause) bool {
 	return len(p) < before
 }
 
-// Lift is Remove for a whole repository, by its name.
-func (p Pauses) Lift(repository string) bool { return p.Remove(Pause{Repository: repository}) }
-
 // Expire removes the pauses that have ended.
 func (p Pauses) Expire(now time.Time) {
 	maps.DeleteFunc(p, func(_ string, pause Pause) bool { return !pause.Until.After(now) })
@@ -88,11 +85,6 @@ func (p Pauses) Over(place Pause, now time.Time) (longest Pause, paused bool) {
 		}
 	}
 	return longest, longest.Until.After(now)
-}
-
-// Covering is Over for a whole repository, by its name.
-func (p Pauses) Covering(repository string, now time.Time) (Pause, bool) {
-	return p.Over(Pause{Repository: repository}, now)
 }
 
 func (w *Workflow) pauseOver(repository string, pauses Pauses, now time.Time) *Pause {

@@ -55,7 +55,7 @@ func TestTheLongestPauseHolds(t *testing.T) {
 	pauses := core.Pauses{}
 	pauses.Set(core.Pause{Repository: core.Everything, Until: noon.Add(2 * time.Hour)})
 	pauses.Set(core.Pause{Repository: "acme/shop", Until: noon.Add(time.Hour)})
-	if pause, _ := pauses.Covering("acme/shop", noon); pause.Repository != core.Everything {
+	if pause, _ := pauses.Over(core.Pause{Repository: "acme/shop"}, noon); pause.Repository != core.Everything {
 		t.Errorf("got %+v", pause)
 	}
 }

@@ -1,6 +1,11 @@
 package core
 
-import "slices"
+import (
+	"slices"
+
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
+)
 
 // mostPullRequestPages keeps each pull request of a busy repository from listing a whole interval of the others' runs.
 const mostPullRequestPages = 3
@@ -12,14 +17,14 @@ func (q *Inquiry) nextReads() []Read {
 	}
 	needed, optional := q.plan()
 	for _, stage := range append(needed, optional) {
-		if reads := only(stage, q.look.untried); len(reads) > 0 {
+		if reads := list.Only(stage, q.look.untried); len(reads) > 0 {
 			return reads
 		}
 	}
 	return nil
 }
 
-func (l *Look) untried(read Read) bool {
+func (l *look) untried(read Read) bool {
 	_, tried := l.ended[read]
 	return !tried
 }
@@ -28,9 +33,9 @@ func (l *Look) untried(read Read) bool {
 // A read that failed stays on it for as long as it matters. The optional reads are for the books alone.
 func (q *Inquiry) plan() (needed [][]Read, optional []Read) {
 	interests := q.interests()
-	worth := q.worthwhile(interests)
-	first := jobsOf(worth.likely)
-	if q.wantsOwnJobs(worth) {
+	wanted := q.readingList(interests)
+	first := jobsOf(wanted.likely)
+	if q.wantsOwnJobs(wanted) {
 		first = slices.Insert(first, 0, Read{ReadJobs, q.ask.RunID})
 	}
 	// The listing goes on before short runs are read: a page may hold the long run that proves the skip.
@@ -38,10 +43,10 @@ func (q *Inquiry) plan() (needed [][]Read, optional []Read) {
 	if !q.wantsPage(interests) {
 		listing = q.unlistedRuns(interests)
 	}
-	return [][]Read{first, listing, jobsOf(worth.short), jobsOf(worth.olderLong), jobsOf(worth.olderShort)}, jobsOf(worth.unbooked)
+	return [][]Read{first, listing, jobsOf(wanted.short), jobsOf(wanted.olderLong), jobsOf(wanted.olderShort)}, jobsOf(wanted.unbooked)
 }
 
-func jobsOf(runs []Run) []Read {
+func jobsOf(runs []evidence.Run) []Read {
 	reads := make([]Read, len(runs))
 	for i, run := range runs {
 		reads[i] = Read{ReadJobs, run.ID}
@@ -59,7 +64,7 @@ func (q *Inquiry) wantsPage(interests []interest) bool {
 	}
 	// A skip is proved once the listing has passed every run whose end could undo it.
 	return slices.ContainsFunc(interests, func(in interest) bool {
-		return in.hold == "" || (in.hold != NotDue || !q.ask.Policy.plain()) && stampOf(l.oldest) >= in.since
+		return in.skip == "" || (in.skip != NotDue || !q.ask.Policy.plain()) && stampOf(l.oldest) >= in.since
 	})
 }
 
@@ -74,13 +79,13 @@ func (q *Inquiry) unlistedRuns(interests []interest) []Read {
 		if _, listed := q.look.runs[in.last.Run]; in.awaitsEnd && !listed {
 			runs = append(runs, in.last.Run)
 		}
-		lastTwo := newest(in.clock.countedGrants(), 2)
+		lastTwo := list.Newest(in.clock.countedGrants(), 2)
 		for _, g := range in.clock.Grants {
 			if _, listed := q.look.runs[g.Run]; listed || !q.unexamined(g) {
 				continue
 			}
 			mayBrake := slices.Contains(lastTwo, g) && g.when() > in.last.At
-			mayHold := in.hold == "" && g.counts() && q.live(g)
+			mayHold := in.skip == "" && g.counts() && q.live(g)
 			if mayBrake || mayHold || in.mayMeetRequest(g) || q.mayUndoSkip(g, in.cadence) {
 				runs = append(runs, g.Run)
 			}
@@ -94,32 +99,32 @@ func (q *Inquiry) unlistedRuns(interests []interest) []Read {
 	return reads
 }
 
-// worthwhile sorts the runs that are worth reading by how soon, each newest first.
-type worthwhile struct {
+// readingList sorts the runs that are worth reading by how soon, each newest first.
+type readingList struct {
 	// likely are long, unfinished or granted. short are the rest of those that could change the code.
-	likely, short []Run
+	likely, short []evidence.Run
 	// The older ones can only date the last run.
-	olderLong, olderShort []Run
-	unbooked              []Run
+	olderLong, olderShort []evidence.Run
+	unbooked              []evidence.Run
 	// awaitsAsker is true if a run would be worth reading, were it known that the asking job is not the work.
 	awaitsAsker bool
 }
 
-func (q *Inquiry) worthwhile(interests []interest) (w worthwhile) {
+func (q *Inquiry) readingList(interests []interest) (w readingList) {
 	for _, run := range q.look.listed {
 		if fault, tried := q.look.ended[Read{ReadJobs, run.ID}]; tried && fault == nil {
 			continue
 		}
-		switch reason := q.worthReading(run, interests); {
+		switch reason := q.whyRead(run, interests); {
 		case !reason.reads():
 			w.awaitsAsker = w.awaitsAsker || reason == awaitsAsker
 		case reason == forTheBooks:
 			w.unbooked = append(w.unbooked, run)
-		case reason == mayDateLastRun && run.long():
+		case reason == mayDateLastRun && run.Long():
 			w.olderLong = append(w.olderLong, run)
 		case reason == mayDateLastRun:
 			w.olderShort = append(w.olderShort, run)
-		case run.long() || !run.finished() || q.gate.note(run.ID).Standing >= grantedScopes:
+		case run.Long() || !run.Finished() || q.gate.note(run.ID).Given >= grantedScopes:
 			w.likely = append(w.likely, run)
 		default:
 			w.short = append(w.short, run)

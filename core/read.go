@@ -1,6 +1,9 @@
 package core
 
-import "duegate/core/money"
+import (
+	"duegate/core/evidence"
+	"duegate/core/money"
+)
 
 // Read names one fact that the rules want fetched.
 type Read struct {
@@ -28,13 +31,13 @@ func (r Read) OfHistory() bool { return r.Kind >= ReadPage }
 type Fact struct {
 	Read
 	Pauses Pauses
-	// Pool is the current window of the ask's pool, which an answer charges. Nil holds nothing back.
+	// Pool is the current window of the ask's pool. It is only read. Nil holds nothing back.
 	Pool *money.PoolUse
 	// Runs are a page, after which there may be More, or the one run that was read.
-	Runs []Run
+	Runs []evidence.Run
 	More bool
 	// Jobs are those of every attempt.
-	Jobs  []Job
+	Jobs  []evidence.Job
 	Fault *Fault
 }
 
@@ -65,4 +68,5 @@ const (
 // EndsLook tells whether no further read is worth beginning.
 func (f *Fault) EndsLook() bool { return f != nil && f.Kind >= FaultRateLimited }
 
-func (f *Fault) notFound() bool { return f != nil && f.Kind == FaultNotFound }
+// NotFound tells whether GitHub said that the thing does not exist. The fault may be nil.
+func (f *Fault) NotFound() bool { return f != nil && f.Kind == FaultNotFound }

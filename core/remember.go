@@ -3,6 +3,9 @@ package core
 import (
 	"slices"
 
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
+
 	"duegate/core/money"
 )
 
@@ -18,7 +21,7 @@ func (q *Inquiry) remember(answer Selection) {
 	if ask.scheduled() {
 		w.LastScheduled, w.SilentAt = max(w.LastScheduled, now), max(w.SilentAt, stampOf(ask.Policy.silentAfter(q.now)))
 		if !slices.Contains(w.Ticks, ask.RunID) {
-			w.Ticks = newest(append(w.Ticks, ask.RunID), keptTicks)
+			w.Ticks = list.Newest(append(w.Ticks, ask.RunID), keptTicks)
 		}
 	}
 	before := q.gate.note(ask.RunID)
@@ -27,14 +30,13 @@ func (q *Inquiry) remember(answer Selection) {
 		q.grant(e, before)
 	}
 	if !before.asked() {
-		// Later runs may have asked first, and their spans must not speak for this one.
 		for _, c := range q.gate.Clocks {
-			c.Answered = c.Answered.without(ask.RunID)
+			c.noteNewcomer(ask.RunID)
 		}
 	}
 	neighbours := q.gate.askersAround(ask.RunID)
 	for i, e := range q.entries {
-		e.clock.Answered = e.clock.Answered.with(ask.RunID, neighbours)
+		e.clock.noteAsk(ask.RunID, neighbours)
 		e.clock.noteAnswer(answer.Decisions[i], q.pause, ask.RunID, now)
 		q.rememberAsk(e)
 		q.rememberLook(e)
@@ -44,13 +46,13 @@ func (q *Inquiry) remember(answer Selection) {
 
 func (q *Inquiry) rememberRun() {
 	note := q.gate.editNote(q.ask.RunID, q.now)
-	note.Standing, note.AskedIn = max(note.Standing, refusedAll), max(note.AskedIn, q.ask.RunAttempt)
+	note.Given, note.AskedIn = max(note.Given, refusedAll), max(note.AskedIn, q.ask.RunAttempt)
 	note.Scheduled = note.Scheduled || q.ask.scheduled()
 	note.AskedScopes = note.AskedScopes || slices.ContainsFunc(q.entries, func(e *entry) bool { return e.Scope != "" })
 	for _, e := range q.selected {
-		note.Examined, note.Standing = min(note.Examined, q.ask.RunAttempt-1), max(note.Standing, grantedScopes)
+		note.Examined, note.Given = min(note.Examined, q.ask.RunAttempt-1), max(note.Given, grantedScopes)
 		if e.Scope == "" {
-			note.Standing = grantedWhole
+			note.Given = grantedWhole
 		}
 	}
 }
@@ -61,7 +63,7 @@ func (q *Inquiry) rememberAsk(e *entry) {
 		c.Cause, c.Blocker = answerAt{e.code, now}, 0
 	}
 	if !e.cadence.requested {
-		c.Requested = 0 // An override may have made the run that met it count, and the override will end.
+		c.Requested = 0 // The request is met. Left stored, it could reopen when an override ends and the run stops counting.
 	}
 	switch e.code {
 	case InFlight:
@@ -95,7 +97,7 @@ func (q *Inquiry) rememberLook(e *entry) {
 	if proof, unscheduled := e.cadence.unscheduledProof(); unscheduled && gap == nil {
 		c.Sought = proof.Run
 	}
-	if run, listed := q.look.runs[e.cadence.last.Run]; gap == nil && q.endUnseen(e.clock, e.cadence) && (!listed || run.finished() && !run.changedLately(q.now)) {
+	if run, listed := q.look.runs[e.cadence.last.Run]; gap == nil && q.endUnseen(e.clock, e.cadence) && (!listed || run.Finished() && !run.ChangedLately(q.now)) {
 		c.Followed = e.cadence.last.Run
 	}
 	if gap != nil && (gap.Kind == FaultDenied || gap.Kind == FaultNotFound) {
@@ -111,27 +113,27 @@ func (q *Inquiry) grant(e *entry, note runNote) {
 	if q.askerCounts() {
 		e.clock.Ticket = 0
 	}
-	if e.holds {
+	if e.hasGrant {
 		held := e.clock.grantOf(q.ask.RunID)
-		held.Told.Refused &^= attempt(number)
+		held.Replies.Refused &^= attempt(number)
 		if held.Fingerprint != e.change.Fingerprint {
 			held.Fingerprint = "" // Told to run twice, with different inputs: which of them the work saw is unknown.
 		}
 		return
 	}
-	g := grant{Run: q.ask.RunID, Told: e.clock.answersTo(note), At: stampOf(q.now), Fingerprint: e.change.Fingerprint}
+	g := grant{Run: q.ask.RunID, Replies: e.clock.repliesTo(note), At: stampOf(q.now), Fingerprint: e.change.Fingerprint}
 	if g.ForRequest, g.Aside = e.cadence.requested, !q.askerCounts(); !q.ask.scheduled() {
 		g.Event = q.ask.Event
 	}
-	g.Told.Granted, g.Told.Refused = g.Told.Granted|attempt(number), g.Told.Refused&upTo(number-1)
+	g.Replies.Granted, g.Replies.Refused = g.Replies.Granted|attempt(number), g.Replies.Refused&upTo(number-1)
 	if q.look != nil {
-		if run := q.look.runs[g.Run]; run.attempt() == number && !inFuture(run.StartedAt, q.now) {
+		if run := q.look.runs[g.Run]; run.LatestAttempt() == number && !evidence.InFuture(run.StartedAt, q.now) {
 			g.Started = stampOf(run.StartedAt)
 		}
 	}
 	if g.Terms = q.terms(); q.pays(e) && q.pool.Budget == 0 {
-		q.pool.Used++
 		g.Charge = money.Charge{Pool: q.ask.Pool, Ends: q.pool.Ends}
+		q.workflow.charges = append(q.workflow.charges, g.Charge)
 	}
 	e.clock.give(g)
 }

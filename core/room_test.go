@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"duegate/core/evidence"
 )
 
 // squeeze stores the workflow in one byte less than it takes, and returns the scopes that are left.
@@ -29,7 +31,7 @@ func TestARecordThatIsTooLargeLosesHistoryAndThenTheClocksWorthLeast(t *testing.
 	tick := func(event, scope string, interval time.Duration) {
 		ask := askFor("audit", event, scope)
 		ask.Policy.Interval = interval
-		r.tick(ask, success, success)
+		r.tick(ask, evidence.Success, evidence.Success)
 	}
 	tick("schedule", "resting", 100*Day)
 	for range 4 {
@@ -71,8 +73,8 @@ func TestARecordThatPacksWellIsStillBoundedWhenOpen(t *testing.T) {
 	for megabytes, evicts := range map[int]bool{3: false, 5: true} {
 		s := newStage(t)
 		s.selects([]string{"a", "b", "c", "d", "e"}[:megabytes]...)
-		s.play(schedule, success)
-		s.play(schedule, skipped)
+		s.play(evidence.Schedule, evidence.Success)
+		s.play(evidence.Schedule, evidence.Skipped)
 		for _, c := range s.w.Gates[0].Clocks {
 			c.Denial = strings.Repeat("x", 1<<20)
 		}
@@ -90,20 +92,20 @@ func TestARecordThatPacksWellIsStillBoundedWhenOpen(t *testing.T) {
 
 func TestTidyingKeepsEveryGateWithAClockAndTheOneAskedLast(t *testing.T) {
 	s := newStage(t)
-	s.play(schedule, success)
+	s.play(evidence.Schedule, evidence.Success)
 	s.usual.Gate.Job = "empty"
 	s.selects()
-	s.ask(s.begin(schedule))
+	s.ask(s.begin(evidence.Schedule))
 	s.w.tidy(s.now)
 	equal(t, "gates", len(s.w.Gates), 2)
 }
 
 func TestAGrantedRunKeepsItsNoteWhenItsWorkIsDone(t *testing.T) {
 	s := newStage(t)
-	granted := s.play(schedule, success)
-	s.play(schedule, skipped)
+	granted := s.play(evidence.Schedule, evidence.Success)
+	s.play(evidence.Schedule, evidence.Skipped)
 	s.w.Gates[0].trimNotes(0, 1)
-	equal(t, "its standing", s.w.Gates[0].note(granted.ID).Standing, grantedWhole)
+	equal(t, "its standing", s.w.Gates[0].note(granted.ID).Given, grantedWhole)
 }
 
 func TestARunWithNoIDIsNotAmongTheForgotten(t *testing.T) {

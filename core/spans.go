@@ -3,6 +3,8 @@ package core
 import (
 	"math"
 	"slices"
+
+	"duegate/core/internal/list"
 )
 
 const lastRunID = math.MaxInt64
@@ -13,7 +15,7 @@ type runSpan struct {
 	To   int64 `cbor:"2,keyasint,omitzero"`
 }
 
-func (s runSpan) holds(run int64) bool { return s != runSpan{} && s.From <= run && run <= s.To }
+func (s runSpan) contains(run int64) bool { return s != runSpan{} && s.From <= run && run <= s.To }
 
 func (s runSpan) with(run int64) runSpan {
 	if s == (runSpan{}) {
@@ -25,8 +27,8 @@ func (s runSpan) with(run int64) runSpan {
 // runSpans are in order, and apart. A clock that every tick asks about needs only one, however many ticks there are.
 type runSpans []runSpan
 
-func (spans runSpans) holds(run int64) bool {
-	return slices.ContainsFunc(spans, func(s runSpan) bool { return s.holds(run) })
+func (spans runSpans) contains(run int64) bool {
+	return slices.ContainsFunc(spans, func(s runSpan) bool { return s.contains(run) })
 }
 
 // with adds a run, and joins it to the spans that hold its neighbours among the runs that asked.
@@ -47,17 +49,17 @@ func (spans runSpans) with(run int64, neighbours runSpan) runSpans {
 }
 
 func (spans runSpans) without(run int64) runSpans {
-	i := slices.IndexFunc(spans, func(s runSpan) bool { return s.holds(run) })
+	i := slices.IndexFunc(spans, func(s runSpan) bool { return s.contains(run) })
 	if i < 0 {
 		return spans
 	}
-	parts := only(runSpans{{spans[i].From, run - 1}, {run + 1, spans[i].To}}, func(s runSpan) bool { return s.From <= s.To })
+	parts := list.Only(runSpans{{spans[i].From, run - 1}, {run + 1, spans[i].To}}, func(s runSpan) bool { return s.From <= s.To })
 	return slices.Replace(spans, i, i+1, parts...)
 }
 
 // atMost closes the oldest gaps. A run in one is then taken as refused, which can only cost a run.
 func (spans runSpans) atMost(most int) runSpans {
-	kept := newest(spans, most)
+	kept := list.Newest(spans, most)
 	if len(kept) < len(spans) {
 		kept[0].From = spans[0].From
 	}

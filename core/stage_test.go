@@ -7,6 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
+	"duegate/core/internal/times"
+
 	"duegate/core/money"
 )
 
@@ -22,8 +26,8 @@ type stage struct {
 	usual Ask
 	pool  *money.PoolUse
 
-	runs     map[int64]Run
-	jobs     map[int64][]Job
+	runs     map[int64]evidence.Run
+	jobs     map[int64][]evidence.Job
 	unlisted map[int64]bool
 	pageSize int
 	faults   map[Read]*Fault
@@ -34,9 +38,9 @@ type stage struct {
 func newStage(t *testing.T) *stage {
 	return &stage{
 		T: t, w: &Workflow{File: "audit.yml"}, now: opening, pageSize: 100,
-		runs: map[int64]Run{}, jobs: map[int64][]Job{}, unlisted: map[int64]bool{}, faults: map[Read]*Fault{},
+		runs: map[int64]evidence.Run{}, jobs: map[int64][]evidence.Job{}, unlisted: map[int64]bool{}, faults: map[Read]*Fault{},
 		usual: Ask{
-			Gate: Gate{Job: "audit", Step: "Audit", Branch: "main"}, Policy: Policy{Interval: 7 * Day, Tick: time.Hour},
+			Gate: evidence.Gate{Job: "audit", Step: "Audit", Branch: "main"}, Policy: Policy{Interval: 7 * Day, Tick: time.Hour},
 			Candidates: []Candidate{{}}, Limit: 100,
 		},
 	}
@@ -53,12 +57,12 @@ func (s *stage) usePool(rules money.Pool) {
 	s.pool, s.usual.Pool, s.usual.PoolRules = &use, "llm", rules
 }
 
-func (s *stage) begin(event string) Run {
-	return s.again(Run{ID: int64(len(s.runs) + 1), Event: event, Branch: "main", SHA: "abc", CreatedAt: s.now})
+func (s *stage) begin(event string) evidence.Run {
+	return s.again(evidence.Run{ID: int64(len(s.runs) + 1), Event: event, Branch: "main", SHA: "abc", CreatedAt: s.now})
 }
 
 // again begins the run's next attempt, and a few seconds of it pass.
-func (s *stage) again(run Run) Run {
+func (s *stage) again(run evidence.Run) evidence.Run {
 	run.Attempt, run.Status, run.StartedAt, run.UpdatedAt = run.Attempt+1, "in_progress", s.now, s.now
 	s.show(run, going(run, "gate"))
 	s.wait(5 * time.Second)
@@ -66,64 +70,64 @@ func (s *stage) again(run Run) Run {
 }
 
 // show replaces what GitHub has of the run's attempt.
-func (s *stage) show(run Run, jobs ...Job) {
+func (s *stage) show(run evidence.Run, jobs ...evidence.Job) {
 	s.runs[run.ID] = run
-	s.jobs[run.ID] = append(only(s.jobs[run.ID], func(j Job) bool { return j.Attempt < run.Attempt }), jobs...)
+	s.jobs[run.ID] = append(list.Only(s.jobs[run.ID], func(j evidence.Job) bool { return j.Attempt < run.Attempt }), jobs...)
 }
 
-func going(run Run, name string) Job {
-	return Job{Name: name, Attempt: run.Attempt, Status: "in_progress", StartedAt: run.StartedAt, HadRunner: true}
+func going(run evidence.Run, name string) evidence.Job {
+	return evidence.Job{Name: name, Attempt: run.Attempt, Status: "in_progress", StartedAt: run.StartedAt, HadRunner: true}
 }
 
 // did is a job of ten minutes, which began after its run had asked. Its step ended as it did.
-func did(run Run, name, conclusion string) Job {
-	job := Job{Name: name, Attempt: run.Attempt, Status: "completed", Conclusion: conclusion, StartedAt: run.StartedAt.Add(time.Minute)}
-	if job.CompletedAt = job.StartedAt; conclusion != skipped {
+func did(run evidence.Run, name, conclusion string) evidence.Job {
+	job := evidence.Job{Name: name, Attempt: run.Attempt, Status: "completed", Conclusion: conclusion, StartedAt: run.StartedAt.Add(time.Minute)}
+	if job.CompletedAt = job.StartedAt; conclusion != evidence.Skipped {
 		job.CompletedAt, job.HadRunner, job.Labels = job.StartedAt.Add(10*time.Minute), true, []string{"ubuntu-latest"}
-		job.Steps = []Step{{Name: "Audit", Conclusion: conclusion}}
+		job.Steps = []evidence.Step{{Name: "Audit", Conclusion: conclusion}}
 	}
 	return job
 }
 
 // failedEarly is a job that failed before its costly step.
-func failedEarly(run Run, name string) Job {
-	job := did(run, name, failure)
-	job.Steps[0].Conclusion = skipped
+func failedEarly(run evidence.Run, name string) evidence.Job {
+	job := did(run, name, evidence.Failure)
+	job.Steps[0].Conclusion = evidence.Skipped
 	return job
 }
 
 // asked is a job that was going when its run asked.
-func asked(run Run, name string) Job {
-	job := did(run, name, success)
+func asked(run evidence.Run, name string) evidence.Job {
+	job := did(run, name, evidence.Success)
 	job.StartedAt, job.CompletedAt = run.StartedAt, run.StartedAt.Add(10*time.Second)
 	return job
 }
 
-func copiedTo(run Run, job Job) Job {
+func copiedTo(run evidence.Run, job evidence.Job) evidence.Job {
 	job.Attempt = run.Attempt
 	return job
 }
 
 // end finishes the attempt with these jobs, and its webhook is lost.
-func (s *stage) end(run Run, jobs ...Job) Run {
+func (s *stage) end(run evidence.Run, jobs ...evidence.Job) evidence.Run {
 	for _, job := range jobs {
-		s.now = latest(s.now, job.CompletedAt)
+		s.now = times.Latest(s.now, job.CompletedAt)
 	}
 	run.Status, run.UpdatedAt = "completed", s.now
 	s.show(run, jobs...)
 	return run
 }
 
-func (s *stage) deliver(run Run) { s.w.Apply(s.w.Observe(run, s.jobs[run.ID]), s.now) }
+func (s *stage) deliver(run evidence.Run) { s.w.Apply(s.w.Observe(run, s.jobs[run.ID]), s.now) }
 
 // unasked is a run whose audit ended so, with no answer stored and no webhook.
-func (s *stage) unasked(event, conclusion string) Run {
+func (s *stage) unasked(event, conclusion string) evidence.Run {
 	run := s.begin(event)
 	return s.end(run, did(run, "audit", conclusion))
 }
 
 // play is a whole run: it asks, its audit ends so, and its webhook arrives.
-func (s *stage) play(event, conclusion string) Run {
+func (s *stage) play(event, conclusion string) evidence.Run {
 	run := s.begin(event)
 	s.ask(run)
 	run = s.end(run, did(run, "audit", conclusion))
@@ -131,16 +135,22 @@ func (s *stage) play(event, conclusion string) Run {
 	return run
 }
 
-func (s *stage) inquire(run Run) *Inquiry {
+func (s *stage) inquire(run evidence.Run) *Inquiry {
 	ask := s.usual
 	ask.Caller = Caller{Repository: "acme/shop", RunID: run.ID, RunAttempt: run.Attempt, Event: run.Event, Branch: run.Branch, SHA: run.SHA}
 	s.reads = nil
 	return s.w.Ask(ask, s.now)
 }
 
-func (s *stage) ask(run Run) Selection { return s.satisfy(s.inquire(run)).Decide() }
+func (s *stage) ask(run evidence.Run) Selection {
+	decided := s.satisfy(s.inquire(run)).Decide()
+	for _, charge := range decided.Effects.Charges {
+		s.pool.Charge(charge)
+	}
+	return decided.Selection
+}
 
-func (s *stage) tick() Decision { return s.ask(s.begin(schedule)).Only() }
+func (s *stage) tick() Decision { return s.ask(s.begin(evidence.Schedule)).Only() }
 
 func (s *stage) satisfy(q *Inquiry) *Inquiry {
 	for wanted := q.Wants(); len(wanted) > 0; wanted = q.Wants() {
@@ -156,20 +166,20 @@ func (s *stage) fetch(read Read) Fact {
 	fact := Fact{Read: read, Fault: s.faults[read], Pool: s.pool}
 	switch read.Kind {
 	case ReadPage:
-		listed := only(slices.Collect(maps.Values(s.runs)), func(run Run) bool { return !s.unlisted[run.ID] })
-		slices.SortFunc(listed, func(a, b Run) int { return int(b.ID - a.ID) })
+		listed := list.Only(slices.Collect(maps.Values(s.runs)), func(run evidence.Run) bool { return !s.unlisted[run.ID] })
+		slices.SortFunc(listed, func(a, b evidence.Run) int { return int(b.ID - a.ID) })
 		listed = listed[(int(read.ID)-1)*s.pageSize:]
 		fact.Runs, fact.More = listed[:min(s.pageSize, len(listed))], len(listed) > s.pageSize
 	case ReadRun:
-		fact.Runs = []Run{s.runs[read.ID]}
+		fact.Runs = []evidence.Run{s.runs[read.ID]}
 	case ReadJobs:
 		fact.Jobs = s.jobs[read.ID]
 	}
 	return fact
 }
 
-func page(number int64) Read { return Read{ReadPage, number} }
-func jobsIn(run Run) Read    { return Read{ReadJobs, run.ID} }
+func page(number int64) Read       { return Read{ReadPage, number} }
+func jobsIn(run evidence.Run) Read { return Read{ReadJobs, run.ID} }
 
 func (s *stage) wantReads(want ...Read) {
 	s.Helper()

@@ -6,6 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
+	"duegate/core/internal/times"
+
 	"duegate/core/cron"
 	"duegate/core/start"
 )
@@ -27,9 +31,9 @@ func (c Caller) OwnBranch() string {
 }
 
 // scheduled tells whether a run of the history was a tick, even if no answer to it was stored.
-func (w *Workflow) scheduled(run Run, note runNote) bool {
+func (w *Workflow) scheduled(run evidence.Run, note runNote) bool {
 	started := w.Starts.Owns(run.ID, run.Event, run.Actor) || w.anyBotStarts && start.ByBot(run.Event, run.Actor)
-	return run.Event == schedule || note.Scheduled || started
+	return run.Event == evidence.Schedule || note.Scheduled || started
 }
 
 // rememberStarts comes before the ask is noted anywhere else.
@@ -45,7 +49,7 @@ func (q *Inquiry) rememberStarts() {
 		s.Tick, s.TickAt = slices.Max(w.Ticks), w.LastScheduled.time()
 	}
 	heard := start.Ask{Run: ask.RunID, Cron: ask.StartCron, Branch: ask.OwnBranch(), Scheduled: ask.scheduled(), Started: ask.Started}
-	if ask.Event == schedule && heard.Branch != "" && ask.RunID >= s.Tick {
+	if ask.Event == evidence.Schedule && heard.Branch != "" && ask.RunID >= s.Tick {
 		s.Branch = heard.Branch // GitHub fires crons on the default branch alone.
 	}
 	s.Hear(heard, q.now)
@@ -57,7 +61,7 @@ func (w *Workflow) started(g *gateState, c *clock) bool {
 	case !s.Kept():
 		return false
 	case s.Tick == 0:
-		return g.covers(s.Branch)
+		return g.Covers(s.Branch)
 	default:
 		return g.askedAbout(c, s.Tick) || g.askedAbout(c, s.Earlier)
 	}
@@ -82,12 +86,14 @@ func (w *Workflow) foreseeable() bool {
 	return s.Tick != 0 && !s.Blind && !slices.ContainsFunc(w.Gates, selected)
 }
 
-// PlanStart works out the next start. Whoever changes a workflow calls it before storing that.
-func (w *Workflow) PlanStart(now time.Time) {
+// StartDue tells whether the timer has something to do for the workflow now.
+func (w *Workflow) StartDue(now time.Time) bool {
+	w.planStart(now)
+	return w.Starts.Due(now)
+}
+
+func (w *Workflow) planStart(now time.Time) {
 	s := w.Starts
-	if s == nil {
-		return
-	}
 	if !w.Gated() {
 		s.Cron = ""
 	}
@@ -103,7 +109,7 @@ func (w *Workflow) PlanStart(now time.Time) {
 // firstWanted is a [start.Wanted]. An override counts only for the times before it ends.
 func (w *Workflow) firstWanted(from time.Time) time.Time {
 	override := w.OverrideAt(from)
-	first := w.Starts.TimeFrom(latest(from, w.refusedUntil(override)))
+	first := w.Starts.TimeFrom(times.Latest(from, w.refusedUntil(override)))
 	if override != nil && !override.Until.IsZero() && !first.Before(override.Until) {
 		return w.firstWanted(override.Until)
 	}
@@ -137,7 +143,7 @@ func (w *Workflow) nextPolicy(g *gateState, c *clock, override *Override) Policy
 }
 
 // refusesUntil errs on the early side, since a start too many costs a minute and one too few is a silent skip. So it
-// knows nothing of idleness, and takes a run that has not reported to end in whatever way would bring the next soonest.
+// ignores idleness. And if a run has not reported yet, it assumes the ending that makes the next run due soonest.
 func (c *clock) refusesUntil(p Policy) time.Time {
 	p.Idle = nil
 	at := c.cadence(p, change{}, 0, time.Time{})
@@ -159,10 +165,10 @@ func (c *clock) refusesUntil(p Policy) time.Time {
 		}
 		// Its webhook may be lost, so a grant holds no longer than its work would.
 		if !g.over() {
-			held = latest(held, slices.MinFunc([]time.Time{g.At.time().Add(longestJob), p.dueAfter(g.when().time(), shortest)}, time.Time.Compare))
+			held = times.Latest(held, slices.MinFunc([]time.Time{g.At.time().Add(longestJob), p.dueAfter(g.when().time(), shortest)}, time.Time.Compare))
 		}
 	}
-	return latest(due, held)
+	return times.Latest(due, held)
 }
 
 // awaited tells whether the grant's run has more to show.
@@ -183,13 +189,13 @@ func (w *Workflow) PassOverStart(pauses Pauses, spent func(pool string) bool, no
 	}
 	// A look at a run that has not reported may give its charge back.
 	starved := func(c *clock) bool {
-		return c.Pool != "" && !slices.ContainsFunc(newest(c.countedGrants(), 1), grant.awaited) && spent(c.Pool)
+		return c.Pool != "" && !slices.ContainsFunc(list.Newest(c.countedGrants(), 1), grant.awaited) && spent(c.Pool)
 	}
-	if !paused && (len(due) == 0 || !w.foreseeable() || !every(due, starved)) {
+	if !paused && (len(due) == 0 || !w.foreseeable() || !list.Every(due, starved)) {
 		return false
 	}
 	for _, c := range due {
-		if at, _ := w.standingOf(c, now); paused {
+		if at, _ := w.storedCadence(c, now); paused {
 			c.notePause(at.dueAt, now)
 		} else {
 			c.Starved = stampOf(now)

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/core/start"
 )
@@ -18,7 +19,7 @@ func keptStage(t *testing.T, cron string) *stage {
 }
 
 func (s *stage) nextStart() time.Time {
-	s.w.PlanStart(s.now)
+	s.w.planStart(s.now)
 	return s.w.Starts.Next
 }
 
@@ -31,7 +32,7 @@ func TestTheStartCronGivesTheTickAndItsLongestGap(t *testing.T) {
 
 func TestOnlyARunOfABranchsOwnCodeSpeaksForIt(t *testing.T) {
 	for caller, want := range map[Caller]string{
-		{Event: "push"}: "main", {Event: "push", Ref: "refs/heads/main"}: "main", {Event: "push", Ref: "refs/pull/1/merge"}: "", {Event: mergeGroup}: "",
+		{Event: "push"}: "main", {Event: "push", Ref: "refs/heads/main"}: "main", {Event: "push", Ref: "refs/pull/1/merge"}: "", {Event: evidence.MergeGroup}: "",
 	} {
 		caller.Branch = "main"
 		equal(t, caller.Event+" "+caller.Ref, caller.OwnBranch(), want)
@@ -51,16 +52,16 @@ func TestWithoutTheServiceAnyAppsDispatchIsTakenForAStart(t *testing.T) {
 	} {
 		w := &Workflow{}
 		w.Ask(c.ask, opening)
-		equal(t, name, w.scheduled(Run{Event: "workflow_dispatch", Actor: c.actor}, runNote{}), c.want)
+		equal(t, name, w.scheduled(evidence.Run{Event: "workflow_dispatch", Actor: c.actor}, runNote{}), c.want)
 	}
 }
 
 func TestOnlyTheNewestCronRunSaysWhichBranchIsTheDefault(t *testing.T) {
 	s := keptStage(t, hourly)
-	old := s.begin(schedule)
-	tick := s.play(schedule, success)
-	for _, run := range []Run{s.again(old), s.begin("workflow_dispatch"), s.begin("push"), s.begin(schedule)} {
-		if run.Branch = "other"; run.Event == schedule && run.Attempt == 1 {
+	old := s.begin(evidence.Schedule)
+	tick := s.play(evidence.Schedule, evidence.Success)
+	for _, run := range []evidence.Run{s.again(old), s.begin("workflow_dispatch"), s.begin("push"), s.begin(evidence.Schedule)} {
+		if run.Branch = "other"; run.Event == evidence.Schedule && run.Attempt == 1 {
 			run.Branch = ""
 		}
 		s.ask(run)
@@ -73,12 +74,12 @@ func TestPushesAroundATickNeitherAddAClockToItNorMakeItASelect(t *testing.T) {
 	audit := s.usual
 	push := func() {
 		s.usual.Gate.Job, s.usual.Select = "lint", true
-		s.play("push", skipped)
+		s.play("push", evidence.Skipped)
 		s.usual = audit
 	}
 	push()
 	equal(t, "started, before any tick", s.status("lint", "").Started, true)
-	s.play(schedule, success)
+	s.play(evidence.Schedule, evidence.Success)
 	push()
 	equal(t, "started, after one", s.status("lint", "").Started, false)
 	equal(t, "the next start", s.nextStart(), opening.Add(7*Day))
@@ -86,17 +87,16 @@ func TestPushesAroundATickNeitherAddAClockToItNorMakeItASelect(t *testing.T) {
 
 func TestATickWhoseClocksAreGoneHoldsNoStartBack(t *testing.T) {
 	s := newStage(t)
-	s.play(schedule, success)
-	s.w.PlanStart(s.now)
+	s.play(evidence.Schedule, evidence.Success)
 	s.w.Forget(func(ClockID) bool { return true })
 	s.usual.StartCron, s.w.Starts = hourly, &start.State{Branch: "main"}
-	s.play("push", success)
+	s.play("push", evidence.Success)
 	equal(t, "the next start", s.nextStart(), opening.Add(time.Hour))
 }
 
 func TestAnOverrideMovesAStartThatFallsWithinIt(t *testing.T) {
 	s := keptStage(t, hourly)
-	s.play(schedule, success)
+	s.play(evidence.Schedule, evidence.Success)
 	s.w.SetOverride(&Override{Interval: Day, Until: s.now.Add(3 * Day)}, s.now)
 	equal(t, "the next start", s.nextStart(), opening.Add(Day))
 }
@@ -109,9 +109,9 @@ func TestAClockIsKeptLongerOnlyForAStartThatWillCome(t *testing.T) {
 		want bool
 	}{"a rare cron": {yearly, nil, true}, "a frequent one": {hourly, nil, false}, "stopped": {yearly, []int64{8, 9}, false}} {
 		s := keptStage(t, c.cron)
-		s.play(schedule, success)
+		s.play(evidence.Schedule, evidence.Success)
 		s.w.Starts.Mute = c.mute
-		s.w.PlanStart(s.now)
+		s.w.planStart(s.now)
 		equal(t, name, s.clock("").KeptUntil != 0, c.want)
 	}
 }
@@ -152,7 +152,7 @@ func TestASpentPoolLeavesOutOnlyAStartThatIsSureToBeRefused(t *testing.T) {
 	} {
 		s := keptStage(t, hourly)
 		s.usePool(money.Pool{Limit: 1, Window: 30 * Day})
-		s.play(schedule, success)
+		s.play(evidence.Schedule, evidence.Success)
 		s.wait(7 * Day)
 		c.change(s)
 		equal(t, name, s.w.PassOverStart(nil, func(string) bool { return true }, s.now), c.want)
@@ -161,12 +161,12 @@ func TestASpentPoolLeavesOutOnlyAStartThatIsSureToBeRefused(t *testing.T) {
 
 func TestTheNextStartIsShownOnTheClocksThatItMayAskAbout(t *testing.T) {
 	s := keptStage(t, hourly)
-	old := s.begin(schedule)
+	old := s.begin(evidence.Schedule)
 	s.usual.Gate.Job = "unasked"
 	s.ask(old)
-	s.usual.Gate = Gate{Job: "elsewhere", Branch: "release"}
+	s.usual.Gate = evidence.Gate{Job: "elsewhere", Branch: "release"}
 	s.ask(old)
-	s.usual.Gate = Gate{Job: "audit", Branch: "release"}
+	s.usual.Gate = evidence.Gate{Job: "audit", Branch: "release"}
 	s.tick()
 	next := s.nextStart()
 	// A start that has been sent is no longer the next, though its run is still looked for.
@@ -180,9 +180,9 @@ func TestTheNextStartIsShownOnTheClocksThatItMayAskAbout(t *testing.T) {
 func TestWhenStartsGoUnansweredEveryClockIsSilent(t *testing.T) {
 	s := keptStage(t, hourly)
 	s.usual.Gate.Job = "gone"
-	s.play(schedule, skipped)
+	s.play(evidence.Schedule, evidence.Skipped)
 	s.usual.Gate.Job = "audit"
-	s.play(schedule, skipped)
+	s.play(evidence.Schedule, evidence.Skipped)
 	s.now = s.nextStart()
 	s.w.Starts.Claim(s.now)
 	s.wait(2 * Day)

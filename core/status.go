@@ -4,6 +4,9 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"duegate/core/internal/list"
+	"duegate/core/internal/times"
 )
 
 // Status describes one clock. A nil field is unknown.
@@ -82,13 +85,8 @@ type Attempt struct {
 	Open, Partial bool `json:",omitzero"`
 }
 
-// Statuses describes every clock of the workflow.
-func (w *Workflow) Statuses(pauses Pauses, now time.Time) []Status {
-	return w.StatusesAmong(nil, pauses, now)
-}
-
-// StatusesAmong is Statuses with the repository's other workflows in view, one of which may be this one renamed.
-func (w *Workflow) StatusesAmong(siblings []*Workflow, pauses Pauses, now time.Time) []Status {
+// Statuses describes every clock of the workflow. Its siblings are the repository's workflows, one of which may be this one renamed.
+func (w *Workflow) Statuses(pauses Pauses, now time.Time, siblings ...*Workflow) []Status {
 	var statuses []Status
 	nextStart := orNull(w.nextStart(w.pauseOver(w.Repository, pauses, now)))
 	for _, g := range w.Gates {
@@ -96,10 +94,10 @@ func (w *Workflow) StatusesAmong(siblings []*Workflow, pauses Pauses, now time.T
 		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
 			c := g.Clocks[scope]
 			check := checkup{workflow: w, siblings: siblings, gate: g, line: line, scope: scope, clock: c, now: now}
-			at, brake := w.standingOf(c, now)
-			check.cadence, check.dueAt = at, latest(at.dueAt, brake.until)
+			at, brake := w.storedCadence(c, now)
+			check.cadence, check.dueAt = at, times.Latest(at.dueAt, brake.until)
 			status := check.status(pauses)
-			if status.Started = check.started(); status.Started || nextStart != nil && g.covers(w.Starts.Branch) {
+			if status.Started = check.started(); status.Started || nextStart != nil && g.Covers(w.Starts.Branch) {
 				status.NextStartAt = nextStart
 			}
 			statuses = append(statuses, status)
@@ -120,7 +118,7 @@ func (k checkup) status(pauses Pauses) Status {
 	}
 	outcomes := slices.Collect(k.all(func(outcome) bool { return true }))
 	slices.Reverse(outcomes)
-	for _, o := range newest(outcomes, keptHistory) {
+	for _, o := range list.Newest(outcomes, keptHistory) {
 		s.Recent = append(s.Recent, Attempt{RunID: o.Run, At: o.At.time(), Spent: o.Spent, Failure: o.Failure, Open: o.Open, Partial: o.partial})
 		if o.FailedAnew {
 			s.Failures++

@@ -3,6 +3,8 @@ package core
 import (
 	"slices"
 	"time"
+
+	"duegate/core/internal/list"
 )
 
 // stretch is a row of answers with one code, and under one pause. Its Reason and Run are those of the newest.
@@ -27,7 +29,7 @@ type Stretch struct {
 }
 
 func (c *clock) noteAnswer(d Decision, pause *Pause, run int64, now stamp) {
-	if last := newest(c.Answers, 1); len(last) == 0 || last[0].Code != d.Code || d.Code == Paused && !pause.gave(last[0].Reason) {
+	if last := list.Newest(c.Answers, 1); len(last) == 0 || last[0].Code != d.Code || d.Code == Paused && !pause.gave(last[0].Reason) {
 		c.Answers = append(c.Answers, stretch{Code: d.Code, FirstAt: now})
 	}
 	s := &c.Answers[len(c.Answers)-1]

@@ -3,6 +3,9 @@ package core
 import (
 	"iter"
 	"slices"
+
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
 )
 
 // track is a clock's outcomes as one ask sees them: those that count under its policy.
@@ -23,7 +26,7 @@ func (t track) counts(o outcome) bool { return t.policy.counts(o.Event, o.Schedu
 func (t track) result() outcome { return t.newest(outcome.isResult) }
 
 // yardstick is the newest scheduled real run before an outcome, whose legs say what a whole run is. It is zero if there is none.
-// One that was seen half done may have had more legs, so it does not lower the mark of those before it.
+// If that run was seen only half done, it may have had more legs, so an older run with more legs is taken instead.
 func (t track) yardstick(of outcome) (largest outcome) {
 	for _, o := range slices.Backward(t.outcomes) {
 		if !scheduledWork(o) || o.compare(of) >= 0 || of.At.time().Sub(o.At.time()) > t.policy.yardstickLife() {
@@ -41,7 +44,7 @@ func (t track) yardstick(of outcome) (largest outcome) {
 
 // finishedYardstick is the newest scheduled real run before an outcome that was seen to its end. Nothing older can matter.
 func (t track) finishedYardstick(of outcome) outcome {
-	t.outcomes = only(t.outcomes, func(o outcome) bool { return !o.Open })
+	t.outcomes = list.Only(t.outcomes, func(o outcome) bool { return !o.Open })
 	return t.yardstick(of)
 }
 
@@ -105,7 +108,7 @@ func paidVerdict(o outcome) bool { return o.Spent && o.decisive() }
 
 // mayBeMendedBy tells whether the work is red, and a run that began then on this event would mend it by succeeding.
 func (t track) mayBeMendedBy(event string, began stamp) bool {
-	if event != byHand || !t.policy.NamesJob {
+	if event != evidence.ByHand || !t.policy.NamesJob {
 		return false
 	}
 	red := t.result()

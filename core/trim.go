@@ -3,6 +3,8 @@ package core
 import (
 	"slices"
 	"time"
+
+	"duegate/core/internal/list"
 )
 
 // depth is how much of its past a gate keeps.
@@ -37,15 +39,16 @@ func (w *Workflow) trim(d depth, now time.Time) {
 }
 
 func (c *clock) trim(d depth, now time.Time) {
-	c.Answered, c.Answers = c.Answered.atMost(d.spans), newest(c.Answers, d.stretches)
+	c.forgetGaps(d.spans)
+	c.Answers = list.Newest(c.Answers, d.stretches)
 	if !c.requestOpen(c.Policy) {
 		c.Requested = 0 // The grant that shows it done will not be kept for ever.
 	}
 	c.trimGrants(d, now)
 	if len(c.Outcomes) > d.history {
 		t := c.track(c.Policy, 0)
-		pinned := c.pinned(slices.Concat(newest(c.Outcomes, d.history), newest(only(c.Outcomes, t.counts), d.history)))
-		c.Outcomes = only(c.Outcomes, func(o outcome) bool { return slices.ContainsFunc(pinned, o.sameAttempt) })
+		pinned := c.pinned(slices.Concat(list.Newest(c.Outcomes, d.history), list.Newest(list.Only(c.Outcomes, t.counts), d.history)))
+		c.Outcomes = list.Only(c.Outcomes, func(o outcome) bool { return slices.ContainsFunc(pinned, o.sameAttempt) })
 	}
 }
 
@@ -55,11 +58,11 @@ func (c *clock) trimGrants(d depth, now time.Time) {
 	if old <= 0 {
 		return
 	}
-	counted := newest(c.countedGrants(), d.history)
-	awaited := newest(only(c.Grants[:old], func(g grant) bool { return g.live(true, c.reach(), now) }), d.awaited)
-	kept := only(c.Grants[:old], func(g grant) bool { return slices.Contains(counted, g) || slices.Contains(awaited, g) })
+	counted := list.Newest(c.countedGrants(), d.history)
+	awaited := list.Newest(list.Only(c.Grants[:old], func(g grant) bool { return g.live(true, c.reach(), now) }), d.awaited)
+	kept := list.Only(c.Grants[:old], func(g grant) bool { return slices.Contains(counted, g) || slices.Contains(awaited, g) })
 	for _, g := range c.Grants[:old] {
-		c.TrimmedTo = max(c.TrimmedTo, g.Run)
+		c.forgetGrant(g.Run)
 	}
 	c.Grants = append(kept, c.Grants[old:]...)
 }
@@ -80,7 +83,7 @@ func (c *clock) pinned(kept []outcome) []outcome {
 		pinned = append(pinned, t.backedOff(*c.Policy.Backoff).failures...)
 	}
 	// Without its yardstick, a partial run would pass for a whole one.
-	for _, o := range only(pinned, outcome.mayBePartial) {
+	for _, o := range list.Only(pinned, outcome.mayBePartial) {
 		pinned = append(pinned, t.yardstick(o))
 	}
 	return pinned
@@ -104,7 +107,7 @@ func (g *gateState) trimNotes(since stamp, most int) {
 			needed[o.Run] = needed[o.Run] || o.Open
 		}
 	}
-	firstPage, overflow := g.Runs[old].ID, newest(g.Runs, most)[0].ID
+	firstPage, overflow := g.Runs[old].ID, list.Newest(g.Runs, most)[0].ID
 	g.Runs = slices.DeleteFunc(g.Runs, func(n runNote) bool {
 		goes := n.ID < firstPage && (n.At < since || n.ID < overflow) && !needed[n.ID]
 		if goes {

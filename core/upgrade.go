@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 
+	"duegate/core/evidence"
 	"duegate/core/internal/format1"
 	"duegate/core/money"
 )
@@ -18,7 +19,7 @@ func fromFormat1(old format1.Workflow) *Workflow {
 
 func gateFromFormat1(old format1.Gate) *gateState {
 	g := &gateState{
-		Gate: Gate{Job: old.Job, Step: old.Step, Branch: old.Branch}, LastAsked: stamp(old.LastAsked), LastTicket: old.LastTicket,
+		Gate: evidence.Gate{Job: old.Job, Step: old.Step, Branch: old.Branch}, LastAsked: stamp(old.LastAsked), LastTicket: old.LastTicket,
 		Clocks: map[string]*clock{},
 	}
 	// Format 1 took a run that had asked to be refused every scope that it was not granted.
@@ -53,11 +54,11 @@ func noteFromFormat1(old format1.Note, grantedIn int, hasScopes bool) runNote {
 	n.AskedScopes, n.AskedIn = hasScopes, max(grantedIn, 1)
 	switch {
 	case old.Flags&format1.GrantedWhole != 0:
-		n.Standing = grantedWhole
+		n.Given = grantedWhole
 	case grantedIn > 0:
-		n.Standing = grantedScopes
+		n.Given = grantedScopes
 	default:
-		n.Standing, n.AskedIn = refusedAll, mostAttempts // Which of its attempts asked was not kept.
+		n.Given, n.AskedIn = refusedAll, mostAttempts // Which of its attempts asked was not kept.
 	}
 	return n
 }
@@ -68,8 +69,8 @@ func clockFromFormat1(old format1.Clock, answered runSpan) *clock {
 		Change: change{At: stamp(old.ChangedAt), Fingerprint: old.Fingerprint, Commit: old.Commit, Seen: stamp(old.ChangeSeen)},
 		Reach:  old.Reach, FirstAsked: stamp(old.FirstAsked), LastAsked: stamp(old.LastAsked),
 		LastScheduled: stamp(old.LastScheduled), LastIdle: stamp(old.LastIdle),
-		LastCode: Code(old.LastCode), Asker: asker(old.Asker), Ticket: old.Ticket, Place: old.Place, Answered: runSpans{answered},
-		TrimmedTo: answered.To,
+		LastCode: Code(old.LastCode), Asker: asker(old.Asker), Ticket: old.Ticket, Place: old.Place,
+		refusals: refusals{AskedBy: runSpans{answered}, TrimmedTo: answered.To},
 	}
 	if old.Retries {
 		c.Policy.Retry = &Retry{Interval: old.RetryInterval, Max: old.MaxRetries}
@@ -92,8 +93,8 @@ func clockFromFormat1(old format1.Clock, answered runSpan) *clock {
 func grantFromFormat1(old format1.Grant) grant {
 	g := grant{
 		Run: old.Run, At: stamp(old.At), Started: stamp(old.Started), Failed: old.Failed, Fingerprint: old.Fingerprint,
-		Charge: money.Charge{Pool: old.Pool, Ends: old.PoolEnds},
-		Told:   answers{Granted: upTo(old.Attempt) &^ upTo(old.First-1), Refused: attempt(old.Refused)},
+		Charge:  money.Charge{Pool: old.Pool, Ends: old.PoolEnds},
+		Replies: replies{Granted: upTo(old.Attempt) &^ upTo(old.First-1), Refused: attempt(old.Refused)},
 	}
 	if old.Ended >= old.Attempt {
 		g.end()

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"duegate/core/evidence"
 	"duegate/core/internal/format1"
 )
 
@@ -22,7 +23,7 @@ func TestEachProofOfFormat1KeepsItsMeaning(t *testing.T) {
 		{"unreadable", 0, grant{State: lapsed, Doubt: doubtUnreadable}},
 		{"no_job", 1, grant{State: unproven, Doubt: doubtNoJob}},
 	} {
-		c.want.Told.Granted = attempt(1)
+		c.want.Replies.Granted = attempt(1)
 		if got := grantFromFormat1(format1.Grant{First: 1, Attempt: 1, Ended: c.ended, Proof: c.proof}); got != c.want {
 			t.Errorf("%q, ended in %d, became %+v", c.proof, c.ended, got)
 		}
@@ -36,33 +37,23 @@ func TestEachNoteOfFormat1KeepsItsMeaning(t *testing.T) {
 			{ID: 1}, {ID: 2, Flags: format1.Asked}, {ID: 3, Flags: format1.Asked}, {ID: 4, Flags: format1.Asked | format1.GrantedWhole},
 		},
 	})
-	for i, want := range []standing{neverAsked, refusedAll, grantedScopes, grantedWhole} {
-		if got := g.Runs[i].Standing; got != want {
+	for i, want := range []given{neverAsked, refusedAll, grantedScopes, grantedWhole} {
+		if got := g.Runs[i].Given; got != want {
 			t.Errorf("run %d stands at %d, want %d", i+1, got, want)
 		}
 	}
-	if got := g.Clocks["api"].Answered; !slices.Equal(got, runSpans{{2, 4}}) {
+	if got := g.Clocks["api"].AskedBy; !slices.Equal(got, runSpans{{2, 4}}) {
 		t.Errorf("it answered %v", got)
 	}
 }
 
-func TestAFailureOfFormat1IsOfItsGatesBranch(t *testing.T) {
-	now := time.Unix(1000, 0)
+func TestAFailureOfFormat1NamesNoEventOrBranch(t *testing.T) {
 	w := fromFormat1(format1.Workflow{Gates: []format1.Gate{{
 		Job: "suite", Branch: "main", Clocks: []format1.Clock{{Outcomes: []format1.Outcome{{Run: 1, Failure: "failure", SHA: "a"}}}},
 	}}})
-	for _, c := range []struct {
-		release Release
-		reds    int
-	}{
-		{Release{Branch: "main", Events: []string{"push"}}, 1},
-		{Release{Branch: "next", Events: []string{"push"}}, 0},
-		{Release{Branch: "main"}, 0},
-	} {
-		c.release.Commits = []string{"a"}
-		if got := c.release.Measure(Check{Job: "suite"}, w, now).recordedReds(); len(got) != c.reds {
-			t.Errorf("%+v meets %v", c.release, got)
-		}
+	want := []RecordedRed{{Run: evidence.Run{ID: 1, SHA: "a", Conclusion: evidence.Failure}, Gate: w.Gates[0].Gate}}
+	if got := w.Recorded().Reds; !slices.Equal(got, want) {
+		t.Errorf("its reds are %+v", got)
 	}
 }
 

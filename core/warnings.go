@@ -8,7 +8,7 @@ import (
 // askWarnings are about the ask as a whole.
 func (q *Inquiry) askWarnings() []string {
 	ask, warnings := q.ask, slices.Clone(q.ask.Warnings)
-	if ask.scheduled() && !ask.Gate.covers(ask.Branch) {
+	if ask.scheduled() && !ask.Gate.Covers(ask.Branch) {
 		warnings = append(warnings, fmt.Sprintf(
 			"This run is on %q but the gate counts only %q, so its work will not move the clock: check `branch`.", ask.Branch, ask.Gate.Branch))
 	}
@@ -18,7 +18,7 @@ func (q *Inquiry) askWarnings() []string {
 	}
 	warnings = append(warnings, q.startWarnings()...)
 	if q.look != nil {
-		warnings = append(warnings, q.look.names.warnings(ask.Gate)...)
+		warnings = append(warnings, q.look.names.Warnings(ask.Gate)...)
 	}
 	return warnings
 }
@@ -65,5 +65,5 @@ func (q *Inquiry) turnsOnDoubt(e *entry) bool {
 
 func (c *clock) ignoredHint() string {
 	return fmt.Sprintf("Run %d was told to skip and did the work anyway, so every tick may be paid for: "+
-		"make the job's `if:` follow the gate's answer.", c.IgnoredBy)
+		"make the job's `if:` follow the gate's answer.", c.ignoredBy())
 }

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"duegate/core/evidence"
+	"duegate/core/internal/list"
 )
 
 // examination is one gate's reading of one run's jobs.
@@ -14,17 +17,17 @@ type examination struct {
 	gate     *gateState
 	note     runNote
 	now      time.Time
-	jobs     []work
-	byScope  map[string][]work
+	jobs     []evidence.Work
+	byScope  map[string][]evidence.Work
 	// loop is true if the jobs have no marker, and stand for the scopes that the run was granted.
 	loop bool
 }
 
-func (w *Workflow) examination(g *gateState, o Observation, jobs []work, now time.Time) examination {
-	x := examination{Observation: o, workflow: w, gate: g, note: g.note(o.run.ID), now: now, jobs: jobs, byScope: map[string][]work{}}
-	x.loop = x.note.AskedScopes && x.note.Standing != grantedWhole && every(jobs, work.unmarked)
+func (w *Workflow) examination(g *gateState, o Observation, jobs []evidence.Work, now time.Time) examination {
+	x := examination{Observation: o, workflow: w, gate: g, note: g.note(o.run.ID), now: now, jobs: jobs, byScope: map[string][]evidence.Work{}}
+	x.loop = x.note.AskedScopes && x.note.Given != grantedWhole && list.Every(jobs, evidence.Work.Unmarked)
 	for _, job := range jobs {
-		for _, scope := range job.scopes {
+		for _, scope := range job.Scopes {
 			x.byScope[scope] = append(x.byScope[scope], job)
 		}
 	}
@@ -33,8 +36,8 @@ func (w *Workflow) examination(g *gateState, o Observation, jobs []work, now tim
 
 // weighed is a job with what it means to one clock.
 type weighed struct {
-	work
-	told   told
+	evidence.Work
+	reply  reply
 	weight weight
 }
 
@@ -63,24 +66,24 @@ func (x examination) weigh(scope string, c *clock) []weighed {
 	if x.loop && grant != nil {
 		jobs = x.jobs
 	}
-	stored, mayHaveAsked := c.answersTo(x.note), x.mayHaveAsked(c, grant, jobs)
+	stored, mayHaveAsked := c.repliesTo(x.note), x.mayHaveAsked(c, grant, jobs)
 	all := make([]weighed, len(jobs))
 	for i, w := range jobs {
-		told := stored.to(w.attempt, mayHaveAsked)
-		all[i] = weighed{w, told, x.weightOf(w, told, c)}
+		acted := stored.to(w.Attempt, mayHaveAsked)
+		all[i] = weighed{w, acted, x.weightOf(w, acted, c)}
 	}
 	return all
 }
 
 // mayHaveAsked has the attempts that may have got an answer of their own, whether or not it was stored.
-func (x examination) mayHaveAsked(c *clock, grant *grant, jobs []work) attempts {
+func (x examination) mayHaveAsked(c *clock, grant *grant, jobs []evidence.Work) attempts {
 	// A job that was going when the grant was made may be the asker, so a re-run of it asks again.
 	selfAsking := !x.gate.trustsJobsAlone(c) ||
-		grant != nil && slices.ContainsFunc(jobs, func(w work) bool { return w.ranAt(grant.At.time()) })
+		grant != nil && slices.ContainsFunc(jobs, func(w evidence.Work) bool { return w.RanAt(grant.At.time()) })
 	asked := attempt(x.note.AskedIn)
 	for _, w := range jobs {
-		if !w.carried && (selfAsking || w.mayHaveAsked) && !x.carriesAsker(grant, w.attempt) {
-			asked |= attempt(w.attempt)
+		if !w.Carried && (selfAsking || w.MayHaveAsked) && !x.carriesAsker(grant, w.Attempt) {
+			asked |= attempt(w.Attempt)
 		}
 	}
 	return asked
@@ -91,27 +94,27 @@ func (x examination) carriesAsker(grant *grant, number int) bool {
 	if grant == nil {
 		return false
 	}
-	askers := only(x.allJobs, func(w work) bool { return w.ranAt(grant.At.time()) })
-	return len(askers) > 0 && every(askers, func(asker work) bool {
-		return slices.ContainsFunc(x.allJobs, func(w work) bool { return w.attempt == number && w.carried && w.name == asker.name })
+	askers := list.Only(x.allJobs, func(w evidence.Work) bool { return w.RanAt(grant.At.time()) })
+	return len(askers) > 0 && list.Every(askers, func(asker evidence.Work) bool {
+		return slices.ContainsFunc(x.allJobs, func(w evidence.Work) bool { return w.Attempt == number && w.Carried && w.Name == asker.Name })
 	})
 }
 
-func (x examination) weightOf(w work, told told, c *clock) weight {
+func (x examination) weightOf(w evidence.Work, acted reply, c *clock) weight {
 	switch {
-	case told == toldToSkip:
+	case acted == toldToSkip:
 		return wasRefused
-	case inFuture(w.anchor, x.now):
+	case evidence.InFuture(w.Anchor, x.now):
 		return inTheFuture
-	case told == toldToRun:
+	case acted == toldToRun:
 		return counts
-	case x.loop || x.gate.Loops && !x.note.asked() && every(x.jobs, work.unmarked):
+	case x.loop || x.gate.Loops && !x.note.asked() && list.Every(x.jobs, evidence.Work.Unmarked):
 		return mayBeLoop
 	case !x.gate.trustsJobsAlone(c):
 		return mayBeAsker
-	case !w.doubtful:
+	case !w.Doubtful:
 		return counts
-	case w.skippedStep && w.lasted < time.Minute || stampOf(w.anchor) >= min(c.FirstAsked, cmp.Or(x.workflow.DroppedSince, c.FirstAsked)):
+	case w.SkippedStep && w.Lasted < time.Minute || stampOf(w.Anchor) >= min(c.FirstAsked, cmp.Or(x.workflow.DroppedSince, c.FirstAsked)):
 		return doubted
 	}
 	return countsInDoubt
@@ -120,8 +123,8 @@ func (x examination) weightOf(w work, told told, c *clock) weight {
 // outcomesOf sums up a scope's evidence, attempt by attempt. An attempt that neither spent nor failed leaves none.
 func (x examination) outcomesOf(jobs []weighed) []outcome {
 	var outcomes []outcome
-	for _, number := range attemptsOf(workOf(jobs)) {
-		ofAttempt := only(jobs, func(w weighed) bool { return w.attempt == number && w.evidence() })
+	for _, number := range evidence.AttemptsOf(workOf(jobs)) {
+		ofAttempt := list.Only(jobs, func(w weighed) bool { return w.Attempt == number && w.evidence() })
 		if o := x.outcomeOf(number, ofAttempt); o.At != 0 {
 			outcomes = append(outcomes, o)
 		}
@@ -137,15 +140,15 @@ func (x examination) outcomeOf(number int, jobs []weighed) outcome {
 	}
 	var spentAt, failedAt stamp
 	for _, w := range jobs {
-		o.Open = o.Open || !w.ended() && run.mayGoOn(number, x.now)
-		if w.failed() && !o.failed() {
-			o.Failure, o.Red = w.conclusion, red{Job: w.name, Event: run.Event, Branch: run.Branch}
+		o.Open = o.Open || !w.Ended() && run.MayGoOn(number, x.now)
+		if w.Failed() && !o.failed() {
+			o.Failure, o.Red = w.Conclusion, red{Job: w.Name, Event: run.Event, Branch: run.Branch}
 		}
-		if w.spent && !w.carried {
-			spentAt = max(spentAt, stampOf(w.anchor))
+		if w.Spent && !w.Carried {
+			spentAt = max(spentAt, stampOf(w.Anchor))
 		}
-		if w.failed() && !w.carried {
-			failedAt, o.FailedAnew = max(failedAt, stampOf(w.anchor)), true
+		if w.Failed() && !w.Carried {
+			failedAt, o.FailedAnew = max(failedAt, stampOf(w.Anchor)), true
 		}
 	}
 	// Only a loop's whole success shows that it reached each scope. That is known when the attempt is over, since a job
@@ -154,16 +157,16 @@ func (x examination) outcomeOf(number int, jobs []weighed) outcome {
 		o.At = failedAt
 		return o
 	}
-	spent := only(jobs, func(w weighed) bool { return w.spent })
+	spent := list.Only(jobs, func(w weighed) bool { return w.Spent })
 	o.Spent, o.At, o.Legs, o.Callers = true, spentAt, len(spent), callersOf(spent)
-	o.Doubtful = every(spent, func(w weighed) bool { return w.weight == countsInDoubt })
+	o.Doubtful = list.Every(spent, func(w weighed) bool { return w.weight == countsInDoubt })
 	return o
 }
 
-func workOf(jobs []weighed) []work {
-	all := make([]work, len(jobs))
+func workOf(jobs []weighed) []evidence.Work {
+	all := make([]evidence.Work, len(jobs))
 	for i, w := range jobs {
-		all[i] = w.work
+		all[i] = w.Work
 	}
 	return all
 }
@@ -172,10 +175,10 @@ func callersOf(jobs []weighed) string {
 	const mostCallers = 8
 	var callers []string
 	for _, w := range jobs {
-		if name := segmentsOf(w.name).callers(); name != "" {
+		if name := evidence.ParseJobName(w.Name).Callers(); name != "" {
 			callers = append(callers, name)
 		}
 	}
 	slices.Sort(callers)
-	return strings.Join(newest(slices.Compact(callers), mostCallers), "\n")
+	return strings.Join(list.Newest(slices.Compact(callers), mostCallers), "\n")
 }

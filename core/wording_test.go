@@ -4,14 +4,15 @@ import (
 	"testing"
 	"time"
 
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
 func TestAFruitlessReRunDoesNotHideTheWorkThatCounts(t *testing.T) {
 	s := newStage(t)
-	run := s.again(s.unasked(schedule, success))
+	run := s.again(s.unasked(evidence.Schedule, evidence.Success))
 	s.end(run, failedEarly(run, "audit"))
-	q := s.satisfy(s.inquire(s.begin(schedule)))
+	q := s.satisfy(s.inquire(s.begin(evidence.Schedule)))
 	q.Decide()
 	says(t, `counts: "audit" did the work`, q.Explain()[1].Why)
 }
@@ -30,7 +31,7 @@ func TestARunThatIsNoLongerWaitedForIsNamedOnlyWhenAnotherStarts(t *testing.T) {
 func TestADoubtIsNamedOnlyIfTheAnswerTurnsOnIt(t *testing.T) {
 	s := newStage(t)
 	s.usual.Policy = Policy{Interval: time.Hour, Idle: []Rung{{Interval: 7 * Day}}}
-	s.play(schedule, success)
+	s.play(evidence.Schedule, evidence.Success)
 	s.clock("").Outcomes[0].Doubtful = true
 	s.wait(Day)
 	says(t, "turns on a green job", s.tick().Warnings...)
@@ -38,18 +39,11 @@ func TestADoubtIsNamedOnlyIfTheAnswerTurnsOnIt(t *testing.T) {
 
 	s = newStage(t)
 	s.usual.Policy.Retry = &Retry{Interval: time.Hour, Max: 1}
-	s.play(schedule, failure)
+	s.play(evidence.Schedule, evidence.Failure)
 	s.clock("").Doubted = stampOf(opening.Add(-time.Hour))
 	s.wait(Day)
 	says(t, "", s.tick().Warnings...)
 	equal(t, "the code", s.clock("").LastCode, Due)
-}
-
-func TestAReleaseSpeaksOfTheChecksThatRefusedIt(t *testing.T) {
-	r := Release{Branch: "main", Events: []string{"push"}}
-	results := []CheckResult{r.NoRun(Check{File: "a.yml"}), {File: "b.yml", Verdict: Pass}, r.NoRun(Check{File: "c.yml", Job: "audit"})}
-	equal(t, "the reason", Conclude(results).Reason, "Refused. a.yml: no finished push run on main covers these commits; "+
-		`c.yml: no finished push run on main covers these commits with a job "audit" that did its work.`)
 }
 
 func TestASpanIsInItsLargestUnit(t *testing.T) {

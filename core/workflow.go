@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/core/start"
 )
@@ -34,17 +35,18 @@ type Workflow struct {
 	// Journal is what its books do not have yet.
 	Journal money.Journal `cbor:"40,keyasint,omitzero"`
 
-	refunds []money.Charge
+	// charges and refunds wait to be handed back in [Effects].
+	charges, refunds []money.Charge
 	// anyBotStarts is for check, which has no App to tell the service's bot by.
 	anyBotStarts bool
 	tariff       money.Tariff
 }
 
 type gateState struct {
-	Gate       `cbor:"1,keyasint,omitzero"`
-	LastAsked  stamp             `cbor:"2,keyasint,omitzero"`
-	LastTicket int64             `cbor:"3,keyasint,omitzero"`
-	Clocks     map[string]*clock `cbor:"4,keyasint,omitempty"`
+	evidence.Gate `cbor:"1,keyasint,omitzero"`
+	LastAsked     stamp             `cbor:"2,keyasint,omitzero"`
+	LastTicket    int64             `cbor:"3,keyasint,omitzero"`
+	Clocks        map[string]*clock `cbor:"4,keyasint,omitempty"`
 	// Runs is in the order of their ids.
 	Runs []runNote `cbor:"5,keyasint,omitempty"`
 	// Forgotten spans every note that has been dropped.
@@ -74,11 +76,7 @@ type clock struct {
 	// Grants and Outcomes are oldest first.
 	Grants   []grant   `cbor:"12,keyasint,omitempty"`
 	Outcomes []outcome `cbor:"13,keyasint,omitempty"`
-	// Answered covers, of the runs that asked the gate, those that asked about this scope.
-	Answered runSpans `cbor:"14,keyasint,omitempty"`
-	// IgnoredBy is the newest refused run that did the work anyway, and LastRefused the newest that has been judged.
-	IgnoredBy   int64 `cbor:"15,keyasint,omitzero"`
-	LastRefused int64 `cbor:"16,keyasint,omitzero"`
+	refusals
 	// Doubted is the anchor that the newest doubtful job would have given, had it counted.
 	Doubted stamp `cbor:"17,keyasint,omitzero"`
 	// Sought is the unscheduled run for which a look last sought a yardstick.
@@ -89,8 +87,6 @@ type clock struct {
 	// PausedFor is how much of its wait had been spent paused, as of LastPaused.
 	LastPaused stamp         `cbor:"21,keyasint,omitzero"`
 	PausedFor  time.Duration `cbor:"22,keyasint,omitzero"`
-	// TrimmedTo is the newest run whose grant may have been dropped.
-	TrimmedTo int64 `cbor:"23,keyasint,omitzero"`
 	// Answers are oldest first.
 	Answers []stretch `cbor:"24,keyasint,omitempty"`
 	// Requested is when an operator asked for a run, until it is known to have been done.
@@ -117,9 +113,9 @@ type answerAt struct {
 func (c *clock) cause() answerAt { return cmp.Or(c.Cause, answerAt{c.LastCode, c.LastAsked}) }
 
 // register finds or adds a gate, and makes it the most recently asked.
-func (w *Workflow) register(gate Gate) *gateState {
+func (w *Workflow) register(gate evidence.Gate) *gateState {
 	g := &gateState{}
-	if i := slices.IndexFunc(w.Gates, func(g *gateState) bool { return g.same(gate) }); i >= 0 {
+	if i := slices.IndexFunc(w.Gates, func(g *gateState) bool { return g.Same(gate) }); i >= 0 {
 		g = w.Gates[i]
 		w.Gates = slices.Delete(w.Gates, i, i+1)
 	}
@@ -132,10 +128,3 @@ func (w *Workflow) register(gate Gate) *gateState {
 
 // Gated tells whether any tick of the workflow has asked.
 func (w *Workflow) Gated() bool { return len(w.Gates) > 0 }
-
-// TakeRefunds returns the pool charges that observations have given back. They must be stored with the workflow.
-func (w *Workflow) TakeRefunds() []money.Charge {
-	refunds := w.refunds
-	w.refunds = nil
-	return refunds
-}

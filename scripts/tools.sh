@@ -51,7 +51,6 @@ for program in "$@"; do
   case $program in
     act) from_conda act act=0.2.87 ;;
     actionlint) from_conda actionlint actionlint=1.7.12 ;;
-    apidiff) from_go golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5 ;;
     aws-lambda-rie) from_go github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d ;;
     chromium) install_chromium ;;
     golangci-lint) from_conda golangci-lint golangci-lint=2.12.2 ;;

@@ -103,13 +103,13 @@ func TestAnyOrderOfViewsGivesTheSameBooks(t *testing.T) {
 }
 
 func TestAJournalThatCannotBeFoldedKeepsItsReservationsAndItsNewest(t *testing.T) {
-	held := Entry{Attempt: Attempt{Run: 1, Number: 1}, Began: march.Unix(), HeldUntil: march.Add(LongestHold).Unix(), Claims: []Claim{{Gate: 1, Scope: 1}}}
+	reserved := Entry{Attempt: Attempt{Run: 1, Number: 1}, Began: march.Unix(), ReservedUntil: march.Add(LongestReservation).Unix(), Claims: []Claim{{Gate: 1, Scope: 1}}}
 	var j Journal
-	j.Add(held)
+	j.Add(reserved)
 	for hour := range 50 {
 		j.Add(tickAt(march.Add(time.Duration(hour)*time.Hour), 99))
 	}
-	if lost := j.Trim(march); lost != 11 || j.Entry(held.Attempt) == nil || j.Entry(tickAt(march.Add(49*time.Hour), 0).Attempt) == nil {
+	if lost := j.Trim(march); lost != 11 || j.Entry(reserved.Attempt) == nil || j.Entry(tickAt(march.Add(49*time.Hour), 0).Attempt) == nil {
 		t.Errorf("%d entries were lost, and %d are left", lost, len(j.Entries))
 	}
 }

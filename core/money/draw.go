@@ -71,7 +71,7 @@ func (e *Entry) drawn(pool string) Draw {
 	return Draw{}
 }
 
-// owes is the known cost of the pool's gates and, while the entry is held, what is reserved for the rest.
+// owes is the known cost of the pool's gates and, until its reservation ends, what is reserved for the rest.
 func (e *Entry) owes(pool string) Draw {
 	var claims []Claim
 	var expected, runner Amount
@@ -94,7 +94,7 @@ func (e *Entry) owes(pool string) Draw {
 			owed.Spent += report.Dollars
 		}
 	}
-	if e.HeldUntil != 0 {
+	if e.ReservedUntil != 0 {
 		owed.Reserved = unspent + max(expected-runner, 0)
 	}
 	return owed

@@ -43,13 +43,13 @@ type Entry struct {
 	Failed bool `cbor:"6,keyasint,omitzero"`
 	// Over is true once all its jobs have been read.
 	Over bool `cbor:"7,keyasint,omitzero"`
-	// HeldUntil is when its reservations lapse, or zero if it holds none. Until then it stays in the journal.
-	HeldUntil int64 `cbor:"8,keyasint,omitzero"`
+	// ReservedUntil is when its reservations lapse, or zero if it has none. Until then it stays in the journal.
+	ReservedUntil int64 `cbor:"8,keyasint,omitzero"`
 
 	Jobs    []Job    `cbor:"9,keyasint,omitempty"`
 	Claims  []Claim  `cbor:"10,keyasint,omitempty"`
 	Reports []Report `cbor:"11,keyasint,omitempty"`
-	// Draws are what the pools have been told of it. They are stored in one commit with the pools.
+	// Draws are what it has taken from the pools. They are stored in one commit with the pools.
 	Draws []Draw `cbor:"12,keyasint,omitempty"`
 	// Unpriced has some of the labels of its unpriced minutes.
 	Unpriced []string `cbor:"13,keyasint,omitempty"`
@@ -104,8 +104,8 @@ func (e *Entry) merge(later Entry) {
 		e.Began, e.Dated = later.Began, later.Dated
 	}
 	e.Gated, e.Real, e.Failed, e.Over = e.Gated || later.Gated, e.Real || later.Real, e.Failed || later.Failed, e.Over || later.Over
-	if e.HeldUntil = max(e.HeldUntil, later.HeldUntil); e.Over {
-		e.HeldUntil = 0
+	if e.ReservedUntil = max(e.ReservedUntil, later.ReservedUntil); e.Over {
+		e.ReservedUntil = 0
 	}
 	e.Jobs = union(e.Jobs, later.Jobs, func(a, b Job) int { return cmp.Compare(a.ID, b.ID) }, func(old, job Job) Job {
 		if job.Cost.Minutes > old.Cost.Minutes {

@@ -34,11 +34,11 @@ func (s *Shelf) Changed() map[Month]*Book {
 	return books
 }
 
-// Fold moves the entries that are no longer held from the journal to their books. What cannot be moved stays.
+// Fold moves the entries that are no longer reserved from the journal to their books. What cannot be moved stays.
 // A tally goes too if its book has changed anyway, if its month is over, or if the fold is to be thorough.
 func (s *Shelf) Fold(j *Journal, draw DrawFunc, thorough bool, now time.Time) {
 	j.Entries = slices.DeleteFunc(j.Entries, func(e Entry) bool {
-		return e.HeldUntil == 0 && (!e.Month().Kept(now) || s.take(e, draw, now))
+		return e.ReservedUntil == 0 && (!e.Month().Kept(now) || s.take(e, draw, now))
 	})
 	busy := len(s.changed) > 0
 	j.Tallies = slices.DeleteFunc(j.Tallies, func(t Tally) bool {

@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	// LongestHold is how long a reservation outlasts the last sign of its attempt. It spans a late daily tick, whose look
+	// LongestReservation is how long a reservation outlasts the last sign of its attempt. It spans a late daily tick, whose look
 	// finds the cost of a run whose webhook was lost.
-	LongestHold = 48 * time.Hour
-	// journalLines bounds a journal, and heldLines the part of it that is held. They keep room for the clocks beside it.
-	journalLines = 4000
-	heldLines    = 3100
+	LongestReservation = 48 * time.Hour
+	// journalLines bounds a journal, and reservedLines the part of it that is reserved. They keep room for the clocks beside it.
+	journalLines  = 4000
+	reservedLines = 3100
 )
 
 // Journal is what a workflow's books do not have yet. It is stored with the workflow's clocks, so writing to it takes no
@@ -22,7 +22,7 @@ type Journal struct {
 	Tallies []Tally `cbor:"1,keyasint,omitempty"`
 	Entries []Entry `cbor:"2,keyasint,omitempty"`
 
-	news bool
+	changed bool
 }
 
 // IsZero tells whether the journal holds nothing.
@@ -43,7 +43,7 @@ func (j *Journal) Add(entry Entry) {
 		j.Entries = slices.Insert(j.Entries, i, Entry{Attempt: entry.Attempt})
 	}
 	j.Entries[i].merge(entry)
-	j.news = true
+	j.changed = true
 }
 
 func (j *Journal) find(attempt Attempt) (int, bool) {
@@ -58,29 +58,29 @@ func (j *Journal) Entry(attempt Attempt) *Entry {
 	return nil
 }
 
-// Hold keeps an attempt's reservations, if it has any, since it has been seen going.
-func (j *Journal) Hold(attempt Attempt, now time.Time) {
-	if e := j.Entry(attempt); e != nil && e.HeldUntil != 0 {
-		e.HeldUntil = max(e.HeldUntil, now.Add(LongestHold).Unix())
+// KeepReserved keeps an attempt's reservations, if it has any, since it has been seen going.
+func (j *Journal) KeepReserved(attempt Attempt, now time.Time) {
+	if e := j.Entry(attempt); e != nil && e.ReservedUntil != 0 {
+		e.ReservedUntil = max(e.ReservedUntil, now.Add(LongestReservation).Unix())
 	}
 }
 
 // Release ends the reservations of the attempts whose cost will not be learnt. If it is after all, it still counts.
 func (j *Journal) Release(lost func(Attempt) bool) {
 	for i, e := range j.Entries {
-		if e.HeldUntil != 0 && lost(e.Attempt) {
-			j.Entries[i].HeldUntil, j.news = 0, true
+		if e.ReservedUntil != 0 && lost(e.Attempt) {
+			j.Entries[i].ReservedUntil, j.changed = 0, true
 		}
 	}
 }
 
-// HasNews tells whether an entry has changed since the journal was read.
-func (j *Journal) HasNews() bool { return j.news }
+// Changed tells whether an entry has changed since the journal was read.
+func (j *Journal) Changed() bool { return j.changed }
 
 // Overdue tells whether something is waiting for a fold that no tick may come to make.
 func (j *Journal) Overdue(now time.Time) bool {
 	return slices.ContainsFunc(j.Tallies, func(t Tally) bool { return t.Month() < MonthOf(now) }) ||
-		slices.ContainsFunc(j.Entries, func(e Entry) bool { return e.HeldUntil <= now.Unix() || len(e.Draws) < len(e.pools()) })
+		slices.ContainsFunc(j.Entries, func(e Entry) bool { return e.ReservedUntil <= now.Unix() || len(e.Draws) < len(e.pools()) })
 }
 
 // HasCosts tells whether the entries could change a book's sums.
@@ -91,16 +91,16 @@ func (j *Journal) HasCosts() bool {
 // Settle lets old reservations lapse, and updates the pools for the attempts that have drawn on them from this journal.
 // That needs no book. Any other attempt may be in a book already, so it is settled as it is folded.
 func (j *Journal) Settle(draw DrawFunc, now time.Time) {
-	held := 0
+	reserved := 0
 	for i := len(j.Entries) - 1; i >= 0; i-- {
 		e := &j.Entries[i]
-		if e.HeldUntil != 0 {
-			held += e.lines()
+		if e.ReservedUntil != 0 {
+			reserved += e.lines()
 		}
-		if e.HeldUntil <= now.Unix() || held > heldLines {
-			e.HeldUntil = 0
+		if e.ReservedUntil <= now.Unix() || reserved > reservedLines {
+			e.ReservedUntil = 0
 		}
-		if e.HeldUntil != 0 || len(e.Draws) > 0 {
+		if e.ReservedUntil != 0 || len(e.Draws) > 0 {
 			e.settle(draw)
 		}
 	}
@@ -114,9 +114,9 @@ func (j *Journal) Trim(now time.Time) (lost int) {
 	for _, e := range j.Entries {
 		lines += e.lines()
 	}
-	for _, held := range []bool{false, true} {
+	for _, reserved := range []bool{false, true} {
 		j.Entries = slices.DeleteFunc(j.Entries, func(e Entry) bool {
-			goes := lines > journalLines && (e.HeldUntil != 0) == held
+			goes := lines > journalLines && (e.ReservedUntil != 0) == reserved
 			if goes {
 				lines, lost = lines-e.lines(), lost+1
 			}
@@ -129,5 +129,5 @@ func (j *Journal) Trim(now time.Time) (lost int) {
 // Clone returns a journal whose changes do not reach this one.
 func (j *Journal) Clone() Journal {
 	// An entry's lists are replaced, and never changed in place.
-	return Journal{slices.Clone(j.Tallies), slices.Clone(j.Entries), j.news}
+	return Journal{slices.Clone(j.Tallies), slices.Clone(j.Entries), j.changed}
 }

@@ -51,6 +51,13 @@ func (u PoolUse) At(pool Pool, now time.Time) PoolUse {
 	return u
 }
 
+// Charge takes a run, if the charge's window is the current one.
+func (u *PoolUse) Charge(c Charge) {
+	if c.Ends.Equal(u.Ends) {
+		u.Used++
+	}
+}
+
 // Refund gives a charge back, if its window is still the current one.
 func (u *PoolUse) Refund(c Charge) {
 	if c.Ends.Equal(u.Ends) && u.Used > 0 {
@@ -85,8 +92,8 @@ func (u *PoolUse) windowOf(rules Pool, entry *Entry, now time.Time) (ends int64)
 		return entry.Began // It is a budget no more, so the draw is on a window that has ended.
 	}
 	at := time.Unix(entry.Began, 0)
-	if *u = u.At(rules, now); entry.HeldUntil != 0 {
-		at = time.Unix(entry.HeldUntil, 0).Add(-LongestHold) // The pool may have been out of reach since the grant.
+	if *u = u.At(rules, now); entry.ReservedUntil != 0 {
+		at = time.Unix(entry.ReservedUntil, 0).Add(-LongestReservation) // The pool may have been out of reach since the grant.
 	}
 	return PoolUse{}.At(rules, at).Ends.Unix()
 }

@@ -1,6 +1,10 @@
 package start
 
-import "time"
+import (
+	"time"
+
+	"duegate/core/internal/times"
+)
 
 const (
 	// searchAfter is how long GitHub has to list the run of a dispatch that is in doubt.
@@ -55,12 +59,14 @@ func (s *State) Claim(now time.Time) Claim {
 	}
 	claim.Sends, claim.CheckAt = claim.Sends+1, now.Add(searchAfter)
 	// A late start counts from when it was owed. Otherwise a timer that came back would end the silence, with no run to show.
-	s.Served, s.Unanswered, s.Pending = latest(s.Served, now), earliest(s.Unanswered, earliest(s.Next, now)), &claim
+	s.Served, s.Unanswered, s.Pending = times.Latest(s.Served, now), times.Earliest(s.Unanswered, times.Earliest(s.Next, now)), &claim
 	return claim
 }
 
 // PassOver leaves out what is due.
-func (s *State) PassOver(now time.Time) { s.Served, s.Pending = latest(s.Served, whole(now)), nil }
+func (s *State) PassOver(now time.Time) {
+	s.Served, s.Pending = times.Latest(s.Served, whole(now)), nil
+}
 
 // Settle notes the result of a claim's dispatch. The run may have asked first.
 func (s *State) Settle(claim Claim, result Result, now time.Time) {
@@ -79,7 +85,7 @@ func (s *State) Settle(claim Claim, result Result, now time.Time) {
 	case Accepted, Refused:
 		s.Pending = nil
 	case Unsent:
-		s.Pending.Sends, s.Pending.CheckAt = claim.Sends-1, whole(latest(now.Add(unsentWait), result.RetryAt))
+		s.Pending.Sends, s.Pending.CheckAt = claim.Sends-1, whole(times.Latest(now.Add(unsentWait), result.RetryAt))
 	}
 }
 

@@ -3,6 +3,8 @@ package start
 import (
 	"slices"
 	"time"
+
+	"duegate/core/internal/times"
 )
 
 const (
@@ -24,9 +26,9 @@ type Quota struct {
 func (q *Quota) Reserve(most int, now, end time.Time) (turns []time.Time) {
 	q.Sent = slices.DeleteFunc(q.Sent, func(t time.Time) bool { return now.Sub(t) >= time.Minute })
 	for len(turns) < most {
-		turn := latest(now, q.RestUntil)
+		turn := times.Latest(now, q.RestUntil)
 		if full := len(q.Sent) - MostAMinute; full >= 0 {
-			turn = latest(turn, q.Sent[full].Add(time.Minute))
+			turn = times.Latest(turn, q.Sent[full].Add(time.Minute))
 		}
 		if turn.Sub(now) > LongestWait {
 			break
@@ -47,7 +49,7 @@ func (q *Quota) Return(turns int, end time.Time, sent []time.Time, restUntil tim
 		return true
 	})
 	q.add(sent...)
-	q.RestUntil = latest(q.RestUntil, restUntil)
+	q.RestUntil = times.Latest(q.RestUntil, restUntil)
 }
 
 func (q *Quota) add(times ...time.Time) {

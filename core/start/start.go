@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"duegate/core/cron"
+	"duegate/core/internal/times"
 )
 
 const (
@@ -40,7 +41,8 @@ type State struct {
 	Tick   int64     `cbor:"7,keyasint,omitzero"`
 	TickAt time.Time `cbor:"8,keyasint,omitzero"`
 	Blind  bool      `cbor:"9,keyasint,omitzero"`
-	// Earlier is the tick before Tick, if duegate started Tick. Its clocks still count, in case an ask of Tick's was lost.
+	// Earlier is the tick before Tick, if duegate started Tick. A run may ask about several clocks, and one of Tick's asks
+	// may have been lost. That clock would never be started again, so Earlier's clocks are started too.
 	Earlier int64 `cbor:"21,keyasint,omitzero"`
 
 	// Every time up to Served has had its start, or was left out. Next is the first after it that should have one, or zero.
@@ -124,7 +126,7 @@ func (s *State) Hear(ask Ask, now time.Time) {
 	if s.GivenBy = ask.Run; ask.Cron == s.Cron {
 		return
 	}
-	s.Cron, s.Served = ask.Cron, latest(s.Served, whole(now))
+	s.Cron, s.Served = ask.Cron, times.Latest(s.Served, whole(now))
 	if schedule, err := cron.Parse(s.Cron); err == nil {
 		gaps := schedule.Gaps()
 		s.ShortestGap, s.MiddleGaps, s.LongestGap = gaps.Shortest, gaps.Middle, gaps.Longest
@@ -158,9 +160,9 @@ type Wanted func(t time.Time) time.Time
 // whose interval is shortened at 14:00 starts at 03:00. A time that is owed stays owed, however long the timer was away.
 func (s *State) Plan(wanted Wanted, now time.Time) {
 	if now = whole(now); s.Next.IsZero() || s.Next.After(now) {
-		s.Served = latest(s.Served, now)
+		s.Served = times.Latest(s.Served, now)
 	} else {
-		s.Served = latest(s.Served, s.Next.Add(-time.Second))
+		s.Served = times.Latest(s.Served, s.Next.Add(-time.Second))
 	}
 	if s.Next = s.First(wanted, time.Time{}); s.Next.IsZero() {
 		s.Pending = nil
@@ -174,16 +176,16 @@ func (s *State) First(wanted Wanted, heldUntil time.Time) time.Time {
 	}
 	from := s.Served.Add(time.Second)
 	if s.Refusal != "" {
-		from = latest(from, s.RefusedAt.Add(day))
+		from = times.Latest(from, s.RefusedAt.Add(day))
 	}
 	if s.InQuestion() {
 		wanted = s.TimeFrom
 	}
-	first := wanted(latest(from, heldUntil))
+	first := wanted(times.Latest(from, heldUntil))
 	if s.TickAt.IsZero() {
 		return first
 	}
-	return earliest(first, s.TimeFrom(latest(from, s.TickAt.Add(LongestQuiet))))
+	return times.Earliest(first, s.TimeFrom(times.Latest(from, s.TickAt.Add(LongestQuiet))))
 }
 
 // InQuestion tells whether starts may not be getting through. Only another can show that they are, so none is left out.
@@ -199,7 +201,7 @@ func (s *State) Wake() time.Time {
 	if s.Pending == nil {
 		return s.Next
 	}
-	return earliest(s.Next, s.Pending.CheckAt)
+	return times.Earliest(s.Next, s.Pending.CheckAt)
 }
 
 // Due tells whether the timer has something to do now.
@@ -207,7 +209,7 @@ func (s *State) Due(now time.Time) bool { return !s.Wake().IsZero() && !s.Wake()
 
 // AwaitedSince is the first start that should have asked, which may be yet to come.
 func (s *State) AwaitedSince() time.Time {
-	if since := earliest(s.Unanswered, s.Next); !since.IsZero() {
+	if since := times.Earliest(s.Unanswered, s.Next); !since.IsZero() {
 		return since
 	}
 	return s.Served
@@ -217,18 +219,3 @@ func (s *State) AwaitedSince() time.Time {
 func (s *State) SilentAt() time.Time { return s.AwaitedSince().Add(min(2*s.LongestGap+day, 2*day)) }
 
 func whole(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
-// earliest takes zero for never.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}

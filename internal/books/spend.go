@@ -45,7 +45,7 @@ func (s *Service) Spend(ctx context.Context, target records.Target, caller core.
 			return &request.Error{Field: "key", Cause: fmt.Errorf("an attempt may report under %d keys a scope, and %d in all", money.MostKeys, money.MostReports)}
 		}
 		outside = entry.Outside()
-		return tx.Commit(ctx)
+		return tx.Commit(ctx, tx.Workflow.Effects(tx.Now))
 	})
 	return outside, err
 }
@@ -64,7 +64,7 @@ func (s *Service) CatchUp(ctx context.Context, behind []store.Key, log *slog.Log
 				return err
 			}
 			tx.Thorough = true
-			err = tx.Commit(ctx)
+			err = tx.Commit(ctx, tx.Workflow.Effects(tx.Now))
 			missed = tx.BooksFault
 			return err
 		})

@@ -126,7 +126,8 @@ func (d *decision) try(ctx context.Context) error {
 	}
 	endPoolTurn := d.gather(ctx, tx, errors.Is(fault, records.ErrUnreachable))
 	defer endPoolTurn()
-	if d.selection = d.inquiry.Decide(); fault != nil || !d.ask.Stores() {
+	decided := d.inquiry.Decide()
+	if d.selection = decided.Selection; fault != nil || !d.ask.Stores() {
 		return fault
 	}
 	if !d.selection.ShouldRun {
@@ -136,7 +137,7 @@ func (d *decision) try(ctx context.Context) error {
 	if earlier != nil && !d.pace.allows(ctx, 2) {
 		return errNoTimeToStore
 	}
-	return d.commit(ctx, tx)
+	return d.commit(ctx, tx, decided.Effects)
 }
 
 // gather fetches what the inquiry wants. If that takes a turn at the pool, the turn lasts until the returned function ends it.
@@ -170,15 +171,12 @@ func (d *decision) awaitTurn(ctx context.Context, key store.Key) (end func(), ha
 	return d.service.AwaitTurn(ctx, key)
 }
 
-// readPool counts the refunds that the look found first, since they may be what pays for this run.
 func (d *decision) readPool(ctx context.Context, tx *records.Tx, hasTurn bool) (core.Fact, error) {
 	fact := core.Fact{Read: core.Read{Kind: core.ReadPool}}
 	var pool *money.PoolUse
 	err := errNoTimeToStore
 	if hasTurn && d.pace.allows(ctx, 2) {
-		if err = tx.Refund(ctx); err == nil {
-			pool, err = tx.Pool(ctx, d.ask.Pool)
-		}
+		pool, err = tx.Pool(ctx, d.ask.Pool)
 	}
 	switch {
 	case err == nil:
@@ -192,9 +190,9 @@ func (d *decision) readPool(ctx context.Context, tx *records.Tx, hasTurn bool) (
 	return fact, err
 }
 
-func (d *decision) commit(ctx context.Context, tx *records.Tx) error {
+func (d *decision) commit(ctx context.Context, tx *records.Tx, effects core.Effects) error {
 	tx.Frugal = d.cachedSkip()
-	err := d.pace.time(func() error { return tx.Commit(ctx) })
+	err := d.pace.time(func() error { return tx.Commit(ctx, effects) })
 	d.unconfirmed = err != nil && !errors.Is(err, store.ErrConflict)
 	if d.unbooked = tx.BooksFault; err == nil && tx.Evicted > 0 {
 		d.selection.Warn(fmt.Sprintf("This workflow has more clocks than its record holds, so %d were dropped. Each is learnt again "+

@@ -44,7 +44,7 @@ func (s *Service) Record(ctx context.Context, target records.Target, run core.Ru
 			return nil
 		}
 		tx.Workflow.Apply(observation, tx.Now)
-		err = tx.Commit(ctx)
+		err = tx.Commit(ctx, tx.Workflow.Effects(tx.Now))
 		receipt.Stored, receipt.BooksFault = err == nil, tx.BooksFault
 		return err
 	})

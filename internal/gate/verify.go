@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/history"
 	"duegate/internal/records"
 	"duegate/internal/request"
@@ -15,41 +16,41 @@ import (
 
 // Verify is the release gate. It only reads, and fails closed; the only error is a [request.Error].
 // A release with no branch is judged on the repository's default one.
-func (s *Service) Verify(ctx context.Context, repo history.Repository, release core.Release) (v core.Verification, calls int, err error) {
+func (s *Service) Verify(ctx context.Context, repo history.Repository, asked release.Release) (v release.Verification, calls int, err error) {
 	ctx, cancel := history.LookContext(ctx, 0)
 	defer cancel()
-	stored, err := s.recordsOf(ctx, repo, release.Checks)
+	stored, err := s.recordsOf(ctx, repo, asked.Checks)
 	if err != nil {
 		return v, 0, err
 	}
 	r := s.budget(repo)
 	var branchFault error
-	if release.Branch == "" {
-		release.Branch, branchFault = r.DefaultBranch(ctx)
+	if asked.Branch == "" {
+		asked.Branch, branchFault = r.DefaultBranch(ctx)
 	}
-	results := make([]core.CheckResult, len(release.Checks))
+	results := make([]release.CheckResult, len(asked.Checks))
 	var group errgroup.Group
 	group.SetLimit(s.Workers())
-	for i, check := range release.Checks {
+	for i, check := range asked.Checks {
 		group.Go(func() error {
 			switch {
 			case branchFault != nil:
-				results[i] = core.Unmeasured(check, branchFault)
+				results[i] = release.Unmeasured(check, branchFault)
 			case stored[i] == nil:
-				results[i] = core.Unmeasured(check, errors.New("duegate's store could not tell what it has recorded of this workflow"))
+				results[i] = release.Unmeasured(check, errors.New("duegate's store could not tell what it has recorded of this workflow"))
 			default:
-				results[i] = measure(ctx, r, check.File, release.Measure(check, stored[i], s.Now()))
+				results[i] = measure(ctx, r, check.File, asked.Measure(check, stored[i].Recorded(), s.Now()))
 			}
 			return nil
 		})
 	}
 	err = group.Wait()
-	return core.Conclude(results), r.Calls(), err
+	return release.Conclude(results), r.Calls(), err
 }
 
 // recordsOf reads each check's workflow, or leaves it nil. It turns down a gated one that is named without its job, since
 // its skipped ticks are green too.
-func (s *Service) recordsOf(ctx context.Context, repo history.Repository, checks []core.Check) ([]*core.Workflow, error) {
+func (s *Service) recordsOf(ctx context.Context, repo history.Repository, checks []release.Check) ([]*core.Workflow, error) {
 	stored := make([]*core.Workflow, len(checks))
 	for i, check := range checks {
 		tx, err := s.Begin(ctx, records.Target{Repository: repo, File: check.File}.Key())
@@ -64,7 +65,7 @@ func (s *Service) recordsOf(ctx context.Context, repo history.Repository, checks
 	return stored, nil
 }
 
-func measure(ctx context.Context, r *history.Budget, file string, m *core.Measure) core.CheckResult {
+func measure(ctx context.Context, r *history.Budget, file string, m *release.Measure) release.CheckResult {
 	for {
 		read, result := m.Wants()
 		if read == nil {

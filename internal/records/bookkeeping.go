@@ -114,11 +114,7 @@ func (tx *Tx) BudgetOnceFolded(ctx context.Context, pool *money.PoolUse) *money.
 }
 
 // commitWithBooks stores the workflow, its pools and its books together; or, if that fails, all but the books.
-// A cached skip brings no news, and so touches none.
 func (tx *Tx) commitWithBooks(ctx context.Context) error {
-	if !tx.Workflow.Journal.HasNews() && !tx.Thorough && tx.Workflow.Gated() {
-		return tx.write(ctx)
-	}
 	books, undo := tx.fold(ctx)
 	if len(books) == 0 {
 		return tx.write(ctx)
@@ -157,7 +153,7 @@ func BooksAreBehind(w *core.Workflow, now time.Time) bool {
 // WholeOf adds what the books have of a journal's entry. While they are out of reach, the journal's part must do.
 // It is nil if the books of its month are closed.
 func (tx *Tx) WholeOf(ctx context.Context, entry *money.Entry) *money.Entry {
-	if entry.HeldUntil != 0 {
+	if entry.ReservedUntil != 0 {
 		return entry
 	}
 	ctx, cancel := wait.Share(ctx, 3, Timeout)

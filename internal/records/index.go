@@ -64,14 +64,12 @@ type indexing struct {
 	indexWrites []store.Write
 }
 
-// reindex plans the next start, and returns the writes that must be committed with the workflow.
-func (tx *Tx) reindex(ctx context.Context) (writes []store.Write) {
+// reindex returns the writes to the index that must be committed with the workflow.
+func (tx *Tx) reindex(ctx context.Context, wake time.Time) (writes []store.Write) {
 	state := tx.Workflow.Starts
 	if state == nil {
 		return nil
 	}
-	tx.Workflow.PlanStart(tx.Now)
-	wake := state.Wake()
 	old, err := openEntry(store.Document{Key: entryKey(state.Entry)})
 	if err == nil && (old.At.Equal(wake) || tx.Frugal && (wake.IsZero() || old.At.Before(wake))) {
 		return nil

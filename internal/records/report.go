@@ -39,7 +39,7 @@ func (db *DB) ReportOn(docs []store.Document, pauses core.Pauses) (reports []Rep
 		if name != "" {
 			workflow.Repository = name
 		}
-		report := Report{Key: keys[i], StartEntry: workflow.Starts.Indexed(), Clocks: workflow.StatusesAmong(workflows, pauses, now), BooksBehind: BooksAreBehind(workflow, now)}
+		report := Report{Key: keys[i], StartEntry: workflow.Starts.Indexed(), Clocks: workflow.Statuses(pauses, now, workflows...), BooksBehind: BooksAreBehind(workflow, now)}
 		for i, clock := range report.Clocks {
 			report.Clocks[i].Hint = advice.Hint(clock)
 		}

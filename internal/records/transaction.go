@@ -49,7 +49,7 @@ func (db *DB) Begin(ctx context.Context, key store.Key) (*Tx, error) {
 	return tx, err
 }
 
-// BeginFor is begin for a use case that may learn what something cost.
+// BeginFor is [DB.Begin] for a use case that may learn what something cost.
 func (db *DB) BeginFor(ctx context.Context, target Target) (*Tx, error) {
 	tx, err := db.Begin(ctx, target.Key())
 	if err == nil {
@@ -58,6 +58,7 @@ func (db *DB) BeginFor(ctx context.Context, target Target) (*Tx, error) {
 	return tx, err
 }
 
+// Pool reads a pool, once. It is stored with the workflow if it has changed.
 func (tx *Tx) Pool(ctx context.Context, name string) (*money.PoolUse, error) {
 	for _, pool := range tx.pools {
 		if pool.as.Name == name {
@@ -74,28 +75,31 @@ func (tx *Tx) Pool(ctx context.Context, name string) (*money.PoolUse, error) {
 	return &pool.as, nil
 }
 
-// Refund returns to their pools the charges that the workflow has given back.
-func (tx *Tx) Refund(ctx context.Context) error {
-	for _, charge := range tx.Workflow.TakeRefunds() {
+// Commit stores the workflow with the effects of its change.
+func (tx *Tx) Commit(ctx context.Context, effects core.Effects) error {
+	if err := errors.Join(tx.changePools(ctx, effects.Refunds, (*money.PoolUse).Refund), tx.changePools(ctx, effects.Charges, (*money.PoolUse).Charge)); err != nil {
+		return err
+	}
+	tx.indexWrites = tx.reindex(ctx, effects.Wake)
+	if !effects.Costs && !tx.Thorough {
+		return tx.write(ctx)
+	}
+	return tx.commitWithBooks(ctx)
+}
+
+func (tx *Tx) changePools(ctx context.Context, charges []money.Charge, change func(*money.PoolUse, money.Charge)) error {
+	for _, charge := range charges {
 		if !charge.Ends.After(tx.Now) {
 			continue
 		}
-		// A pool that cannot be opened loses the refund, rather than the workflow what it has learnt.
+		// A pool that cannot be opened loses a refund, rather than the workflow what it has learnt.
 		if pool, err := tx.Pool(ctx, charge.Pool); err == nil {
-			pool.Refund(charge)
+			change(pool, charge)
 		} else if errors.Is(err, ErrUnreachable) {
 			return err
 		}
 	}
 	return nil
-}
-
-func (tx *Tx) Commit(ctx context.Context) error {
-	if err := tx.Refund(ctx); err != nil {
-		return err
-	}
-	tx.indexWrites = tx.reindex(ctx)
-	return tx.commitWithBooks(ctx)
 }
 
 // write stores the workflow and its pools, together with any other writes.
@@ -135,7 +139,7 @@ func (db *DB) Change(ctx context.Context, key store.Key, change func(*Tx) int) (
 		if changed = change(tx); changed == 0 {
 			return nil
 		}
-		return tx.Commit(ctx)
+		return tx.Commit(ctx, tx.Workflow.Effects(tx.Now))
 	})
 	if err != nil {
 		return 0, err

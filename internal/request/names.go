@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/release"
 )
 
 const (
@@ -113,5 +114,5 @@ func ReleaseBranchOf(headRef, ref string) string {
 	if strings.HasPrefix(ref, "refs/tags/") {
 		return ""
 	}
-	return core.QueueTarget(BranchOf(headRef, ref))
+	return release.QueueTarget(BranchOf(headRef, ref))
 }

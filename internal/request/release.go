@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"duegate/core"
+	"duegate/core/release"
 )
 
 const (
@@ -14,28 +14,28 @@ const (
 )
 
 // Verify reads a release. Branch and commit are the defaults; an empty branch stands for the repository's default one.
-func Verify(fields Fields, branch, commit string) (core.Release, error) {
+func Verify(fields Fields, branch, commit string) (release.Release, error) {
 	f := Verifying.form(fields)
-	release := core.Release{
+	asked := release.Release{
 		Checks:  f.checks(),
 		Branch:  f.branch(branch),
 		Events:  f.words("events", parseEvent),
 		Commits: f.words("commits", ParseCommit),
 		MaxAge:  parsed(f, "max_age", 0, ParsePositiveDuration),
 	}
-	if release.Events == nil {
-		release.Events = []string{"schedule", "push"}
+	if asked.Events == nil {
+		asked.Events = []string{"schedule", "push"}
 	}
-	if len(release.Events) == 0 {
+	if len(asked.Events) == 0 {
 		f.fail("events", errors.New("must name an event"))
 	}
-	if release.Commits == nil && commit != "" {
-		release.Commits = []string{commit}
+	if asked.Commits == nil && commit != "" {
+		asked.Commits = []string{commit}
 	}
-	if n := len(release.Commits); n == 0 || n > mostCommits {
+	if n := len(asked.Commits); n == 0 || n > mostCommits {
 		f.fail("commits", fmt.Errorf("give 1 to %d commits, the release's first", mostCommits))
 	}
-	return release, f.finish()
+	return asked, f.finish()
 }
 
 // ParsePositiveDuration is ParseDuration for a value that zero would make meaningless.
@@ -47,21 +47,21 @@ func ParsePositiveDuration(text string) (time.Duration, error) {
 	return d, err
 }
 
-func (f *form) checks() []core.Check {
+func (f *form) checks() []release.Check {
 	const name = "workflows"
 	items := f.list(name)
 	if len(items) == 0 || len(items) > mostChecks {
 		f.fail(name, fmt.Errorf("give 1 to %d workflows", mostChecks))
 		return nil
 	}
-	checks := make([]core.Check, len(items))
+	checks := make([]release.Check, len(items))
 	for i, item := range items {
 		object, isObject := item.(map[string]any)
 		if !isObject {
 			object = map[string]any{"file": item}
 		}
 		inner := &form{fields: object, known: []string{"file", "job", "step"}}
-		check := core.Check{File: parsed(inner, "file", "", ParseWorkflowFile), Job: inner.patterns("job"), Step: inner.patterns("step")}
+		check := release.Check{File: parsed(inner, "file", "", ParseWorkflowFile), Job: inner.patterns("job"), Step: inner.patterns("step")}
 		if check.File == "" {
 			inner.fail("file", errors.New("is required"))
 		}

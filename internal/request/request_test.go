@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/request"
 )
 
@@ -229,8 +230,8 @@ func TestTimes(t *testing.T) {
 func TestReleases(t *testing.T) {
 	sha := strings.Repeat("a1", 20)
 	got, err := request.Verify(request.Fields{"workflows": ".github/workflows/ci.yml\nlint.yaml", "commits": strings.ToUpper(sha) + "\r\n"}, "main", "")
-	want := core.Release{
-		Checks: []core.Check{{File: "ci.yml"}, {File: "lint.yaml"}}, Branch: "main", Events: []string{"schedule", "push"}, Commits: []string{sha},
+	want := release.Release{
+		Checks: []release.Check{{File: "ci.yml"}, {File: "lint.yaml"}}, Branch: "main", Events: []string{"schedule", "push"}, Commits: []string{sha},
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v %s", err, diff)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/history"
 	"duegate/internal/oidc"
 	"duegate/internal/records"
@@ -114,16 +115,16 @@ func (h *Handler) verify(ctx context.Context, x *exchange) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	release, err := request.Verify(fields, request.ReleaseBranchOf(claims.HeadRef, claims.Ref), claims.SHA)
+	asked, err := request.Verify(fields, request.ReleaseBranchOf(claims.HeadRef, claims.Ref), claims.SHA)
 	if err != nil {
 		return nil, err
 	}
-	verification, calls, err := h.Service.Gate().Verify(ctx, repositoryOf(claims), release)
+	verification, calls, err := h.Service.Gate().Verify(ctx, repositoryOf(claims), asked)
 	if err != nil {
 		return nil, err
 	}
 	x.log(slog.String("code", string(verification.Verdict)), slog.String("source", string(core.FromGitHub)), slog.Int("github_calls", calls))
-	if x.degraded = verification.Verdict == core.NotMeasured; x.degraded {
+	if x.degraded = verification.Verdict == release.NotMeasured; x.degraded {
 		x.log(slog.String("error", verification.Reason))
 	}
 	return verification, nil

@@ -47,7 +47,7 @@ func (v *visit) run(ctx context.Context) error {
 			return err
 		}
 		tx.Workflow.Starts.Settle(*v.claim, result, tx.Now)
-		return tx.Commit(ctx)
+		return tx.Commit(ctx, tx.Workflow.Effects(tx.Now))
 	})
 }
 
@@ -63,7 +63,7 @@ func (v *visit) try(ctx context.Context) error {
 	}
 	w, state := tx.Workflow, tx.Workflow.Starts
 	v.target = records.Target{Repository: history.Repository{ID: w.RepositoryID, OwnerID: state.Owner, Name: w.Repository}, File: v.entry.Workflow.Name}
-	if w.PlanStart(tx.Now); !state.Due(tx.Now) {
+	if !w.StartDue(tx.Now) {
 		return v.commit(ctx, tx)
 	}
 	if w.PassOverStart(v.pauses(), v.spent, tx.Now) {
@@ -74,7 +74,7 @@ func (v *visit) try(ctx context.Context) error {
 	}
 	if state.Bot = cmp.Or(v.bot(), state.Bot); state.WantsRuns() {
 		v.search(ctx, state, tx.Now)
-		if w.PlanStart(tx.Now); !state.Due(tx.Now) {
+		if !w.StartDue(tx.Now) {
 			return v.commit(ctx, tx)
 		}
 	}
@@ -92,7 +92,7 @@ func (v *visit) commit(ctx context.Context, tx *records.Tx) error {
 	if tx.StartEntry.Version == "" {
 		tx.StartEntry = store.Document{}
 	}
-	return tx.Commit(ctx)
+	return tx.Commit(ctx, tx.Workflow.Effects(tx.Now))
 }
 
 // search looks among the newest runs for those of earlier starts.

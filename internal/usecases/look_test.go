@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/history"
 	"duegate/internal/wait"
 )
@@ -80,12 +81,12 @@ func TestTheRetryLadder(t *testing.T) {
 }
 
 func TestVerifyReadsTenPagesAndNoMore(t *testing.T) {
-	for runs, want := range map[int]core.Verdict{1000: core.Refuse, 1001: core.NotMeasured} {
+	for runs, want := range map[int]release.Verdict{1000: release.Refuse, 1001: release.NotMeasured} {
 		inWorld(t, func(t *testing.T, w *world) {
 			for range runs {
 				w.github.add(core.Day, false)
 			}
-			release := core.Release{Checks: []core.Check{{File: "ci.yml"}}, Events: []string{"schedule"}, Commits: []string{"abc"}}
+			release := release.Release{Checks: []release.Check{{File: "ci.yml"}}, Events: []string{"schedule"}, Commits: []string{"abc"}}
 			if v, calls, err := w.Gate().Verify(t.Context(), target.Repository, release); err != nil || v.Verdict != want || calls != 11 {
 				t.Errorf("%d runs: %+v after %d calls, %v", runs, v, calls, err)
 			}

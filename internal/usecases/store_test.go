@@ -12,6 +12,7 @@ import (
 
 	"duegate/core"
 	"duegate/core/money"
+	"duegate/core/release"
 	"duegate/internal/history"
 	"duegate/internal/records"
 	"duegate/internal/request"
@@ -56,8 +57,8 @@ func TestARecordThatCannotBeOpenedIsNeverOverwritten(t *testing.T) {
 				if _, err := w.Gate().Record(t.Context(), target, run); err == nil || w.documents()[0].Version != version {
 					t.Errorf("record returned %v, and the version went from %s to %s", err, version, w.documents()[0].Version)
 				}
-				release := core.Release{Checks: []core.Check{{File: target.File}}, Branch: "main"}
-				if v, _, _ := w.Gate().Verify(t.Context(), target.Repository, release); v.Verdict != core.NotMeasured {
+				asked := release.Release{Checks: []release.Check{{File: target.File}}, Branch: "main"}
+				if v, _, _ := w.Gate().Verify(t.Context(), target.Repository, asked); v.Verdict != release.NotMeasured {
 					t.Errorf("verify gave %+v", v)
 				}
 			})

@@ -2,58 +2,58 @@ package simulation
 
 var mutants = []mutant{
 	// Which jobs, and which runs.
-	{"a fork counts", "core/gate.go", "return «!run.Fork» && g.covers", "true", ""},
-	{"a list leaves nothing out", "core/gate.go", "if «leavesOut» {", "false", ""},
+	{"a fork counts", "core/evidence/gate.go", "return «!run.Fork» && g.Covers", "true", ""},
+	{"a list leaves nothing out", "core/evidence/gate.go", "if «leavesOut» {", "false", ""},
 	{
-		"only a list's last pattern counts", "core/gate.go",
+		"only a list's last pattern counts", "core/evidence/gate.go",
 		"if «matches(pattern)» {", "matches(pattern) && strings.HasSuffix(patterns, pattern)", "",
 	},
-	{"a step is no pattern", "core/gate.go", "return «glob(pattern, stepName)»", "pattern == stepName", ""},
-	{"a caller keeps its matrix values", "core/names.go", "forms := «formsOf(s[0])»", "formsOf(s[0])[:1]", ""},
-	{"a carried job takes the re-run's date", "core/history.go", "!j.StartedAt.Before(r.StartedAt)", "true", ""},
-	{"a run counts for what it was refused", "core/weigh.go", "case «told == toldToSkip»:", "false", ""},
+	{"a step is no pattern", "core/evidence/gate.go", "return «glob(pattern, stepName)»", "pattern == stepName", ""},
+	{"a caller keeps its matrix values", "core/evidence/names.go", "forms := «formsOf(s[0])»", "formsOf(s[0])[:1]", ""},
+	{"a carried job takes the re-run's date", "core/evidence/history.go", "!j.StartedAt.Before(r.StartedAt)", "true", ""},
+	{"a run counts for what it was refused", "core/weigh.go", "case «acted == toldToSkip»:", "false", ""},
 	{
 		"a loop with no grant counts", "core/weigh.go",
-		"case «x.loop || x.gate.Loops && !x.note.asked() && every(x.jobs, work.unmarked)»:", "false", "",
+		"case «x.loop || x.gate.Loops && !x.note.asked() && list.Every(x.jobs, evidence.Work.Unmarked)»:", "false", "",
 	},
 	{
 		"a job that may be the asker counts", "core/weigh.go",
 		"case «!x.gate.trustsJobsAlone(c)»:", "false", "one job for,named step false,spare step false",
 	},
-	{"a doubtful job counts", "core/weigh.go", "case «!w.doubtful»:", "true", ""},
+	{"a doubtful job counts", "core/weigh.go", "case «!w.Doubtful»:", "true", ""},
 	{
 		"a long doubtful job counts after the first ask", "core/weigh.go",
-		"time.Minute || «stampOf(w.anchor) >= min(c.FirstAsked, cmp.Or(x.workflow.DroppedSince, c.FirstAsked))»", "false", "",
+		"time.Minute || «stampOf(w.Anchor) >= min(c.FirstAsked, cmp.Or(x.workflow.DroppedSince, c.FirstAsked))»", "false", "",
 	},
 	{
-		"a job whose steps have expired is in no doubt", "core/history.go",
+		"a job whose steps have expired is in no doubt", "core/evidence/history.go",
 		"j.HadRunner && len(j.Steps) == 0", "false", "named step false,the step is skipped,steps kept 192h,write lost,webhook lost",
 	},
-	{"a re-run whose answer was lost acts on the old grant", "core/weigh.go", "(selfAsking || w.mayHaveAsked)", "false", ""},
-	{"a re-run of failed jobs loses its grant", "core/weigh.go", "!x.carriesAsker(grant, w.attempt)", "true", ""},
+	{"a re-run whose answer was lost acts on the old grant", "core/weigh.go", "(selfAsking || w.MayHaveAsked)", "false", ""},
+	{"a re-run of failed jobs loses its grant", "core/weigh.go", "!x.carriesAsker(grant, w.Attempt)", "true", ""},
 
 	// Whose work it is.
 	{"every event is gated", "internal/request/events.go", "if «ask.EventsDefaulted && ask.Policy.NamesJob» {", "false", ""},
 	{"a dispatch that is named is not gated", "internal/request/events.go", "bypass == nil && «!slices.Contains(gated, dispatch)»", "true", ""},
 	{"counted events are not counted", "internal/request/events.go", "ask.Bypassing.Without(counted...)", "ask.Bypassing", ""},
 	{"other work moves the clock", "core/track.go", "if «!t.counts(o)» {", "false", ""},
-	{"a grant for other work counts", "core/grant.go", "if «every(c.Grants, grant.counts)» {", "true", ""},
+	{"a grant for other work counts", "core/grant.go", "if «list.Every(c.Grants, grant.counts)» {", "true", ""},
 
 	// Results and failures.
 	{"a red is not reported", "core/answer.go", "case «result.failed()»:", "false", ""},
 	{"a half-seen run is green", "core/outcome.go", "return o.anchors() && !o.failed() && «!o.Open»", "true", "3 legs"},
-	{"a skip does not look for the end of its run", "core/worth.go", "\"\", «q.endUnseen(e.clock, at)»:", "false", "3 legs,failures 0.5,webhook lost"},
-	{"a long failure with no step is paid for again", "core/evidence.go", "w.lasted >= longestSetUp", "false", "named step false"},
-	{"a long wait for no runner is spent", "core/evidence.go", "w.failed() && «w.hadRunner» &&", "true", "named step false,failures 0.5"},
+	{"a skip does not look for the end of its run", "core/reading.go", "\"\", «q.endUnseen(e.clock, at)»:", "false", "3 legs,failures 0.5,webhook lost"},
+	{"a long failure with no step is paid for again", "core/evidence/work.go", "w.Lasted >= longestSetUp", "false", "named step false"},
+	{"a long wait for no runner is spent", "core/evidence/work.go", "w.Failed() && «w.hadRunner» &&", "true", "named step false,failures 0.5"},
 	{"a job that dies in set-up is tried on every tick", "internal/request/ask.go", "case «wait == none && namesJob»:", "false", "dies in set-up"},
 	{"a mend by hand brings nothing forward", "core/cadence.go", "at.mend(); «at.mended.Spent»", "false", "failures 0.5"},
-	{"a push mends", "core/track.go", "if «event != byHand» ||", "false", "failures 0.5"},
+	{"a push mends", "core/track.go", "if «event != evidence.ByHand» ||", "false", "failures 0.5"},
 	{"a run by hand before the red mends", "core/track.go", "began > red.At", "true", "failures 0.5"},
 
 	// Partial runs.
 	{"no run is partial", "core/track.go", "o.Legs < t.yardstick(o).Legs", "false", "3 legs,alike [push"},
 	{"a scheduled run can be partial", "core/track.go", "return «!o.Scheduled» && !o.legsUnknown()", "true", ""},
-	{"no look seeks a yardstick", "core/worth.go", "case «in.seeking» && q.workflow.scheduled(", "false", "3 legs,pushes 0.25,webhook lost:1,alike [push"},
+	{"no look seeks a yardstick", "core/reading.go", "case «in.seeking» && q.workflow.scheduled(", "false", "3 legs,pushes 0.25,webhook lost:1,alike [push"},
 	{"a partial run has a say in retries and idleness", "core/outcome.go", "return «!o.partial || o.failed()»", "true", "3 legs,alike [push,idle_interval,pushes 0.25"},
 
 	// The decision.
@@ -66,11 +66,11 @@ var mutants = []mutant{
 	{"failures never back off", "core/cadence.go", "if «p.Backoff != nil» {", "false", ""},
 	{"one failure too few backs off", "core/cadence.go", "max(p.Backoff.Limit, 1)", "max(p.Backoff.Limit-1, 1)", ""},
 	{
-		"a lost webhook may hide the success that ends a backoff", "core/worth.go",
-		"return «at.hold == BackingOff»", "false", "failure_limit,failures 0.5,webhook lost,alike [push",
+		"a lost webhook may hide the success that ends a backoff", "core/reading.go",
+		"return «at.skip == BackingOff»", "false", "failure_limit,failures 0.5,webhook lost,alike [push",
 	},
 	{
-		"a lost webhook may hide a failure", "core/worth.go",
+		"a lost webhook may hide a failure", "core/reading.go",
 		"case «q.ask.Policy.Retry != nil»:\n\t\treturn true //", "false", "retry_interval,named step true,failures 0.5,webhook lost,alike [push,pushes 0.25",
 	},
 	{"the deferred lose their places", "core/line.go", "case «e.clock.Ticket != 0»:", "false", "TestTheKthInLine"},
@@ -79,14 +79,14 @@ var mutants = []mutant{
 	{"a grant holds nobody back", "core/flight.go", "case «q.live(g)»:", "false", ""},
 	{"a grant outlives its run", "core/grant.go", "return «!g.over()» && (age", "true", ""},
 	{"a run that never closes holds the gate", "core/examine.go", "!x.neverCloses(*grant, own)", "true", ""},
-	{"a queued job holds nobody back", "core/flight.go", "case «!w.pending» ||", "!w.running", ""},
+	{"a queued job holds nobody back", "core/flight.go", "case «!w.Pending» ||", "!w.Running", ""},
 	{"no brake", "core/decide.go", "q.now.Before(e.brake.until)", "false", ""},
 	{"a skipped call trips the brake", "core/examine.go", "slices.Concat(x.jobs, «x.skippedCalls(c)»), sofar", "nil", ""},
 	{
 		"a job that had no runner trips the brake", "core/brake.go",
-		"!w.skipped() && «!w.neverRan»", "true", "named step false,1 legs,failures 0.5",
+		"!w.Skipped() && «!w.NeverRan»", "true", "named step false,1 legs,failures 0.5",
 	},
-	{"a stale branch is not braked", "core/ask.go", "a.Gate.covers(a.Branch) || «a.trigger() == schedule»", "false", "branch:trunk"},
+	{"a stale branch is not braked", "core/ask.go", "a.Gate.Covers(a.Branch) || «a.trigger() == evidence.Schedule»", "false", "branch:trunk"},
 	{"a pool allows one more", "core/budget.go", "q.outlay.runs < «q.pool.Limit»", "q.pool.Limit + 1", "pool:"},
 	{
 		"a re-run is refused by its own charge", "core/asker.go",
@@ -97,12 +97,12 @@ var mutants = []mutant{
 	{"a run needs no look", "core/inquiry.go", "case «q.look == nil» && slices", "false", ""},
 	{"a listing that is far behind is believed", "core/look.go", "l.stale = «q.ask.Attested»", "false", ""},
 	{"a look goes on after a 429", "core/read.go", "f.Kind >= FaultRateLimited", "f.Kind > FaultRateLimited", ""},
-	{"a look reads refused runs", "core/told.go", "if «c.Answered.holds(note.ID)» {", "false", ""},
+	{"a look reads refused runs", "core/refusals.go", "if «c.askedBy(note.ID)» {", "false", ""},
 	{
-		"a look passes over a lost grant beside a refusal", "core/worth.go",
-		"note.refusedEverything(run) && «run.finished() && !run.long()»", "true", "a decide and,write lost,webhook lost",
+		"a look passes over a lost grant beside a refusal", "core/reading.go",
+		"note.refusedEverything(run) && «run.Finished() && !run.Long()»", "true", "a decide and,write lost,webhook lost",
 	},
-	{"short runs are read with the long", "core/plan.go", "case «run.long() || !run.finished()» ||", "true", "TestALongRun"},
+	{"short runs are read with the long", "core/plan.go", "case «run.Long() || !run.Finished()» ||", "true", "TestALongRun"},
 
 	// A slow or faulty store.
 	{"a conflict is taken for success", "internal/records/db.go", "conflicts == mostConflicts", "true", ""},
@@ -111,11 +111,11 @@ var mutants = []mutant{
 		"return «errors.Is(unstored, errOvertaken) || errors.Is(unstored, store.ErrConflict)» ||", "false", "store slow",
 	},
 	{"a slow store lets a run past its pool", "internal/gate/decide.go", "d.charges && outOfTime", "false", "pool:,store slow:0.08,GitHub hangs:0.02"},
-	{"a holder is refused although that cannot be stored", "core/decide.go", "if «e.holds && !e.code.runs()» {", "false", "TestAHolder"},
+	{"a holder is refused although that cannot be stored", "core/decide.go", "if «e.hasGrant && !e.code.runs()» {", "false", "TestAHolder"},
 
 	// Bounds.
-	{"a dropped note is no refusal", "core/note.go", "if «g.Forgotten.holds(run)» {", "false", "Notes:4,ignores the gate"},
-	{"clocks expire early", "core/expiry.go", "latest(«c.LastAsked».time().Add(max(", "c.FirstAsked", ""},
+	{"a dropped note is no refusal", "core/note.go", "if «g.Forgotten.contains(run)» {", "false", "Notes:4,ignores the gate"},
+	{"clocks expire early", "core/expiry.go", "times.Latest(«c.LastAsked».time().Add(max(", "c.FirstAsked", ""},
 	{"outcomes pile up", "core/trim.go", "if «len(c.Outcomes) > d.history» {", "false", ""},
 	{"candidates that are gone stay", "core/bounds.go", "len(fields) > bounds.TidyBytes", "false", "TidyBytes:200"},
 	{"a live candidate is tidied away", "core/bounds.go", "!slices.ContainsFunc(w.Ticks, askedBy)", "true", "TidyBytes:200,select"},
@@ -131,9 +131,9 @@ var mutants = []mutant{
 
 	// Health.
 	{"a job that ignores the gate reads ok", "core/health.go", "case «c.ignored()»:", "false", "ignores the gate,named step true"},
-	{"a job that obeys again stays miswired", "core/observe.go", "c.IgnoredBy >= c.LastRefused", "true", "ignores the gate,named step true"},
+	{"a job that obeys again stays miswired", "core/refusals.go", "r.IgnoredBy < r.LastRefused", "false", "ignores the gate,named step true"},
 	{"a listing that is always refused reads ok", "core/health.go", "c.DeniedLooks >= deniedTooOften", "false", "GitHub refuses"},
-	{"fruitless grants read ok", "core/health.go", "len(last) == 2 && «every(last, fruitless)»", "false", "job:adit"},
+	{"fruitless grants read ok", "core/health.go", "len(last) == 2 && «list.Every(last, fruitless)»", "false", "job:adit"},
 	{"a job that is switched off reads ok", "core/health.go", "!last[0].Skipped || «!k.late(since, k.interval)»", "true", "its own if"},
 	{"a declined grant counts as a wait", "core/health.go", "if «g.Skipped» {", "false", "its own if"},
 	{"paused time counts as a wait", "core/health.go", "k.now.Sub(since) - «c.pausedSince(since)»", "0", ""},
@@ -166,12 +166,12 @@ var mutants = []mutant{
 	{"a long rate limit is forgotten", "internal/notices/courier.go", "if «refusal.Wait > 0» {", "false", "with notices"},
 
 	// Money.
-	{"a carried job is paid again", "core/costs.go", "w.attempt == number && «!x.copied(w)» })", "true", "money,re-runs 0.25"},
+	{"a carried job is paid again", "core/costs.go", "w.Attempt == number && «!x.copied(w)» })", "true", "money,re-runs 0.25"},
 	{"a repeated webhook counts twice", "core/money/entry.go", "last >= 0 && «compare(all[last], item) == 0»", "false", "money"},
 	{"a report leaves the estimate", "core/money/entry.go", "case «reported[claim.Scope]»:", "false", "money,reporting 0.9"},
-	{"a reservation never lapses", "core/money/journal.go", "if «e.HeldUntil <= now.Unix()» || held", "false", "budgeted true"},
+	{"a reservation never lapses", "core/money/journal.go", "if «e.ReservedUntil <= now.Unix()» || reserved", "false", "budgeted true"},
 	{"a run need not fit the budget", "core/budget.go", "q.reservation(e) <= q.budgetLeft()", "true", "budgeted true"},
-	{"last month's cost draws on this one", "core/money/pool.go", "now); «entry.HeldUntil != 0» {", "true", "budgeted true"},
+	{"last month's cost draws on this one", "core/money/pool.go", "now); «entry.ReservedUntil != 0» {", "true", "budgeted true"},
 
 	// Starts.
 	{"a dispatch in doubt is sent again and again", "core/start/claim.go", "s.Pending.Sends >= mostSends", "false", "TestStarts"},
@@ -180,25 +180,25 @@ var mutants = []mutant{
 	{"a claim that was not stored is sent", "internal/timer/visit.go", "«err != nil» || v.claim == nil", "false", "TestStarts"},
 
 	// Releases.
-	{"verify passes over a failed read", "core/measure.go", "case «fact.Fault != nil»:", "false", "TestVerifyNeverPasses"},
+	{"verify passes over a failed read", "core/release/measure.go", "case «fact.Fault != nil»:", "false", "TestVerifyNeverPasses"},
 	{
-		"a job that timed out is no red", "core/contenders.go",
-		"w.cutShort && !superseded", "false", "a gate job,named step false,the job is skipped,failures 0.5",
+		"a job that timed out is no red", "core/release/judge.go",
+		"w.CutShort && !superseded", "false", "a gate job,named step false,the job is skipped,failures 0.5",
 	},
 	{
-		"an unfinished run hides its red", "core/contenders.go",
-		"red := «w.failed() && w.conclusion != cancelled»", "false", "a gate job,named step true,failures 0.5,never closes",
+		"an unfinished run hides its red", "core/release/judge.go",
+		"red := «w.Failed() && w.Conclusion != evidence.Cancelled»", "false", "a gate job,named step true,failures 0.5,never closes",
 	},
 	{
-		"a deleted run hides its red", "core/measure.go",
+		"a deleted run hides its red", "core/release/measure.go",
 		"range «m.recordedReds()»", "nil", "a gate job,named step true,failures 0.5,red run deleted",
 	},
 	{
-		"one green leg passes", "core/measure.go",
-		"legsOf(latestToRun(jobs)) >= whole", "true", "a gate job,3 legs,named step true,pushes 0.25",
+		"one green leg passes", "core/release/measure.go",
+		"evidence.LegsOf(latestToRun(jobs)) >= whole", "true", "a gate job,3 legs,named step true,pushes 0.25",
 	},
 	{
-		"a merge queue's run is of no branch", "core/contenders.go",
-		"if «run.Event == mergeGroup» {", "false", "a gate job,named step true,failures 0.5",
+		"a merge queue's run is of no branch", "core/release/judge.go",
+		"if «run.Event == evidence.MergeGroup» {", "false", "a gate job,named step true,failures 0.5",
 	},
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/history"
 	"duegate/internal/request"
 )
@@ -183,7 +184,7 @@ func TestVerifyNeverPassesWhenAReadThatItNeededFailed(t *testing.T) {
 			return nil
 		}
 		sound := s.verify(fields, branch)
-		if sound.Verdict == core.NotMeasured {
+		if sound.Verdict == release.NotMeasured {
 			t.Fatalf("with no fault: %s", sound.Reason)
 		}
 		for _, broken := range needed {
@@ -195,7 +196,7 @@ func TestVerifyNeverPassesWhenAReadThatItNeededFailed(t *testing.T) {
 				}
 				return nil
 			}
-			if got := s.verify(fields, branch); got.Verdict != core.NotMeasured {
+			if got := s.verify(fields, branch); got.Verdict != release.NotMeasured {
 				t.Fatalf("with %s failing (%v) the verdict is %s. %s", broken, fault, got.Verdict, got.Reason)
 			}
 		}
@@ -206,7 +207,7 @@ func TestVerifyNeverPassesWhenAReadThatItNeededFailed(t *testing.T) {
 			}
 			return nil
 		}
-		if got := s.verify(fields, branch); got.Verdict != core.NotMeasured && got.Verdict != sound.Verdict {
+		if got := s.verify(fields, branch); got.Verdict != release.NotMeasured && got.Verdict != sound.Verdict {
 			t.Fatalf("blips turned %s into %s. %s", sound.Verdict, got.Verdict, got.Reason)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/request"
 	"duegate/internal/store"
 )
@@ -236,7 +237,7 @@ func TestVerifyWaitsForTheJobsOfTheLatestAttempt(t *testing.T) {
 	s.begin(1)
 	s.end(1)
 	got := s.verify(request.Fields{"workflows": `{"file": "audit.yml", "job": "audit"}`}, mainBranch)
-	if got.Verdict != core.NotMeasured {
+	if got.Verdict != release.NotMeasured {
 		t.Errorf("the verdict is %s, want not_measured. %s", got.Verdict, got.Reason)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/request"
 )
 
@@ -14,8 +14,8 @@ const supersededWithin = 10 * time.Minute
 
 var releaseEvents = []string{schedule, push, mergeQueue}
 
-// release is one question to the release gate, about the newest commits.
-type release struct {
+// shipment is one question to the release gate, about the newest commits.
+type shipment struct {
 	*repo
 	call    *call
 	commits []string
@@ -30,7 +30,7 @@ func (s *setup) verifiable() bool {
 func (r *repo) verifyRelease() {
 	ctx, c, service := r.newCall()
 	defer c.expire()
-	rel := release{repo: r, call: c}
+	rel := shipment{repo: r, call: c}
 	var commits []any
 	for n := r.commits; n >= max(r.commits-2, 0); n-- {
 		rel.commits, commits = append(rel.commits, sha(n)), append(commits, sha(n))
@@ -40,7 +40,7 @@ func (r *repo) verifyRelease() {
 		"workflows": []any{map[string]any{"file": workflowFile, "job": gated["job"], "step": gated["step"]}},
 		"commits":   commits, "events": []any{schedule, push, mergeQueue},
 	}, mainBranch, rel.commits[0])
-	var answer core.Verification
+	var answer release.Verification
 	if err == nil {
 		answer, _, err = service.Gate().Verify(ctx, r.target.Repository, question)
 	}
@@ -57,11 +57,11 @@ func (r *repo) verifyRelease() {
 
 func sha(commit int) string { return fmt.Sprintf("%040x", commit) }
 
-func (rel release) judge(result core.CheckResult) {
+func (rel shipment) judge(result release.CheckResult) {
 	if rel.excused(faultMet, rel.call.stale) {
 		return
 	}
-	if result.Verdict != core.Pass {
+	if result.Verdict != release.Pass {
 		if green := rel.plainlyGreen(); green != nil && !rel.excused(faultMet, !rel.call.sound()) {
 			rel.violate(ruleReason, "%s: the verdict is %s, although run %d is the newest and is green", rel.name, result.Verdict, green.id)
 		}
@@ -80,13 +80,13 @@ func (rel release) judge(result core.CheckResult) {
 }
 
 // bears tells whether a run is of the release's branch, events and commits.
-func (rel release) bears(r *run) bool {
+func (rel shipment) bears(r *run) bool {
 	ours := r.branch == mainBranch || r.event == mergeQueue
 	return ours && !r.fork && slices.Contains(releaseEvents, r.event) && slices.Contains(rel.commits, r.sha)
 }
 
 // outranks tells whether a run would surely decide before another.
-func (rel release) outranks(a, b *run) bool {
+func (rel shipment) outranks(a, b *run) bool {
 	if a.sha != b.sha {
 		return slices.Index(rel.commits, a.sha) < slices.Index(rel.commits, b.sha)
 	}
@@ -94,7 +94,7 @@ func (rel release) outranks(a, b *run) bool {
 }
 
 // legsWorked counts the legs of an attempt that have done the work and are green.
-func (rel release) legsWorked(a *attempt) (legs int) {
+func (rel shipment) legsWorked(a *attempt) (legs int) {
 	for _, j := range a.jobs {
 		if j.serves != nil && j.conclusion == success && !j.idle && j.end <= rel.now {
 			legs++
@@ -103,7 +103,7 @@ func (rel release) legsWorked(a *attempt) (legs int) {
 	return legs
 }
 
-func (rel release) mayBeGreen(r *run) bool {
+func (rel shipment) mayBeGreen(r *run) bool {
 	for _, a := range slices.Backward(r.attempts) {
 		switch {
 		case a.end > rel.now:
@@ -117,7 +117,7 @@ func (rel release) mayBeGreen(r *run) bool {
 }
 
 // evidentlyPartial tells whether every scheduled run that could be the run's yardstick did more, and GitHub lists one.
-func (rel release) evidentlyPartial(r *run) bool {
+func (rel shipment) evidentlyPartial(r *run) bool {
 	if r.event == schedule || len(r.attempts) > 1 {
 		return false
 	}
@@ -137,7 +137,7 @@ func (rel release) evidentlyPartial(r *run) bool {
 }
 
 // showsRed tells whether a job of the attempt had failed before the call, other than by being superseded.
-func (rel release) showsRed(a *attempt) bool {
+func (rel shipment) showsRed(a *attempt) bool {
 	superseded := slices.ContainsFunc(rel.runs, func(later *run) bool {
 		return later.id > a.run.id && later.created > a.done-supersededWithin-blur && later.created <= a.done+2*blur
 	})
@@ -148,7 +148,7 @@ func (rel release) showsRed(a *attempt) bool {
 }
 
 // evidentlyRed tells whether a run has failed, and is either listed, or was recorded before it was deleted.
-func (rel release) evidentlyRed(r *run) bool {
+func (rel shipment) evidentlyRed(r *run) bool {
 	a := r.latest(rel.now)
 	if a.start >= rel.call.began || !rel.showsRed(a) {
 		return false
@@ -172,7 +172,7 @@ func (rel release) evidentlyRed(r *run) bool {
 }
 
 // plainlyGreen is the run that must give a pass, if there is one: a whole scheduled success that outranks every other.
-func (rel release) plainlyGreen() *run {
+func (rel shipment) plainlyGreen() *run {
 	var best *run
 	for _, r := range slices.Backward(rel.runs) {
 		switch {

@@ -11,6 +11,7 @@ import (
 
 	"duegate/core"
 	"duegate/core/money"
+	"duegate/core/release"
 	"duegate/internal/history"
 	"duegate/internal/records"
 	"duegate/internal/request"
@@ -132,13 +133,13 @@ func (s *stage) expect(id int64, more request.Fields, codes ...core.Code) {
 	}
 }
 
-func (s *stage) verify(fields request.Fields, branch string) core.Verification {
+func (s *stage) verify(fields request.Fields, branch string) release.Verification {
 	s.t.Helper()
-	release, err := request.Verify(fields, branch, stageCommit)
+	shipment, err := request.Verify(fields, branch, stageCommit)
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	verification, _, err := s.service.Gate().Verify(s.t.Context(), stageTarget.Repository, release)
+	verification, _, err := s.service.Gate().Verify(s.t.Context(), stageTarget.Repository, shipment)
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -38,7 +38,7 @@ type plan struct {
 func main() {
 	p := plan{
 		rules:  "core",
-		suites: []*suite{{dir: "core"}, {dir: "internal/usecases"}, {dir: "internal/server"}},
+		suites: suitesOf("core", "internal/usecases", "internal/server"),
 		only:   regexp.MustCompile(""), excusesFile: "tools/mutate/excused.txt", caughtFile: "bin/caught.txt",
 	}
 	flag.TextVar(p.only, "only", p.only, "try only the clauses that match this regular expression, such as a file's or a function's name")
@@ -53,6 +53,19 @@ func main() {
 		fmt.Fprintln(os.Stderr, "mutate:", err)
 		os.Exit(1)
 	}
+}
+
+// suitesOf has the tests of each package of the rules, and then those of the other folders.
+func suitesOf(rules string, others ...string) (suites []*suite) {
+	own, _ := filepath.Glob(filepath.Join(rules, "*", "*_test.go"))
+	dirs := []string{rules}
+	for _, test := range own {
+		dirs = append(dirs, filepath.Dir(test))
+	}
+	for _, dir := range append(slices.Compact(dirs), others...) {
+		suites = append(suites, &suite{dir: dir})
+	}
+	return suites
 }
 
 func (p plan) run(ctx context.Context, out io.Writer) error {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -28,12 +29,20 @@ type suite struct {
 	took     map[string]time.Duration
 }
 
-// instrument writes the overlay that switches every clause of the rules, and returns its path.
+// instrument writes the overlay that switches every clause of the rules and the packages below them, and returns its path.
 func instrument(rules string, suites []*suite, scratch string) (string, []clause, error) {
 	var clauses []clause
 	replaced := map[string]string{}
-	paths, _ := filepath.Glob(filepath.Join(rules, "*.go"))
-	paths = slices.DeleteFunc(paths, isTest)
+	var paths []string
+	err := filepath.WalkDir(rules, func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".go" && !isTest(path) {
+			paths = append(paths, path)
+		}
+		return err
+	})
+	if err != nil {
+		return "", nil, err
+	}
 	for _, s := range suites {
 		tests, _ := filepath.Glob(filepath.Join(s.dir, "*_test.go"))
 		paths = append(paths, tests...)

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/cli"
 	"duegate/internal/history"
 	"duegate/internal/request"
@@ -35,7 +35,7 @@ type verifyCommand struct {
 }
 
 func (c *verifyCommand) Run(ctx context.Context, p *cli.Process) error {
-	repo, release, err := c.parse(ctx, p)
+	repo, asked, err := c.parse(ctx, p)
 	if err != nil {
 		return cli.Usage(err)
 	}
@@ -43,7 +43,7 @@ func (c *verifyCommand) Run(ctx context.Context, p *cli.Process) error {
 	if err != nil {
 		return cli.Usage(err)
 	}
-	verification, _, err := service.Verify(ctx, repo, release)
+	verification, _, err := service.Verify(ctx, repo, asked)
 	if err != nil {
 		return cli.Usage(err)
 	}
@@ -53,23 +53,23 @@ func (c *verifyCommand) Run(ctx context.Context, p *cli.Process) error {
 		return cli.ExitCode(exitNotMeasured)
 	}
 	switch verification.Verdict {
-	case core.Pass:
+	case release.Pass:
 		return nil
-	case core.Refuse:
+	case release.Refuse:
 		return cli.ExitCode(exitRefused)
 	}
 	return cli.ExitCode(exitNotMeasured)
 }
 
-func (c *verifyCommand) parse(ctx context.Context, p *cli.Process) (history.Repository, core.Release, error) {
+func (c *verifyCommand) parse(ctx context.Context, p *cli.Process) (history.Repository, release.Release, error) {
 	name, err := request.ParseRepository(cmp.Or(c.Repo, p.ActionsEnv("GITHUB_REPOSITORY")))
 	if err != nil {
-		return history.Repository{}, core.Release{}, cli.FlagError("--repo", err)
+		return history.Repository{}, release.Release{}, cli.FlagError("--repo", err)
 	}
 	var commits any = c.Commits
 	if strings.TrimSpace(c.Ancestors) != "" {
 		if commits, err = ancestry(ctx, p, cmp.Or(strings.TrimSpace(strings.Join(c.Commits, " ")), "HEAD"), c.Ancestors); err != nil {
-			return history.Repository{}, core.Release{}, cli.FlagError("--ancestors", err)
+			return history.Repository{}, release.Release{}, cli.FlagError("--ancestors", err)
 		}
 	}
 	// This run's branch and commit say nothing of another repository's.
@@ -80,10 +80,10 @@ func (c *verifyCommand) parse(ctx context.Context, p *cli.Process) (history.Repo
 			commit = p.ActionsCommit() // A pull request's runs are listed under its head.
 		}
 	}
-	release, err := request.Verify(request.Fields{
+	asked, err := request.Verify(request.Fields{
 		"workflows": c.Workflows, "branch": c.Branch, "events": c.Events, "commits": commits, "max_age": c.MaxAge,
 	}, branch, commit)
-	return history.Repository{Name: name}, release, cli.AsFlag(err)
+	return history.Repository{Name: name}, asked, cli.AsFlag(err)
 }
 
 // ancestry lists a commit and its first-parent ancestors, one a line.

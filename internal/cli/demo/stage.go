@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
@@ -165,7 +166,7 @@ func (s *stage) release(words string) {
 	verification, err := s.Verify(run, rig.Fields{"workflows": []rig.Fields{{"file": s.file, "job": jobName, "step": stepName}}})
 	s.check(err)
 	answer := "hold"
-	if verification.Verdict == core.Pass {
+	if verification.Verdict == release.Pass {
 		answer = "ship"
 	}
 	s.lines = append(s.lines, Line{

@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"duegate/core"
+	"duegate/core/release"
 	"duegate/internal/sandbox"
 )
 
@@ -99,8 +100,8 @@ func (c Client) Spend(run *sandbox.Run, fields Fields) (float64, error) {
 }
 
 // Verify asks the release gate.
-func (c Client) Verify(run *sandbox.Run, fields Fields) (core.Verification, error) {
-	return call[core.Verification](c, http.MethodPost, "/v1/verify", run, fields)
+func (c Client) Verify(run *sandbox.Run, fields Fields) (release.Verification, error) {
+	return call[release.Verification](c, http.MethodPost, "/v1/verify", run, fields)
 }
 
 // Status lists the clocks of the run's repository.

@@ -1,4 +1,6 @@
-package core
+// Package release is the release gate: it judges whether the workflows that guard a commit are green. Unlike a clock, it
+// fails closed. What the service has recorded reaches it as a value, [core.Recorded].
+package release
 
 import (
 	"cmp"
@@ -6,9 +8,12 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"duegate/core"
+	"duegate/core/evidence"
 )
 
-// Release asks whether the workflows that guard a commit are green. Unlike an [Ask], it fails closed.
+// Release asks whether the workflows that guard a commit are green.
 type Release struct {
 	Checks []Check
 	Branch string
@@ -52,28 +57,31 @@ type Verification struct {
 	Workflows []CheckResult `json:"workflows"`
 }
 
-func (r Release) distance(run Run) int {
+func (r Release) distance(run evidence.Run) int {
 	return slices.IndexFunc(r.Commits, func(commit string) bool { return strings.EqualFold(commit, run.SHA) })
 }
 
-func (r Release) result(check Check, run Run, conclusion string, at, now time.Time) CheckResult {
+func (r Release) result(check Check, run evidence.Run, conclusion string, at, now time.Time) CheckResult {
 	distance := r.distance(run)
-	result := CheckResult{File: check.File, Verdict: Refuse, RunID: &run.ID, Distance: &distance, Conclusion: unlessZero(conclusion)}
+	result := CheckResult{File: check.File, Verdict: Refuse, RunID: &run.ID, Distance: &distance}
+	if conclusion != "" {
+		result.Conclusion = &conclusion
+	}
 	switch {
-	case conclusion != success:
+	case conclusion != evidence.Success:
 		result.reason = fmt.Sprintf("run %d ended in %s", run.ID, cmp.Or(conclusion, "no conclusion"))
-	case r.MaxAge > 0 && (at.IsZero() || inFuture(at, now)):
+	case r.MaxAge > 0 && (at.IsZero() || evidence.InFuture(at, now)):
 		result.reason = fmt.Sprintf("run %d succeeded, but has no believable time", run.ID)
 	case r.MaxAge > 0 && now.Sub(at) > r.MaxAge:
-		result.reason = fmt.Sprintf("run %d succeeded %s ago, which is more than %s", run.ID, Span(now.Sub(at)), Span(r.MaxAge))
+		result.reason = fmt.Sprintf("run %d succeeded %s ago, which is more than %s", run.ID, core.Span(now.Sub(at)), core.Span(r.MaxAge))
 	default:
 		result.Verdict, result.reason = Pass, fmt.Sprintf("run %d succeeded", run.ID)
 	}
 	return result
 }
 
-// NoRun is the result for a workflow whose whole history holds no candidate.
-func (r Release) NoRun(check Check) CheckResult {
+// noRun is the result for a workflow whose whole history holds no candidate.
+func (r Release) noRun(check Check) CheckResult {
 	reason := fmt.Sprintf("no finished %s run on %s covers these commits", strings.Join(r.Events, " or "), r.Branch)
 	if check.Job != "" {
 		reason += fmt.Sprintf(" with a job %q that did its work", check.Job)

@@ -1,22 +1,24 @@
-package core
+package evidence
 
 import (
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"duegate/core/internal/list"
 )
 
-// separator stands between a reusable workflow's caller and its job.
-const separator = " / "
+// Separator stands between a reusable workflow's caller and its job.
+const Separator = " / "
 
-// segments are the parts of a job's name, in lower case: its callers, outermost first, and then its own.
-type segments []string
+// JobName is the parts of a job's name, in lower case: its callers, outermost first, and then its own.
+type JobName []string
 
-// segmentsOf splits a name. A " / " among a matrix's values separates nothing, unless their bracket is never closed.
-func segmentsOf(jobName string) segments {
+// ParseJobName splits a name. A " / " among a matrix's values separates nothing, unless their bracket is never closed.
+func ParseJobName(jobName string) JobName {
 	name := strings.ToLower(strings.TrimSpace(jobName))
-	var parts segments
+	var parts JobName
 	depth, start := 0, 0
 	for i := range len(name) {
 		switch {
@@ -24,26 +26,26 @@ func segmentsOf(jobName string) segments {
 			depth++
 		case name[i] == ')':
 			depth = max(depth-1, 0)
-		case depth == 0 && i >= start && strings.HasPrefix(name[i:], separator):
-			parts, start = append(parts, name[start:i]), i+len(separator)
+		case depth == 0 && i >= start && strings.HasPrefix(name[i:], Separator):
+			parts, start = append(parts, name[start:i]), i+len(Separator)
 		}
 	}
 	if depth > 0 && !cutOff(name) {
-		return append(parts, strings.Split(name[start:], separator)...)
+		return append(parts, strings.Split(name[start:], Separator)...)
 	}
 	return append(parts, name[start:])
 }
 
 // matches compares a pattern with the job's own name, or with the whole if the pattern has a caller in it.
-func (s segments) matches(pattern string) bool {
-	if !strings.Contains(pattern, separator) {
-		s = newest(s, 1)
+func (s JobName) matches(pattern string) bool {
+	if !strings.Contains(pattern, Separator) {
+		s = list.Newest(s, 1)
 	}
 	return s.matchesWhole(pattern)
 }
 
 // matchesWhole tries each segment with and without its trailing groups.
-func (s segments) matchesWhole(pattern string) bool {
+func (s JobName) matchesWhole(pattern string) bool {
 	// No real name comes near this, and it bounds the work that a made-up one can cause.
 	const mostForms = 256
 	forms := formsOf(s[0])
@@ -51,25 +53,26 @@ func (s segments) matchesWhole(pattern string) bool {
 		var longer []string
 		for _, form := range formsOf(segment) {
 			for _, callers := range forms {
-				longer = append(longer, callers+separator+form)
+				longer = append(longer, callers+Separator+form)
 			}
 		}
-		forms = newest(longer, mostForms)
+		forms = list.Newest(longer, mostForms)
 	}
 	pattern = strings.ToLower(pattern)
 	return slices.ContainsFunc(forms, func(form string) bool { return glob(pattern, form) })
 }
 
-// bare is the name with no segment's groups, so that it is the same for every leg of a matrix.
-func (s segments) bare() string {
+// Bare is the name with no segment's groups, so that it is the same for every leg of a matrix.
+func (s JobName) Bare() string {
 	parts := make([]string, len(s))
 	for i, segment := range s {
-		parts[i] = newest(formsOf(segment), 1)[0]
+		parts[i] = list.Newest(formsOf(segment), 1)[0]
 	}
-	return strings.Join(parts, separator)
+	return strings.Join(parts, Separator)
 }
 
-func (s segments) callers() string { return s[:len(s)-1].bare() }
+// Callers is the bare name of the calls of reusable workflows above the job.
+func (s JobName) Callers() string { return s[:len(s)-1].Bare() }
 
 // formsOf lists a segment whole, and then with one trailing group less each time.
 func formsOf(segment string) []string {

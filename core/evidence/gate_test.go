@@ -1,4 +1,4 @@
-package core
+package evidence
 
 import (
 	"regexp"
@@ -106,4 +106,10 @@ func FuzzJobName(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALonePatternLeavesNothingOutAndNoStepMatchesNone(t *testing.T) {
+	if gate := (Gate{Job: "!audit"}); !gate.Matches("!audit") || gate.MatchesStep("") {
+		t.Error("the name should match, and the blank step should not")
+	}
 }

@@ -1,4 +1,4 @@
-package core
+package evidence
 
 import (
 	"cmp"
@@ -35,34 +35,37 @@ func (g Gate) StepName() string {
 	return g.Step
 }
 
-func (g Gate) stepless() bool { return g.StepName() == "" }
+// Stepless tells whether the gate has only its jobs' conclusions to judge by.
+func (g Gate) Stepless() bool { return g.StepName() == "" }
 
-func (g Gate) same(other Gate) bool {
+// Same tells whether two gates count the same work.
+func (g Gate) Same(other Gate) bool {
 	return strings.EqualFold(g.Job, other.Job) && g.Step == other.Step && g.Branch == other.Branch
 }
 
-func (g Gate) covers(branch string) bool { return g.Branch == AnyBranch || g.Branch == branch }
+// Covers tells whether runs of the branch can count.
+func (g Gate) Covers(branch string) bool { return g.Branch == AnyBranch || g.Branch == branch }
 
-// counts tells whether the run can be evidence at all: a fork or another branch must not silence the job.
-func (g Gate) counts(run Run) bool { return !run.Fork && g.covers(run.Branch) }
+// MayCount tells whether the run can be evidence at all: a fork or another branch must not silence the job.
+func (g Gate) MayCount(run Run) bool { return !run.Fork && g.Covers(run.Branch) }
 
 // Matches tells whether a job of this name is the gate's work, in any scope.
 func (g Gate) Matches(jobName string) bool {
-	name := segmentsOf(jobName)
+	name := ParseJobName(jobName)
 	return selects(g.JobPattern(), name.matches) || g.Job == "" && hasMarker(jobName) && name.matches(defaultScopedJob)
 }
 
 // MatchesStep tells whether a step of this name shows that the work began.
 func (g Gate) MatchesStep(stepName string) bool {
 	stepName = strings.TrimSpace(stepName)
-	return !g.stepless() && selects(g.StepName(), func(pattern string) bool { return glob(pattern, stepName) })
+	return !g.Stepless() && selects(g.StepName(), func(pattern string) bool { return glob(pattern, stepName) })
 }
 
-// namesCaller tells whether a pattern names this call of a reusable workflow as a caller of its job.
-func (g Gate) namesCaller(call segments) bool {
+// NamesCaller tells whether a pattern names this call of a reusable workflow as a caller of its job.
+func (g Gate) NamesCaller(call JobName) bool {
 	return selects(g.JobPattern(), func(pattern string) bool {
-		parts := strings.Split(pattern, separator)
-		return len(parts) > len(call) && call.matchesWhole(strings.Join(parts[:len(call)], separator))
+		parts := strings.Split(pattern, Separator)
+		return len(parts) > len(call) && call.matchesWhole(strings.Join(parts[:len(call)], Separator))
 	})
 }
 
@@ -99,7 +102,7 @@ func glob(pattern, text string) bool {
 	return false
 }
 
-// quoted words a list of patterns or names for a person.
-func quoted(lines string) string {
+// QuotePatterns words a list of patterns or names for a person.
+func QuotePatterns(lines string) string {
 	return inQuotes(slices.Collect(strings.SplitSeq(lines, "\n")))
 }
