@@ -40,10 +40,12 @@ func (v verdict) checkCadence() {
 	}
 }
 
-// couldKnow tells whether the call had its chance to learn of these deeds. Under a pause there is no look.
+// looks is false if a pause excuses the call from reading history.
+func (v verdict) looks() bool { return !v.excused(underPause, v.paused(v.now, v.since)) }
+
+// couldKnow tells whether the call had its chance to learn of these deeds.
 func (v verdict) couldKnow(deeds []*deed) bool {
-	return v.sound() && !v.excused(underPause, v.paused(v.now, v.since)) &&
-		!slices.ContainsFunc(deeds, func(d *deed) bool { return !v.findable(d) || v.skips() && !v.announced(d) })
+	return v.sound() && v.looks() && !slices.ContainsFunc(deeds, func(d *deed) bool { return !v.findable(d) || v.skips() && !v.announced(d) })
 }
 
 // checkCited holds the run that an answer names to have done the work: all of it and lately, if the answer is a skip.

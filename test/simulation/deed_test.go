@@ -25,6 +25,9 @@ func (d *deed) failed() bool { return d.failedAt != never }
 // surelyBefore tells whether no reading of their times could put the deeds the other way round.
 func (d *deed) surelyBefore(other *deed) bool { return d.lastStart+blur < other.start }
 
+// longBefore tells whether no wait for runners or approvals could date a deed, or an older one, after another.
+func (d *deed) longBefore(other *deed) bool { return d.start < other.start-14*day }
+
 func (d *deed) legsBy(at instant) (legs int) {
 	for _, j := range d.spent {
 		if j.end < at {

@@ -24,7 +24,7 @@ func (v verdict) mayBackOff() bool {
 		case (v.towardsBackOff(d) || seenUnspent) && !partial:
 			failures, recent = failures+1, recent || v.since < v.dueAfter(d.lastStart, v.backOffFor())
 		case ended != nil || v.mayBePartial(d):
-		case v.known(d) || v.backOff != 0 && v.lookFinds(d) && v.granted(d.attempt) && v.promiseTo(d.attempt) != nil:
+		case v.known(d) || v.backOff != 0 && v.looks() && v.lookFinds(d) && v.granted(d.attempt) && v.promiseTo(d.attempt) != nil:
 			ended = d
 		}
 	}
@@ -69,11 +69,11 @@ func (k dossier) earliestMend(asker *run, inSight func(*deed) bool) (mend *deed)
 	for m := range k.byHand(asker) {
 		var green *deed
 		for _, d := range slices.Backward(k.deeds) {
-			if d.run == asker || d == m || !k.mayCount(d) {
-				continue
-			}
-			if green != nil && k.inOrder(d, green) {
+			if green != nil && d.longBefore(green) {
 				break
+			}
+			if d.run == asker || d == m || !k.mayCount(d) || green != nil && k.inOrder(d, green) {
+				continue
 			}
 			decisive := (d.failedAt <= k.now || !k.mayBePartial(d)) && inSight(d)
 			switch after := k.inOrder(m, d); {
@@ -102,9 +102,9 @@ func (k dossier) mustBeMended(asker *run) bool {
 		var red *deed
 		for _, d := range slices.Backward(k.deeds) {
 			switch {
-			case d.run == asker || d == m || !k.mayCount(d):
-			case red != nil && k.inOrder(d, red):
+			case red != nil && d.longBefore(red):
 				return true
+			case d.run == asker || d == m || !k.mayCount(d) || red != nil && k.inOrder(d, red):
 			case d.failedAt > k.now || !k.inOrder(d, m) || !k.known(d):
 				return false
 			default:

@@ -70,7 +70,7 @@ func (v verdict) wronglyWhole(d *deed) bool {
 // mustHaveSeen tells whether the answer had a deed's end to go by. An answer of "run" has looked, and so has a skip that
 // rests on that very deed.
 func (v verdict) mustHaveSeen(d *deed) bool {
-	looked := v.Code == "due" || v.Code == "first_run" || v.skips() && v.citedDeed() == d && !v.excused(underPause, v.paused(v.now, v.since))
+	looked := v.Code == "due" || v.Code == "first_run" || v.skips() && v.citedDeed() == d && v.looks()
 	return looked && v.lookFinds(d) || v.known(d)
 }
 
@@ -79,12 +79,12 @@ func (k dossier) redLately() (lately, sure bool) {
 	var results []*deed
 	for _, d := range slices.Backward(k.deeds) {
 		switch {
+		case len(results) == 2 && d.longBefore(results[1]):
+			return k.relapseMayFollow(results)
 		case !k.mayCount(d):
 		case len(results) > 0 && !k.inOrder(d, results[len(results)-1]):
 			return false, false
-		case len(results) == 2:
-			return k.relapseMayFollow(results)
-		case d.failedAt > k.now && d.endedAt > k.now:
+		case len(results) == 2, d.failedAt > k.now && d.endedAt > k.now:
 		case !k.known(d) || !d.failed() && k.mayBePartial(d) != k.knownPartial(d):
 			return false, false
 		case d.failed() || !k.knownPartial(d):
