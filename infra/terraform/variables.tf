@@ -77,7 +77,7 @@ variable "permissions" {
 }
 
 variable "secrets" {
-  description = "Names of the secrets that callers pass to the reusable workflow. By default, all of them."
+  description = "The secrets that callers pass to the reusable workflow: their names, [] for none, or [\"*\"] for all. It must be given with `workflow`."
   type        = set(string)
   default     = null
 }

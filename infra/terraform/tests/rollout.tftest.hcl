@@ -13,6 +13,7 @@ mock_provider "github" {
 variables {
   url          = "https://gate.example.com/"
   workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
+  secrets      = ["*"]
   repositories = { api = {} }
 }
 

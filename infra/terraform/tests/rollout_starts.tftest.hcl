@@ -6,6 +6,10 @@ mock_provider "github" {
   }
 }
 
+variables {
+  secrets = []
+}
+
 run "rollout_keeps_a_weekly_backstop" {
   command = plan
   module { source = "./modules/rollout" }

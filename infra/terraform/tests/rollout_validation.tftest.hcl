@@ -9,6 +9,7 @@ mock_provider "github" {
 variables {
   url          = "https://gate.example.com/"
   workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
+  secrets      = []
   repositories = { api = {} }
 }
 
@@ -225,4 +226,18 @@ run "archived_repository" {
     values = { full_name = "acme/api", archived = true }
   }
   expect_failures = [data.github_repository.target]
+}
+
+run "secrets_not_chosen" {
+  command = plan
+  module { source = "./modules/rollout" }
+  variables { secrets = null }
+  expect_failures = [var.secrets]
+}
+
+run "every_secret_and_one_more" {
+  command = plan
+  module { source = "./modules/rollout" }
+  variables { secrets = ["*", "KEY"] }
+  expect_failures = [var.secrets]
 }

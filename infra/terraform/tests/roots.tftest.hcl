@@ -27,6 +27,7 @@ run "root_with_a_fleet" {
     pools        = { llm = { dollars = 300, window = "month", strict = true }, gpu = { limit = 30, window = "1d" } }
     prices       = [{ label = "gpu-*", per_minute = 0.052 }]
     workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
+    secrets      = []
     repositories = { api = { pool = "llm" }, web = { delivery = "commit" } }
   }
 
@@ -67,6 +68,7 @@ run "root_passes_starts_to_both" {
     owner_ids    = ["42"]
     starts       = true
     workflow     = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
+    secrets      = []
     repositories = { api = { start_cron = "H * * * *" } }
   }
 

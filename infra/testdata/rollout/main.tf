@@ -24,6 +24,7 @@ module "rollout" {
 
   url          = var.url
   workflow     = var.workflow
+  secrets      = ["*"]
   defaults     = var.defaults
   repositories = var.repositories
 }

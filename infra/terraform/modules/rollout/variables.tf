@@ -111,12 +111,23 @@ variable "permissions" {
 }
 
 variable "secrets" {
-  description = "Names of the secrets that callers pass to the reusable workflow. By default, all of them (`secrets: inherit`)."
+  description = "The secrets that callers pass to the reusable workflow: their names, [] for none, or [\"*\"] for all (`secrets: inherit`). It must be given."
   type        = set(string)
-  default     = null
+  # A default lets the plan say what the choices are, where Terraform would only ask for a value.
+  default = null
 
   validation {
-    condition     = alltrue([for name in coalesce(var.secrets, []) : can(regex("^[A-Za-z_]\\w*$", name)) && !can(regex("(?i)^github_", name))])
+    condition     = var.secrets != null
+    error_message = "secrets must be given. Name those that the workflow needs, as in [\"API_KEY\"], or give [] for none, or [\"*\"] to pass it every secret of every repository."
+  }
+
+  validation {
+    condition     = !contains(coalesce(var.secrets, []), "*") || length(coalesce(var.secrets, [])) == 1
+    error_message = "secrets has \"*\", which passes every secret, so it can have no name beside it."
+  }
+
+  validation {
+    condition     = alltrue([for name in coalesce(var.secrets, []) : can(regex("^(\\*|[A-Za-z_]\\w*)$", name)) && !can(regex("(?i)^github_", name))])
     error_message = "secrets holds names, not values: letters, digits and `_`, starting with neither a digit nor GITHUB_."
   }
 }

@@ -1,6 +1,7 @@
 # Callers for actionlint: every delivery, every form of cron, and values that YAML or Actions would misread.
 url      = "https://gate.example.com"
 workflow = "acme/workflows/.github/workflows/audit.yml@v1.0.0"
+secrets  = ["*"]
 
 repositories = {
   plain     = {}
