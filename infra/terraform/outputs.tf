@@ -18,6 +18,11 @@ output "secret_arn" {
   value       = module.service.secret_arn
 }
 
+output "alarm_topic_arn" {
+  description = "The topic that hears the alarms, or \"\", for `duegate doctor --alarm-topic`."
+  value       = module.service.alarm_topic_arn
+}
+
 output "notify" {
   description = "DUEGATE_NOTIFY as notify_issues sets it, for `duegate sweep` and `duegate doctor`. It holds no secret."
   value       = module.service.notify

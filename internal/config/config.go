@@ -43,6 +43,7 @@ const (
 	envNotify        = "DUEGATE_NOTIFY"
 	envStarts        = "DUEGATE_STARTS"
 	envPools         = "DUEGATE_POOLS"
+	envMetricsListen = "DUEGATE_METRICS_LISTEN"
 	envPrices        = "DUEGATE_PRICES"
 )
 
@@ -59,6 +60,8 @@ type Settings struct {
 	Prices    money.Prices
 	// Starts lets duegate dispatch the workflows that give a start_cron.
 	Starts bool
+	// MetricsListen is where serve offers Prometheus metrics, or empty for nowhere.
+	MetricsListen string
 	// Secrets are the environment's alone. With a SecretARN they may be incomplete: ask a Source.
 	Secrets Secrets
 	// Warnings name settings that are valid, but have no effect.
@@ -70,18 +73,20 @@ type Settings struct {
 func Load(getenv func(string) string, role Role) (Settings, error) {
 	env := &environment{getenv: getenv}
 	settings := Settings{
-		OwnerIDs:     parse(env, envOwnerIDs, parseOwnerIDs),
-		Audience:     cmp.Or(env.get(envAudience), "duegate"),
-		Issuer:       parseOr(env, envIssuer, ParseURL, "https://token.actions.githubusercontent.com"),
-		GitHubAPIURL: parseOr(env, envGitHubAPIURL, ParseURL, "https://api.github.com"),
-		SecretARN:    parse(env, envSecretARN, parseSecretARN),
-		Table:        parse(env, envTable, parseTable),
-		DB:           cmp.Or(env.get(envDB), "duegate.db"),
-		Pools:        parse(env, envPools, parsePools),
-		Prices:       parse(env, envPrices, money.ParsePrices),
-		Starts:       parse(env, envStarts, parseSwitch),
-		Secrets:      env.secrets(),
+		OwnerIDs:      parse(env, envOwnerIDs, parseOwnerIDs),
+		Audience:      cmp.Or(env.get(envAudience), "duegate"),
+		Issuer:        parse(env, envIssuer, ParseURL),
+		GitHubAPIURL:  parseOr(env, envGitHubAPIURL, ParseURL, "https://api.github.com"),
+		SecretARN:     parse(env, envSecretARN, parseSecretARN),
+		Table:         parse(env, envTable, parseTable),
+		DB:            cmp.Or(env.get(envDB), "duegate.db"),
+		Pools:         parse(env, envPools, parsePools),
+		Prices:        parse(env, envPrices, money.ParsePrices),
+		Starts:        parse(env, envStarts, parseSwitch),
+		MetricsListen: parse(env, envMetricsListen, parseAddress),
+		Secrets:       env.secrets(),
 	}
+	settings.Issuer = cmp.Or(settings.Issuer, IssuerOf(settings.GitHubAPIURL), PublicIssuer)
 	parse(env, envNotify, parseDestinations)
 	if role != Operator {
 		env.require(envOwnerIDs, "the numeric ids of the owners that may ask, comma-separated")

@@ -112,6 +112,9 @@ func parseDestination(entry map[string]json.RawMessage) (d Destination, err erro
 			return d, fmt.Errorf("url: %w", err)
 		}
 	}
+	if name := notSlack(d.URL); d.Kind == Slack && name != "" {
+		return d, fmt.Errorf(`url: it belongs to %s, which would lose a message meant for Slack: use "kind": "issue", or "webhook" with a relay`, name)
+	}
 	if d.Kind == Webhook {
 		key, err := parseSigningKey(textOf(entry["secret"]))
 		if d.SigningKeys = [][]byte{key}; err != nil {

@@ -24,7 +24,6 @@ run "defaults" {
       for function in aws_lambda_function.function : function.environment[0].variables == tomap({
         DUEGATE_OWNER_IDS      = "42"
         DUEGATE_AUDIENCE       = "duegate"
-        DUEGATE_OIDC_ISSUER    = "https://token.actions.githubusercontent.com"
         DUEGATE_GITHUB_API_URL = "https://api.github.com"
         DUEGATE_SECRET_ARN     = output.secret_arn
         DUEGATE_TABLE          = output.table
@@ -356,4 +355,14 @@ run "window_without_a_unit" {
   module { source = "./modules/service" }
   variables { pools = { llm = { limit = 30, window = "1" } } }
   expect_failures = [var.pools]
+}
+
+run "the_issuer_of_another_github" {
+  command = plan
+  module { source = "./modules/service" }
+  variables {
+    github_api_url = "https://api.acme.ghe.com"
+    oidc_issuer    = "https://token.actions.githubusercontent.com"
+  }
+  expect_failures = [aws_lambda_function.function]
 }

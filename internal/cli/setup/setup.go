@@ -10,9 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
+	"duegate/internal/config"
 	"duegate/internal/github"
 )
 
@@ -75,8 +75,8 @@ func (s Setup) store(ctx context.Context, app github.App, credentials Credential
 	if s.APIURL != publicAPI {
 		suggested["DUEGATE_GITHUB_API_URL"] = s.APIURL
 	}
-	if host, enterpriseServer := strings.CutSuffix(s.APIURL, "/api/v3"); enterpriseServer {
-		suggested["DUEGATE_OIDC_ISSUER"] = host + "/_services/token"
+	if issuer := config.IssuerOf(s.APIURL); issuer != "" && issuer != config.PublicIssuer {
+		suggested["DUEGATE_OIDC_ISSUER"] = issuer
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

@@ -31,11 +31,11 @@ locals {
     {
       DUEGATE_OWNER_IDS      = join(",", distinct(var.owner_ids))
       DUEGATE_AUDIENCE       = var.audience
-      DUEGATE_OIDC_ISSUER    = var.oidc_issuer
       DUEGATE_GITHUB_API_URL = var.github_api_url
       DUEGATE_SECRET_ARN     = aws_secretsmanager_secret.app.arn
       DUEGATE_TABLE          = aws_dynamodb_table.state.name
     },
+    var.oidc_issuer == null ? {} : { DUEGATE_OIDC_ISSUER = var.oidc_issuer },
     local.pools == "" ? {} : { DUEGATE_POOLS = local.pools },
     local.prices == "" ? {} : { DUEGATE_PRICES = local.prices },
     var.starts ? { DUEGATE_STARTS = "true" } : {},
@@ -107,4 +107,11 @@ resource "aws_lambda_function" "function" {
   }
 
   depends_on = [aws_iam_role_policy.function]
+
+  lifecycle {
+    precondition {
+      condition     = !can(regex("^https://token\\.actions\\.githubusercontent\\.com", var.oidc_issuer)) || !can(regex("(?i)(\\.ghe\\.com|/api/v3)/*$", var.github_api_url))
+      error_message = "oidc_issuer is github.com's, but github_api_url is another GitHub, so every ask would be refused. Leave oidc_issuer out."
+    }
+  }
 }

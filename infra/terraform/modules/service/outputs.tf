@@ -42,3 +42,8 @@ output "starts" {
   description = "Whether the service starts workflows, for the rollout's `starts`."
   value       = var.starts
 }
+
+output "alarm_topic_arn" {
+  description = "The topic that hears the alarms, or \"\", for `duegate doctor --alarm-topic`."
+  value       = var.create_alarms && var.alarm_topic_arn != null ? var.alarm_topic_arn : ""
+}

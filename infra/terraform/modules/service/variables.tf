@@ -79,19 +79,18 @@ variable "audience" {
 }
 
 variable "oidc_issuer" {
-  description = "Issuer of the Actions OIDC tokens. On Enterprise Server it is https://HOST/_services/token."
+  description = "Issuer of the Actions OIDC tokens. By default, that of the GitHub at github_api_url."
   type        = string
-  default     = "https://token.actions.githubusercontent.com"
-  nullable    = false
+  default     = null
 
   validation {
-    condition     = can(regex(local.safe_url, var.oidc_issuer))
+    condition     = var.oidc_issuer == null || can(regex(local.safe_url, var.oidc_issuer))
     error_message = "oidc_issuer must be an https:// URL (http:// only on loopback)."
   }
 }
 
 variable "github_api_url" {
-  description = "GitHub's REST API. On Enterprise Server it is https://HOST/api/v3."
+  description = "GitHub's REST API. On Enterprise Server it is https://HOST/api/v3, and with data residency https://api.NAME.ghe.com."
   type        = string
   default     = "https://api.github.com"
   nullable    = false
