@@ -12,6 +12,7 @@ import (
 	"duegate/internal/cli/scan"
 	"duegate/internal/cli/serve"
 	"duegate/internal/cli/setup"
+	"duegate/internal/cli/transfer"
 	"duegate/internal/cli/workflows"
 )
 
@@ -28,6 +29,7 @@ type commands struct {
 	Check  check.Commands     `embed:""`
 	Serve  serve.Commands     `embed:""`
 	Fleet  fleet.Commands     `embed:""`
+	Copies transfer.Commands  `embed:""`
 	Setup  setup.Commands     `embed:""`
 	Doctor doctor.Commands    `embed:""`
 }

@@ -12,11 +12,12 @@ import (
 )
 
 // PageFlag checks --html before any long work, and returns the file to replace, or "" if the flag was not given.
-func PageFlag(text *string) (string, error) { return OptionalFlag("--html", text, pageTarget, "") }
+func PageFlag(text *string) (string, error) { return OptionalFlag("--html", text, OutputFile, "") }
 
-func pageTarget(path string) (string, error) {
+// OutputFile checks the name of a file to write, and returns the one to replace.
+func OutputFile(path string) (string, error) {
 	if strings.TrimSpace(path) == "" || strings.HasPrefix(path, "-") {
-		return "", fmt.Errorf("%q is not a file's name, such as fleet.html", path)
+		return "", fmt.Errorf("%q is not a file's name", path)
 	}
 	info, err := os.Stat(path)
 	switch {
@@ -30,7 +31,7 @@ func pageTarget(path string) (string, error) {
 	case !info.Mode().IsRegular():
 		return "", fmt.Errorf("%s is not a regular file", path)
 	case isDatabase(path):
-		return "", fmt.Errorf("%s is a database, which the page would replace", path)
+		return "", fmt.Errorf("%s is a database, which would be replaced", path)
 	}
 	return filepath.EvalSymlinks(path)
 }
@@ -46,11 +47,14 @@ func isDatabase(path string) bool {
 	return string(start) == magic
 }
 
-// WritePage replaces the file in one step, so that neither a reader nor a failure ever leaves half a page.
-func WritePage(path string, page Renderer) error {
+// WritePage is ReplaceFile for a page, which anybody may read.
+func WritePage(path string, page Renderer) error { return ReplaceFile(path, 0o666, page.Write) }
+
+// ReplaceFile replaces the file in one step, so that neither a reader nor a failure ever meets half of it. The mode is a new file's.
+func ReplaceFile(path string, mode os.FileMode, write func(io.Writer) error) error {
 	draft := filepath.Join(filepath.Dir(path), ".duegate-"+rand.Text())
 	defer os.Remove(draft)
-	err := writeDraft(draft, path, page)
+	err := writeDraft(draft, path, mode, write)
 	if err == nil {
 		err = os.Rename(draft, path)
 	}
@@ -61,8 +65,8 @@ func WritePage(path string, page Renderer) error {
 }
 
 // writeDraft gives the draft the permissions of the file that it will replace.
-func writeDraft(draft, path string, page Renderer) (err error) {
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+func writeDraft(draft, path string, mode os.FileMode, write func(io.Writer) error) (err error) {
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
@@ -73,7 +77,7 @@ func writeDraft(draft, path string, page Renderer) (err error) {
 		}
 	}
 	out := bufio.NewWriter(file)
-	if err := page.Write(out); err != nil {
+	if err := write(out); err != nil {
 		return err
 	}
 	return errors.Join(out.Flush(), file.Sync())

@@ -30,6 +30,7 @@ var parts = []struct {
 	{"fleet", (*bench).fleetScaling},
 	{"notices", (*bench).notices},
 	{"report", (*bench).report},
+	{"transfer", (*bench).transfer},
 	{"starts", (*bench).starts},
 	{"scan", (*bench).scanScaling},
 	{"load", (*bench).load},

@@ -19,18 +19,10 @@ const longestReport = 5 * time.Second
 
 // report times `duegate report --json` on fleets whose every repository has as many months of books as are kept.
 func (b *bench) report() error {
-	s, err := newSteady(nil)
+	sizes := []int{1000, 10_000}
+	month, err := b.fleetsWithBooks("report-", sizes)
 	if err != nil {
 		return err
-	}
-	defer s.Close()
-	month, sizes := money.MonthOf(time.Now())-1, []int{1000, 10_000}
-	for _, size := range sizes {
-		database := b.database(fmt.Sprint("report-", size))
-		repos, err := s.replicate(database, size)
-		if err := errors.Join(err, s.replicateBook(database, repos, month)); err != nil {
-			return err
-		}
 	}
 	took, processor, peaks := make([]samples, 2), make([]samples, 2), make([]float64, 2)
 	for range 5 {
@@ -61,6 +53,24 @@ func (b *bench) report() error {
 	}
 	b.growth("a report", took)
 	return nil
+}
+
+// fleetsWithBooks makes a database for each size, named by the prefix and the size. It returns the books' newest month.
+func (b *bench) fleetsWithBooks(prefix string, sizes []int) (money.Month, error) {
+	s, err := newSteady(nil)
+	if err != nil {
+		return 0, err
+	}
+	defer s.Close()
+	month := money.MonthOf(time.Now()) - 1
+	for _, size := range sizes {
+		database := b.database(fmt.Sprint(prefix, size))
+		repos, err := s.replicate(database, size)
+		if err := errors.Join(err, s.replicateBook(database, repos, month)); err != nil {
+			return 0, err
+		}
+	}
+	return month, nil
 }
 
 // replicateBook gives each repository the steady one's book of a whole month, for that month and every one kept before it.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/smithy-go/middleware"
@@ -140,7 +142,20 @@ func explain(err error, writes []store.Write) error {
 			}
 		}
 	}
+	if throttled(err) {
+		return fmt.Errorf("%w: %w", store.ErrBusy, err)
+	}
 	return err
+}
+
+// throttled covers a transaction's reasons too, which the SDK neither knows for throttling nor retries.
+func throttled(err error) bool {
+	if cancelled, ok := errors.AsType[*types.TransactionCanceledException](err); ok {
+		return slices.ContainsFunc(cancelled.CancellationReasons, func(reason types.CancellationReason) bool {
+			return slices.Contains([]string{"ThrottlingError", "ProvisionedThroughputExceeded", "RequestLimitExceeded"}, aws.ToString(reason.Code))
+		})
+	}
+	return retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err).Bool()
 }
 
 func refusal(write store.Write, stored item) error {

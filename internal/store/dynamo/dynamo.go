@@ -10,12 +10,16 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+	"github.com/aws/smithy-go"
 
 	"duegate/internal/store"
 )
 
 // ErrNoTable means that the table is missing from the configured account and region.
 var ErrNoTable = errors.New("there is no such table")
+
+// ErrDenied means that the AWS credentials do not allow the request.
+var ErrDenied = errors.New("access is denied")
 
 const pageSize = 100
 
@@ -92,6 +96,8 @@ func (s *Store) page(ctx context.Context, partition string, after item) (items [
 func (s *Store) failure(verb string, err error) error {
 	if _, missing := errors.AsType[*types.ResourceNotFoundException](err); missing {
 		err = fmt.Errorf("%w in %s (duegate init-table creates it)", ErrNoTable, s.client.Options().Region)
+	} else if refusal, ok := errors.AsType[smithy.APIError](err); ok && refusal.ErrorCode() == "AccessDeniedException" {
+		err = fmt.Errorf("%w: %w", ErrDenied, err)
 	}
 	return fmt.Errorf("%s DynamoDB table %q: %w", verb, s.table, err)
 }

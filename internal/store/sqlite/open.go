@@ -72,16 +72,16 @@ func (s *Store) Close() error {
 }
 
 func connect(path string) (*Store, error) {
-	source, err := dataSource(path)
+	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	connector, err := driver.NewConnector(source)
+	connector, err := driver.NewConnector(dataSource(path))
 	if err != nil {
 		return nil, err
 	}
 	// SQLite has one writer at a time, and waiting for the one connection is cheaper than polling its lock.
-	s := &Store{writer: pool(connector, 1), readers: pool(connector, maxReaders), writing: make(chan struct{}, 1)}
+	s := &Store{Path: path, writer: pool(connector, 1), readers: pool(connector, maxReaders), writing: make(chan struct{}, 1)}
 	for _, step := range []func() error{s.ensureSchema, s.useWriteAheadLog, s.prepare} {
 		if err := step(); err != nil {
 			return nil, errors.Join(err, s.Close())
@@ -97,19 +97,15 @@ func pool(connector sqldriver.Connector, size int) *sql.DB {
 	return db
 }
 
-// dataSource writes path as a URI, in which ?, # and % lose their meaning.
-func dataSource(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
+// dataSource writes the path as a URI, in which ?, # and % lose their meaning.
+func dataSource(absolute string) string {
 	options := url.Values{
 		"mode":    {"rw"},
 		"_txlock": {"immediate"},
 		"_pragma": {fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "synchronous(NORMAL)"},
 	}
 	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")
-	return (&url.URL{Scheme: "file", Path: rooted, RawQuery: options.Encode()}).String(), nil
+	return (&url.URL{Scheme: "file", Path: rooted, RawQuery: options.Encode()}).String()
 }
 
 // ensureSchema lays out an empty database, and refuses any other that this release cannot read.
@@ -130,6 +126,7 @@ func (s *Store) ensureSchema() error {
 	if _, err := tx.Exec(layout); err != nil {
 		return err
 	}
+	s.Created = true
 	return tx.Commit()
 }
 

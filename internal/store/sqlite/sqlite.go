@@ -17,12 +17,17 @@ import (
 
 const (
 	selectDocuments = "SELECT partition, name, version, format, expires_at, body FROM documents "
+	putDocument     = "REPLACE INTO documents (partition, name, version, format, expires_at, body) VALUES (?, ?, ?, ?, ?, ?)"
 	// A page ends at either bound, since a document may be a few bytes or 400 KB.
 	pageSize, pageBytes = 128, 2 << 20
 )
 
 // Store keeps documents in a SQLite database.
 type Store struct {
+	// Path is the file's full path. Created is true if it held no database before it was opened.
+	Path    string
+	Created bool
+
 	writer, readers *sql.DB
 	// get and replace are all that a cached answer runs.
 	get, replace *sql.Stmt
@@ -60,16 +65,24 @@ func (s *Store) Commit(ctx context.Context, writes ...store.Write) error {
 	if err := store.Validate(writes); err != nil || len(writes) == 0 {
 		return err
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	// Only the wait for the writer watches the context. SQLite's own wait for its lock ends by itself.
 	select {
 	case s.writing <- struct{}{}:
 		defer func() { <-s.writing }()
 	case <-ctx.Done():
+		return fmt.Errorf("%w: %w", store.ErrBusy, ctx.Err())
 	}
-	if err := ctx.Err(); err != nil {
-		return err
+	err := s.commit(context.WithoutCancel(ctx), writes)
+	if isBusy(err) {
+		return fmt.Errorf("%w: %w", store.ErrBusy, err)
 	}
-	ctx = context.WithoutCancel(ctx)
+	return err
+}
+
+func (s *Store) commit(ctx context.Context, writes []store.Write) error {
 	// The usual commit replaces one document, which takes one statement. If that is refused, the transaction says why.
 	if only := writes[0]; len(writes) == 1 && only.Version != "" && !only.Delete {
 		if replaced, err := s.tryReplace(ctx, only); err != nil || replaced {
@@ -117,8 +130,7 @@ func apply(ctx context.Context, tx *sql.Tx, write store.Write) error {
 	if write.Delete {
 		_, err = tx.ExecContext(ctx, "DELETE FROM documents WHERE partition = ? AND name = ?", key.Partition, key.Name)
 	} else {
-		_, err = tx.ExecContext(ctx,
-			"REPLACE INTO documents (partition, name, version, format, expires_at, body) VALUES (?, ?, ?, ?, ?, ?)",
+		_, err = tx.ExecContext(ctx, putDocument,
 			key.Partition, key.Name, store.NewVersion(), write.Format, store.ExpirySeconds(write.ExpiresAt), write.Body)
 	}
 	if err != nil {
