@@ -88,7 +88,7 @@ func (q *Inquiry) reason(e *entry) string {
 		return q.poolRefusal(e)
 	case Contended:
 		if q.ask.Pool == "" {
-			return "Due, but another run was storing its answer at the same time, and may hold the grant."
+			return "Due, but the store was too busy to show whether another run holds the grant."
 		}
 		return fmt.Sprintf("Due, but the pool %q could not be charged in time.", q.ask.Pool)
 	case Deferred:

@@ -25,17 +25,21 @@ type Claim struct {
 	Sends int `cbor:"2,keyasint,omitzero"`
 	// CheckAt is when the timer comes back to it.
 	CheckAt time.Time `cbor:"3,keyasint,omitzero"`
+	// Deferred is true if that was the outcome of the try before, so that another refusal counts.
+	Deferred bool `cbor:"4,keyasint,omitzero"`
 }
 
 // Outcome is what became of a dispatch.
 type Outcome string
 
-// The outcomes. One that was Unsent is known to have started nothing, and does not count as a send.
+// The outcomes. One that was Unsent is known to have started nothing, and does not count as a send. Nor does one
+// that was Deferred: GitHub refused it, but perhaps only because its token was new.
 const (
 	Accepted Outcome = "accepted"
 	Refused  Outcome = "refused"
 	Unknown  Outcome = "unknown"
 	Unsent   Outcome = "unsent"
+	Deferred Outcome = "deferred"
 )
 
 // Result is an outcome with what GitHub said.
@@ -53,13 +57,14 @@ func (s *State) Repeats(now time.Time) bool { return s.Pending != nil && s.Next.
 // Claim takes the start that is due. All the times that have been missed make one, which replaces any that is pending.
 func (s *State) Claim(now time.Time) Claim {
 	now = whole(now)
-	claim := Claim{At: now}
+	claim, deferred := Claim{At: now}, s.Repeats(now) && s.Pending.Deferred
 	if s.Repeats(now) && s.Pending.Sends > 0 {
 		claim = *s.Pending
 	}
-	claim.Sends, claim.CheckAt = claim.Sends+1, now.Add(searchAfter)
+	claim.Sends, claim.CheckAt, claim.Deferred = claim.Sends+1, now.Add(searchAfter), false
 	// A late start counts from when it was owed. Otherwise a timer that came back would end the silence, with no run to show.
-	s.Served, s.Unanswered, s.Pending = times.Latest(s.Served, now), times.Earliest(s.Unanswered, times.Earliest(s.Next, now)), &claim
+	s.Served, s.Unanswered, s.Pending = times.Latest(s.Served, now), times.Earliest(s.Unanswered, times.Earliest(s.Next, now)), new(claim)
+	claim.Deferred = deferred
 	return claim
 }
 
@@ -84,7 +89,8 @@ func (s *State) Settle(claim Claim, result Result, now time.Time) {
 	switch result.Outcome {
 	case Accepted, Refused:
 		s.Pending = nil
-	case Unsent:
+	case Unsent, Deferred:
+		s.Pending.Deferred = claim.Deferred || result.Outcome == Deferred
 		s.Pending.Sends, s.Pending.CheckAt = claim.Sends-1, whole(times.Latest(now.Add(unsentWait), result.RetryAt))
 	}
 }

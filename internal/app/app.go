@@ -62,7 +62,8 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("DUEGATE_GITHUB_API_URL: %w", err)
 	}
-	destinations, err := notify.Destinations(settings.GitHubAPIURL, unlessUnfilled(source, settings), p.Now)
+	notifying := unlessUnfilled(source, settings)
+	issueClient, err := notify.IssueClient(settings.GitHubAPIURL, notifying, p.Now)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +79,7 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 		Role: p.Role,
 		Service: &usecases.Set{
 			DB:      records.DB{Store: db, Pools: settings.Pools, Prices: settings.Prices, Now: p.Now, Sleep: p.Sleep},
-			History: client, Dispatcher: dispatcher, Destinations: destinations,
+			History: client, Dispatcher: dispatcher, Destinations: notify.Destinations(issueClient, notifying, p.Now, p.Sleep),
 		},
 		Verifier: oidc.New(settings.Issuer, settings.Audience, &http.Client{}, p.Now),
 		OwnerIDs: settings.OwnerIDs,

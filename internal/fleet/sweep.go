@@ -64,6 +64,9 @@ func (s *Service) Sweep(ctx context.Context, log *slog.Logger) (Census, error) {
 		for _, fault := range d.Faults {
 			log.ErrorContext(ctx, "notices not sent", "destination", d.Destination, "error", fault.Error())
 		}
+		for _, failure := range d.WrittenOff {
+			log.WarnContext(ctx, "an issue was written off", "destination", d.Destination, "error", failure.Error())
+		}
 	}
 	return census, nil
 }

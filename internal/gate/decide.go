@@ -83,6 +83,8 @@ type decision struct {
 	selection core.Selection
 	// charges is true if the selection draws on the pool.
 	charges bool
+	// busy is true if the store has turned a write away for a lock or a throttle, so that its racers have stored nothing either.
+	busy bool
 	// unconfirmed is true if its write failed, and may have arrived all the same.
 	unconfirmed bool
 	// missed is why the pauses or a pool could not be read. That does not stop a grant being stored.
@@ -98,7 +100,7 @@ func (d *decision) contended(ctx context.Context, unstored error) bool {
 		return false
 	}
 	outOfTime := errors.Is(unstored, errNoTimeToStore) || ctx.Err() != nil
-	return errors.Is(unstored, errOvertaken) || errors.Is(unstored, store.ErrConflict) || d.charges && outOfTime
+	return errors.Is(unstored, errOvertaken) || errors.Is(unstored, store.ErrConflict) || (d.charges || d.busy) && outOfTime
 }
 
 // try always leaves an answer. Its error says why that was not stored.
@@ -193,6 +195,7 @@ func (d *decision) readPool(ctx context.Context, tx *records.Tx, hasTurn bool) (
 func (d *decision) commit(ctx context.Context, tx *records.Tx, effects core.Effects) error {
 	tx.Frugal = d.cachedSkip()
 	err := d.pace.time(func() error { return tx.Commit(ctx, effects) })
+	d.busy = d.busy || errors.Is(err, store.ErrBusy)
 	d.unconfirmed = err != nil && !errors.Is(err, store.ErrConflict)
 	if d.unbooked = tx.BooksFault; err == nil && tx.Evicted > 0 {
 		d.selection.Warn(fmt.Sprintf("This workflow has more clocks than its record holds, so %d were dropped. Each is learnt again "+

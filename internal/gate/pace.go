@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"duegate/internal/records"
+	"duegate/internal/store"
 )
 
 // pace is how long the store has taken in one decision, by which the rest of its time is shared out.
@@ -14,7 +15,8 @@ type pace struct{ slowest time.Duration }
 func (p *pace) time(trip func() error) error {
 	began := time.Now()
 	err := trip()
-	if !errors.Is(err, records.ErrUnreachable) { // A store that is down needs no time kept for it.
+	// A store that is down needs no time kept for it, and the wait for a lock says nothing of the next trip.
+	if !errors.Is(err, records.ErrUnreachable) && !errors.Is(err, store.ErrBusy) {
 		p.slowest = max(p.slowest, time.Since(began))
 	}
 	return err

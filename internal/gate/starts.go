@@ -54,7 +54,7 @@ func (d *decision) prepareStarts(ctx context.Context, w *core.Workflow) {
 	}
 	state.Owner = d.target.Repository.OwnerID
 	if mayBeNewDefault(state, *ask) {
-		state.Branch = history.DefaultBranchOr(ctx, s.History, d.target.Repository, state.Branch)
+		state.Branch = history.DefaultBranchOr(ctx, s.History, d.target.Repository, s.Sleep, state.Branch)
 	}
 }
 

@@ -106,6 +106,9 @@ func SiteURL(apiURL string) string {
 	return strings.Replace(strings.ToLower(site), "://api.", "://", 1)
 }
 
+// SiteURL is the web site of the client's GitHub.
+func (c *Client) SiteURL() string { return SiteURL(c.api.BaseURL.String()) }
+
 // AppsURL is the page that lists an organisation's Apps or, with no org, the signed-in user's.
 func AppsURL(apiURL, org string) string {
 	site := SiteURL(apiURL)

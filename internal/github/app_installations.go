@@ -61,7 +61,9 @@ func (c *Client) withMintedToken(ctx context.Context, app caller, installation i
 	if err != nil {
 		return nil, err
 	}
-	return New(c.api.BaseURL.String(), func(context.Context) (Credentials, error) { return Credentials{Token: minted.value}, nil }, c.now)
+	return New(c.api.BaseURL.String(), func(context.Context) (Credentials, error) {
+		return Credentials{Token: minted.value, minted: minted}, nil
+	}, c.now)
 }
 
 func (c *Client) getWithToken(ctx context.Context, path string, reply any) (more bool, err error) {
@@ -69,7 +71,7 @@ func (c *Client) getWithToken(ctx context.Context, path string, reply any) (more
 	if err != nil {
 		return false, err
 	}
-	return c.send(ctx, caller{bearer: credentials.Token}, http.MethodGet, path, nil, reply)
+	return c.send(ctx, credentials.plain(), http.MethodGet, path, nil, reply)
 }
 
 // Repositories names the repositories of a client from [Client.AsInstallation].

@@ -3,7 +3,7 @@
 // It keeps four things in memory:
 //
 //	an owner's installation id   until GitHub no longer knows it
-//	a repository's token         until five minutes before it expires, or until GitHub refuses it
+//	a repository's two tokens    until five minutes before each expires, or until GitHub refuses it
 //	the App's bot                for ten minutes
 //	an installation's rest       until the time that GitHub named, or for a minute after a rate limit that named none
 package github
@@ -39,10 +39,17 @@ type Credentials struct {
 	Token  string
 	AppID  int64
 	AppKey *rsa.PrivateKey
+	// minted is the Token, if this package made it.
+	minted *token
 }
+
+func (c Credentials) plain() caller { return caller{bearer: c.Token, minted: c.minted} }
 
 // Client is a [history.Reader]. It is safe for concurrent use.
 type Client struct {
+	// Count hears the status of each reply, or zero where none came. It may be replaced before the first request.
+	Count func(status int)
+
 	api         *gogithub.Client
 	transport   transport
 	credentials func(context.Context) (Credentials, error)
@@ -51,7 +58,7 @@ type Client struct {
 	minting       singleflight.Group
 	mu            sync.Mutex
 	installations map[account]int64
-	tokens        map[tokenKey]token
+	tokens        map[tokenKey]*token
 	rests         map[account]time.Time
 }
 
@@ -68,8 +75,8 @@ func New(apiURL string, credentials func(context.Context) (Credentials, error), 
 	api := gogithub.NewClient(&http.Client{Transport: transport, CheckRedirect: checkRedirect})
 	api.BaseURL, api.UserAgent = base, "duegate"
 	return &Client{
-		api: api, transport: transport, credentials: credentials, now: now,
-		installations: map[account]int64{}, tokens: map[tokenKey]token{}, rests: map[account]time.Time{},
+		Count: func(int) {}, api: api, transport: transport, credentials: credentials, now: now,
+		installations: map[account]int64{}, tokens: map[tokenKey]*token{}, rests: map[account]time.Time{},
 	}, nil
 }
 
@@ -77,7 +84,11 @@ func New(apiURL string, credentials func(context.Context) (Credentials, error), 
 type caller struct {
 	bearer  string
 	account account
+	// minted is the bearer, if that is an installation's token.
+	minted *token
 }
+
+func (as caller) with(t *token) caller { return caller{t.value, as.account, t} }
 
 // request is one call of go-github.
 type request[T any] func(context.Context) (T, *gogithub.Response, error)
@@ -89,13 +100,18 @@ func do[T any](ctx context.Context, c *Client, as caller, send request[T]) (repl
 	}
 	e := &exchange{bearer: as.bearer}
 	reply, response, err := send(context.WithValue(ctx, exchangeKey{}, e))
-	switch {
-	case response == nil:
+	if response == nil {
+		c.Count(0)
 		return reply, false, c.transport.connectionError(err)
-	case gogithub.CheckResponse(response.Response) != nil:
+	}
+	if c.Count(response.StatusCode); gogithub.CheckResponse(response.Response) != nil {
 		failure := statusError(response.StatusCode, e.header, err)
+		failure.YoungToken = as.minted.excuses(failure, c.now())
 		c.noteRest(as.account, e.header, failure.RateLimited)
 		return reply, false, failure
+	}
+	if as.minted != nil {
+		as.minted.worked.Store(true)
 	}
 	if c.noteRest(as.account, e.header, false); err != nil {
 		return reply, false, &history.Error{Status: response.StatusCode, Message: "the reply is not JSON"}

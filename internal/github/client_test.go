@@ -86,9 +86,13 @@ func TestTokensAreNarrowAndCachedUntilTheyExpireOrAreRefused(t *testing.T) {
 	wantMinted(1)
 	b.clock.Advance(2 * time.Minute)
 	wantMinted(2)
-	b.repo.Fail(sandbox.Fault{Status: http.StatusUnauthorized, Times: 1})
-	if b.list(t) == nil {
-		t.Error("a 401 was no error")
+	for _, young := range []bool{true, false} {
+		wantMinted(2)
+		b.repo.Fail(sandbox.Fault{Status: http.StatusUnauthorized, Times: 1})
+		if err := b.list(t); err == nil || history.TooYoung(err) != young {
+			t.Errorf("a 401 gave %#v", err)
+		}
+		b.clock.Advance(time.Minute)
 	}
 	wantMinted(3)
 }

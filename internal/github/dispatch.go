@@ -29,7 +29,7 @@ type knownApp struct {
 	readAt time.Time
 }
 
-// Dispatcher shares the client's installations and rests, but none of its tokens.
+// Dispatcher shares the client's installations and rests.
 func (c *Client) Dispatcher() *Dispatcher { return &Dispatcher{client: c} }
 
 // HasApp implements history.Dispatcher. Credentials that cannot be read now must not end every cron, so they count as an App's.
@@ -59,28 +59,31 @@ func (d *Dispatcher) App(ctx context.Context) (history.App, error) {
 	return known.App, nil
 }
 
-// Dispatch implements history.Dispatcher. Its token is kept nowhere, so no read can use it.
-func (d *Dispatcher) Dispatch(ctx context.Context, repo history.Repository, file, branch string) (int64, error) {
+// Dispatch implements history.Dispatcher. Only the reads of a start share its token.
+func (d *Dispatcher) Dispatch(ctx context.Context, repo history.Repository, file, branch string) (run int64, err error) {
 	c := d.client
 	credentials, err := c.credentials(ctx)
 	if err == nil && credentials.AppKey == nil {
 		err = errors.New("there is no App's key")
 	}
-	as := caller{account: account{credentials.AppID, repo.OwnerID}}
-	var minted token
+	as, key := caller{}, tokenKey{credentials.AppID, repo.ID, "write"}
 	if err == nil {
-		minted, err = c.mint(ctx, credentials, repo, "write")
+		as, err = c.asInstallation(ctx, credentials, repo, key)
 	}
-	var run int64
-	if as.bearer = minted.value; err == nil {
+	if err == nil {
 		run, err = d.post(ctx, as, "repos/"+repo.Name+"/actions/workflows/"+url.PathEscape(file)+"/dispatches", branch)
 	} else {
 		err = withoutToken("no token with Actions: write", err)
 	}
-	if failure, ok := errors.AsType[*history.Error](err); ok && failure.RateLimited {
+	switch failure, failed := errors.AsType[*history.Error](err); {
+	case failed && failure.RateLimited:
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		failure.RetryAt = c.rests[as.account]
+	case failed && denied(failure):
+		// A refusal puts starts off for a day, so it is doubted even of a token that has read.
+		failure.YoungToken = as.minted.young(c.now())
+		c.drop(key, as.minted)
 	}
 	return run, err
 }

@@ -71,7 +71,19 @@ func TestAMissingPermissionLeavesReadsWorking(t *testing.T) {
 	if got, _ := errors.AsType[*history.Error](err); got == nil || got.Status != http.StatusUnprocessableEntity || !got.Unsent {
 		t.Errorf("got %v", err)
 	}
+	b.id.Starting = true
 	if err := b.list(t); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestADispatchFollowsOnlyARedirectThatKeepsItAWrite(t *testing.T) {
+	for status, want := range map[int]int{http.StatusTemporaryRedirect: 2, http.StatusMovedPermanently: 1} {
+		b := newBench(t)
+		b.repo.Fail(sandbox.Fault{Path: "/dispatches", Status: status, Times: 1, Header: map[string]string{"Location": "dispatches"}})
+		_, err := b.Dispatcher().Dispatch(t.Context(), b.id, "audit.yml", "main")
+		if sent := len(b.repo.TakeDispatches()); sent != want || (err == nil) != (want == 2) {
+			t.Errorf("after a %d, %d requests gave %v", status, sent, err)
+		}
 	}
 }

@@ -21,11 +21,25 @@ var (
 	ErrNoCredentials = errors.New("writing an issue takes the App's id and key, or DUEGATE_GITHUB_TOKEN")
 )
 
+// OutOfReach tells whether a failure to write issues means that the repository was deleted or archived, or that the App or
+// the token no longer covers it. Only GitHub's words tell the 403 and the 422 from those of a missing permission.
+func OutOfReach(err error) bool {
+	switch status := statusOf(err); status {
+	case http.StatusForbidden:
+		return strings.Contains(err.Error(), "was archived")
+	case http.StatusUnprocessableEntity:
+		return strings.Contains(err.Error(), "does not exist")
+	default:
+		return status == http.StatusNotFound || status == http.StatusUnavailableForLegalReasons
+	}
+}
+
 // Issues writes the issues of one repository.
 type Issues struct {
 	client      *Client
 	as          caller
 	owner, name string
+	sleep       func(context.Context, time.Duration) error
 }
 
 // IssueText is an issue's title, and its body in Markdown.
@@ -42,10 +56,10 @@ const (
 )
 
 // Issues mints a token that can write one repository's issues and nothing else. It is kept nowhere, so no read can use it.
-// The repository's id may be unknown.
-func (c *Client) Issues(ctx context.Context, repo history.Repository) (*Issues, error) {
+// The repository's id may be unknown. Sleep is for waiting until the token works.
+func (c *Client) Issues(ctx context.Context, repo history.Repository, sleep func(context.Context, time.Duration) error) (*Issues, error) {
 	credentials, err := c.credentials(ctx)
-	issues := &Issues{client: c, as: caller{bearer: credentials.Token, account: account{app: credentials.AppID}}}
+	issues := &Issues{client: c, sleep: sleep, as: caller{bearer: credentials.Token, account: account{app: credentials.AppID}}}
 	issues.owner, issues.name, _ = strings.Cut(repo.Name, "/")
 	switch {
 	case err != nil || credentials.Token != "":
@@ -65,7 +79,7 @@ func (c *Client) Issues(ctx context.Context, repo history.Repository) (*Issues, 
 	if err != nil {
 		return nil, fmt.Errorf("no token for issues: %w", err)
 	}
-	issues.as.bearer = minted.value
+	issues.as = issues.as.with(minted)
 	return issues, nil
 }
 
@@ -77,17 +91,34 @@ func (c *Client) RestOfIssues(ctx context.Context) time.Duration {
 	return max(c.rests[account{app: credentials.AppID}].Sub(c.now()), time.Second)
 }
 
+func (i *Issues) listOpen(ctx context.Context, paging gogithub.ListOptions) (listed []*gogithub.Issue, more bool, err error) {
+	err = history.WhileYoung(ctx, i.sleep, func() error {
+		listed, more, err = do(ctx, i.client, i.as, func(ctx context.Context) ([]*gogithub.Issue, *gogithub.Response, error) {
+			return i.client.api.Issues.ListByRepo(ctx, i.owner, i.name, &gogithub.IssueListByRepoOptions{State: string(Open), ListOptions: paging})
+		})
+		return err
+	})
+	return listed, more, err
+}
+
+// write waits for a young token by reading, since GitHub limits writes, the refused ones too.
+func write[T any](ctx context.Context, i *Issues, send request[T]) (T, error) {
+	reply, _, err := do(ctx, i.client, i.as, send)
+	if history.TooYoung(err) {
+		if _, _, unread := i.listOpen(ctx, gogithub.ListOptions{PerPage: 1}); unread == nil {
+			reply, _, err = do(ctx, i.client, i.as, send)
+		}
+	}
+	return reply, err
+}
+
 // FindOpen returns the open issue whose body begins with the marker, or zero. It reads the newest 300, and passes over
 // those of outsiders, since anybody can copy a marker.
 func (i *Issues) FindOpen(ctx context.Context, marker string) (number int, err error) {
 	const mostPages = 3
 	for page, more := 1, true; more && page <= mostPages; page++ {
 		var listed []*gogithub.Issue
-		listed, more, err = do(ctx, i.client, i.as, func(ctx context.Context) ([]*gogithub.Issue, *gogithub.Response, error) {
-			options := &gogithub.IssueListByRepoOptions{State: string(Open), ListOptions: gogithub.ListOptions{PerPage: 100, Page: page}}
-			return i.client.api.Issues.ListByRepo(ctx, i.owner, i.name, options)
-		})
-		if err != nil {
+		if listed, more, err = i.listOpen(ctx, gogithub.ListOptions{PerPage: 100, Page: page}); err != nil {
 			return 0, err
 		}
 		for _, issue := range listed {
@@ -102,7 +133,7 @@ func (i *Issues) FindOpen(ctx context.Context, marker string) (number int, err e
 
 // Open creates an issue.
 func (i *Issues) Open(ctx context.Context, text IssueText) (number int, err error) {
-	created, _, err := do(ctx, i.client, i.as, func(ctx context.Context) (*gogithub.Issue, *gogithub.Response, error) {
+	created, err := write(ctx, i, func(ctx context.Context) (*gogithub.Issue, *gogithub.Response, error) {
 		return i.client.api.Issues.Create(ctx, i.owner, i.name, &gogithub.IssueRequest{Title: &text.Title, Body: &text.Body})
 	})
 	if err == nil && created.GetNumber() == 0 {
@@ -117,10 +148,10 @@ func (i *Issues) Edit(ctx context.Context, number int, body string, state IssueS
 	if state != Open {
 		change.State, change.StateReason = new("closed"), new(string(state))
 	}
-	_, _, err := do(ctx, i.client, i.as, func(ctx context.Context) (*gogithub.Issue, *gogithub.Response, error) {
+	_, err := write(ctx, i, func(ctx context.Context) (*gogithub.Issue, *gogithub.Response, error) {
 		return i.client.api.Issues.Edit(ctx, i.owner, i.name, number, change)
 	})
-	if status := statusOf(err); status == http.StatusNotFound || status == http.StatusGone {
+	if status := statusOf(err); !history.TooYoung(err) && slices.Contains([]int{http.StatusMovedPermanently, http.StatusNotFound, http.StatusGone}, status) {
 		return fmt.Errorf("%w: %w", ErrNoIssue, err)
 	}
 	return err
@@ -128,7 +159,7 @@ func (i *Issues) Edit(ctx context.Context, number int, body string, state IssueS
 
 // Comment adds a comment, of which GitHub tells the issue's watchers.
 func (i *Issues) Comment(ctx context.Context, number int, body string) error {
-	_, _, err := do(ctx, i.client, i.as, func(ctx context.Context) (*gogithub.IssueComment, *gogithub.Response, error) {
+	_, err := write(ctx, i, func(ctx context.Context) (*gogithub.IssueComment, *gogithub.Response, error) {
 		return i.client.api.Issues.CreateComment(ctx, i.owner, i.name, number, &gogithub.IssueComment{Body: &body})
 	})
 	return err

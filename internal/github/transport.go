@@ -76,6 +76,10 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 // checkRedirect follows a renamed repository, which redirects on the same host. The token must go nowhere else.
 func checkRedirect(next *http.Request, via []*http.Request) error {
 	const mostRedirects = 5
+	// After a 301, net/http would repeat a write as a GET, whose 200 would pass for the write's.
+	if next.Method != via[0].Method {
+		return http.ErrUseLastResponse
+	}
 	if next.URL.Host != via[0].URL.Host || next.URL.Scheme != via[0].URL.Scheme || len(via) > mostRedirects {
 		return errElsewhere
 	}

@@ -58,17 +58,22 @@ func (b *Budget) retry(ctx context.Context, what string, read func() error) erro
 		if b.requests.Add(1) > mostRequests {
 			return fmt.Errorf("%s: %w", what, errOutOfRequests)
 		}
-		err := read()
 		failure := &Error{}
-		if !errors.As(err, &failure) || !failure.Unsent {
-			b.calls.Add(1)
-		}
+		err := WhileYoung(ctx, b.Sleep, func() error {
+			err := read()
+			if failure = new(Error); !errors.As(err, &failure) || !failure.Unsent {
+				b.calls.Add(1)
+			}
+			return err
+		})
 		budget := ""
 		switch {
 		case err == nil:
 			return nil
 		case ctx.Err() != nil:
 			err = errOutOfTime
+		case failure.YoungToken:
+			budget = ", though its new token was given time"
 		case !failure.Transient:
 			budget = ", which is not retried"
 		case attempt > len(retryLadder) && b.retries.Load() < mostRetries:

@@ -45,12 +45,17 @@ func AppOf(ctx context.Context, d Dispatcher) (App, error) {
 	return d.App(ctx)
 }
 
-// DefaultBranchOr asks briefly for the default branch.
-func DefaultBranchOr(ctx context.Context, r Reader, repo Repository, fallback string) string {
-	ctx, cancel := context.WithTimeout(ctx, sideRead)
-	defer cancel()
-	if branch, err := r.DefaultBranch(ctx, repo); err == nil {
-		return branch
+// DefaultBranchOr asks briefly for the default branch. It does wait for a young token, which what follows needs too.
+func DefaultBranchOr(ctx context.Context, r Reader, repo Repository, sleep func(context.Context, time.Duration) error, fallback string) string {
+	var branch string
+	err := WhileYoung(ctx, sleep, func() (err error) {
+		ctx, cancel := context.WithTimeout(ctx, sideRead)
+		defer cancel()
+		branch, err = r.DefaultBranch(ctx, repo)
+		return err
+	})
+	if err != nil {
+		return fallback
 	}
-	return fallback
+	return branch
 }

@@ -18,6 +18,8 @@ type Repository struct {
 	ID, OwnerID int64
 	// Name is owner/name.
 	Name string
+	// Starting marks the reads that come before a dispatch. They share its token, since minting counts towards a limit.
+	Starting bool
 }
 
 // Reader reads run history. Pages count from 1 and hold up to 100 items; more is true if another follows.
@@ -41,6 +43,8 @@ type Error struct {
 	Unsent bool
 	// RateLimited is true if GitHub refused for a rate limit, as a 403 or a 429, or if the read was held back after one.
 	RateLimited bool
+	// YoungToken is true of a 401, 403 or 404 that may only mean that a new token is not yet known everywhere.
+	YoungToken bool
 	// RetryAt is when a dispatch that was rate limited may be tried again, if that is known.
 	RetryAt time.Time
 }

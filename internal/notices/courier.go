@@ -15,17 +15,9 @@ import (
 )
 
 const (
-	sendTimeout = 10 * time.Second
 	// A hold on an outbox is short and often renewed, so that the next sweep can outwait one that has died.
 	holdMargin = 5 * time.Second
 	mostPolls  = 40
-	// A rate limit of up to longestWait is waited out at once, and a longer one by the sweeps that follow.
-	longestWait = 2 * time.Minute
-	longestRest = 24 * time.Hour
-	// GitHub asks for a second between writes, and allows 500 an hour. An issue takes up to two.
-	issueGap       = time.Second
-	mostIssues     = 200
-	mostUnanswered = 3
 	// marksPerCommit full documents are as much as a DynamoDB transaction takes.
 	marksPerCommit = 10
 )
@@ -78,7 +70,7 @@ func (c *courier) prepare(ctx context.Context, found Faults) (err error) {
 	if err := c.fill(ctx, c.service, c.to, found); err != nil || len(c.messages)+len(c.unspoken) == 0 {
 		return err
 	}
-	if c.service.Now().Before(c.outbox.NotBefore) && len(c.messages) > 0 {
+	if c.outbox.NotBefore.Sub(c.service.Now()) > longestWait && len(c.messages) > 0 {
 		return fmt.Errorf("its rate limit lasts until %s", c.outbox.NotBefore.UTC().Format(time.RFC3339))
 	}
 	c.outbox.Holder, c.outbox.Until = c.name, time.Time{}
@@ -98,9 +90,9 @@ func (c *courier) hold(ctx context.Context, d time.Duration) error {
 func (c *courier) save(ctx context.Context) error {
 	write, err := outboxKind.write(c.doc, c.outbox, c.service.Now())
 	if err == nil {
-		err = c.service.Commit(ctx, write)
+		err = c.commit(ctx, write)
 	}
-	if errors.Is(err, store.ErrConflict) {
+	if errors.Is(err, store.ErrConflict) && !errors.Is(err, store.ErrBusy) {
 		return errOtherSweep
 	}
 	if err != nil || c.outbox.Holder == "" {
@@ -116,82 +108,17 @@ func (c *courier) save(ctx context.Context) error {
 	return err
 }
 
-func (c *courier) sendAll(ctx context.Context, delivery *Delivery) {
-	accepted, unanswered := 0, 0
-	for i, message := range c.messages {
-		if accepted == mostIssues {
-			delivery.Waiting = noticesOf(c.messages[i:])
-			break
+// commit outwaits a busy store, or what has just been told would be told again.
+func (c *courier) commit(ctx context.Context, writes ...store.Write) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, records.Timeout)
+	defer cancel()
+	_ = c.service.UntilStored(ctx, func() error {
+		if err = c.service.Commit(ctx, writes...); errors.Is(err, store.ErrBusy) {
+			return err
 		}
-		issue, err := c.send(ctx, message)
-		if err != nil {
-			refusal, refused := errors.AsType[*notice.Refusal](err)
-			if !refused {
-				unanswered++
-			}
-			// One repository's refusal must not keep the others from their issues.
-			if c.to.Style == notice.PerWorkflow && unanswered < mostUnanswered && (!refused || refusal.Wait == 0) {
-				delivery.fail(fmt.Errorf("%s: %w", message.Notices[0].Repository, err), message)
-				continue
-			}
-			delivery.fail(err, c.messages[i:]...)
-			return
-		}
-		accepted, unanswered, delivery.Sent = accepted+1, 0, append(delivery.Sent, message.Notices...)
-		// It has been told, so not even an interruption may stop the record.
-		if err := c.record(context.WithoutCancel(ctx), message.Notices, issue); err != nil {
-			delivery.fail(fmt.Errorf("what it was told could not be stored, so it will hear it again: %w", err), c.messages[i+1:]...)
-			return
-		}
-		c.outbox.Batch, c.outbox.InDoubt = nil, false
-		if c.to.Style == notice.PerWorkflow && i+1 < len(c.messages) {
-			_ = c.service.Sleep(ctx, issueGap) // The next send finds that ctx has ended.
-		}
-	}
-	delivery.fail(c.record(ctx, c.unspoken, 0))
-}
-
-// send stores a batch before it goes, so that after a crash it goes again with the same id and the same news.
-func (c *courier) send(ctx context.Context, message notice.Message) (issue int, err error) {
-	if ctx.Err() != nil {
-		return 0, context.Cause(ctx)
-	}
-	last, wasInDoubt := c.outbox.Batch, c.outbox.InDoubt
-	if last != nil && last.Repeats(message) {
-		message.ID = last.ID
-	}
-	message.ID, message.At = cmp.Or(message.ID, newMessageID()), cmp.Or(message.At, c.service.Now())
-	if c.to.Style == notice.Batches {
-		c.outbox.Batch, c.outbox.InDoubt, c.outbox.Until = &message, true, time.Time{} // The next hold writes it.
-	}
-	issue, err = c.service.sendPatiently(ctx, c.to, message, c.hold)
-	if refusal, refused := errors.AsType[*notice.Refusal](err); refused {
-		c.outbox.InDoubt = wasInDoubt
-		if refusal.Wait > 0 {
-			c.outbox.NotBefore = c.service.Now().Add(min(refusal.Wait, longestRest))
-		}
-	}
-	return issue, err
-}
-
-func newMessageID() string { return "msg_" + rand.Text() }
-
-// sendPatiently waits out short rate limits. Before each try it tells hold how long that may take.
-func (s *Service) sendPatiently(ctx context.Context, to notice.Destination, message notice.Message, hold func(context.Context, time.Duration) error) (int, error) {
-	const mostTries = 4
-	for try := 1; ; try++ {
-		if err := hold(ctx, sendTimeout); err != nil {
-			return 0, err
-		}
-		sendCtx, cancel := context.WithTimeout(ctx, sendTimeout)
-		issue, err := to.Sender.Send(sendCtx, message)
-		cancel()
-		refusal, refused := errors.AsType[*notice.Refusal](err)
-		if !refused || refusal.Wait == 0 || refusal.Wait > longestWait || try == mostTries ||
-			hold(ctx, refusal.Wait) != nil || s.Sleep(ctx, refusal.Wait) != nil {
-			return issue, err
-		}
-	}
+		return nil
+	})
+	return err
 }
 
 // record changes the marks. Doing it twice does no harm.
@@ -211,7 +138,7 @@ func (c *courier) record(ctx context.Context, notices []notice.Notice, issue int
 		if err := c.hold(ctx, 0); err != nil {
 			return err
 		}
-		if err := c.service.Commit(ctx, writes...); err != nil {
+		if err := c.commit(ctx, writes...); err != nil {
 			return err
 		}
 	}

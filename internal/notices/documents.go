@@ -27,7 +27,7 @@ const (
 )
 
 var (
-	outboxKind = zippedKind{records.Kind{Format: 1}}
+	outboxKind = zippedKind{records.Kind{Format: 2}}
 	heardKind  = zippedKind{records.Kind{Format: 1}}
 )
 
@@ -41,6 +41,8 @@ type outbox struct {
 	// Batch has been sent, and is not known to have been accepted. InDoubt means that it may have been.
 	Batch   *notice.Message `json:"batch,omitempty"`
 	InDoubt bool            `json:"in_doubt,omitempty"`
+	// Setbacks are by the name of the workflow's marks. They came with format 2.
+	Setbacks map[string]notice.Setback `json:"setbacks,omitempty"`
 }
 
 func outboxKey(to notice.Destination) store.Key {
@@ -117,10 +119,4 @@ func zipJSON(value any) ([]byte, error) {
 	}
 	err := zipper.Close()
 	return body.Bytes(), err
-}
-
-func fitsOutbox(notices []notice.Notice) bool {
-	const restOfOutbox = 2000
-	body, err := zipJSON(notices)
-	return err == nil && len(body) < store.MaxDocumentBytes-restOfOutbox
 }

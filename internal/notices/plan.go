@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"duegate/core"
 	"duegate/internal/notices/notice"
@@ -110,9 +111,31 @@ func (p *plan) fill(ctx context.Context, s *Service, to notice.Destination, foun
 			}
 		}
 	}
-	messages, unspoken := notice.Pack(to.Style, news, fitsOutbox)
-	p.messages, p.unspoken = append(p.messages, messages...), unspoken
+	messages, unspoken := notice.Pack(to.Style, news)
+	if p.messages, p.unspoken = append(p.messages, messages...), unspoken; to.Style == notice.PerWorkflow {
+		p.putSetbacksLast(to, now)
+	}
 	return nil
+}
+
+// putSetbacksLast puts the issues that have failed behind the rest, the longest untried first, so that none keeps another
+// from its turn. It forgets the setbacks of those that are no longer owed.
+func (p *plan) putSetbacksLast(to notice.Destination, now time.Time) {
+	owed := map[string]notice.Setback{}
+	for _, message := range p.messages {
+		if setback, failed := p.outbox.Setbacks[setbackName(to, message)]; failed {
+			owed[setbackName(to, message)] = setback
+		}
+	}
+	p.outbox.Setbacks = owed
+	p.messages = slices.DeleteFunc(p.messages, func(m notice.Message) bool { return owed[setbackName(to, m)].Rests(now) })
+	slices.SortStableFunc(p.messages, func(a, b notice.Message) int {
+		return owed[setbackName(to, a)].Last.Compare(owed[setbackName(to, b)].Last)
+	})
+}
+
+func setbackName(to notice.Destination, message notice.Message) string {
+	return heardKey(to, message.Notices[0].Subject).Name
 }
 
 // reread returns all the clocks that these workflows have now. The survey kept no healthy clock, and another sweep may have

@@ -27,6 +27,8 @@ type Delivery struct {
 	// Unsent notices failed, and Waiting ones were not tried. The next sweep sends both.
 	Sent, Unsent, Waiting []notice.Notice
 	Faults                []error
+	// WrittenOff has the failures that are no fault: of repositories that are gone, and of news that nobody needs any more.
+	WrittenOff []error
 	// Busy means that another sweep was sending to it for as long as this one cared to wait.
 	Busy bool
 }
@@ -75,7 +77,7 @@ func (s *Service) SendSamples(ctx context.Context, place func(notice.Filters) (h
 		}
 		sample := notice.Sample(newMessageID(), repository.ID, repository.Name, s.Now())
 		if err == nil {
-			_, err = s.sendPatiently(ctx, to, sample, func(context.Context, time.Duration) error { return nil })
+			_, err = sendPatiently(func() (int, error) { return sendOnce(ctx, to, sample) }, func(d time.Duration) error { return s.Sleep(ctx, d) })
 		}
 		delivery := Delivery{Destination: to.Name}
 		if delivery.fail(err, sample); err == nil {

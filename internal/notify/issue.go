@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"duegate/internal/github"
 	"duegate/internal/history"
@@ -21,6 +22,7 @@ const issueRoom = 50_000
 type issues struct {
 	client *github.Client
 	site   site
+	sleep  func(context.Context, time.Duration) error
 }
 
 func (i issues) Send(ctx context.Context, message notice.Message) (int, error) {
@@ -33,8 +35,8 @@ func (i issues) Send(ctx context.Context, message notice.Message) (int, error) {
 		return number, err
 	case failure.RateLimited:
 		return 0, &notice.Refusal{Reason: err.Error(), Wait: i.client.RestOfIssues(ctx)}
-	case failure.Status/100 == 4:
-		return 0, &notice.Refusal{Reason: err.Error() + remedy(failure.Status)}
+	case failure.Status/100 == 3, failure.Status/100 == 4:
+		return 0, &notice.Refusal{Reason: err.Error() + remedy(failure.Status), NoRepository: github.OutOfReach(err)}
 	}
 	return 0, err
 }
@@ -54,7 +56,7 @@ func (i issues) write(ctx context.Context, message notice.Message) (number int, 
 	// The marker finds an issue whose number was lost: to a crash, or with the store.
 	marker := fmt.Sprintf("<!-- duegate %s -->", notice.Digest(about.Workflow, fmt.Sprint(message.Sample)))
 	text := github.IssueText{Title: title(message), Body: marker + "\n" + i.body(message)}
-	tracker, err := i.client.Issues(ctx, history.Repository{ID: about.RepositoryID, Name: about.Repository})
+	tracker, err := i.client.Issues(ctx, history.Repository{ID: about.RepositoryID, Name: about.Repository}, i.sleep)
 	if number = message.Issue; err == nil && number == 0 {
 		number, err = tracker.FindOpen(ctx, marker)
 	}
@@ -67,7 +69,7 @@ func (i issues) write(ctx context.Context, message notice.Message) (number int, 
 		}
 	}
 	if len(message.Standing) == 0 {
-		return 0, nil // Its issue was deleted, which leaves nothing to close.
+		return 0, nil // Its issue was deleted or moved away, which leaves nothing to close.
 	}
 	if number, err = tracker.Open(ctx, text); err == nil && message.Sample {
 		err = tracker.Edit(ctx, number, text.Body, github.NotPlanned)

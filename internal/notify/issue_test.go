@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"duegate/core"
 	"duegate/internal/history"
@@ -25,7 +26,7 @@ type tracked struct {
 }
 
 func track(t *testing.T, db store.Store, token string) *tracked {
-	r, err := rig.Start(rig.Options{Store: db, Settings: map[string]string{"DUEGATE_NOTIFY": `[{"kind": "issue"}]`, "DUEGATE_GITHUB_TOKEN": token}})
+	r, err := rig.Start(rig.Options{Store: db, WaitsPass: true, Settings: map[string]string{"DUEGATE_NOTIFY": `[{"kind": "issue"}]`, "DUEGATE_GITHUB_TOKEN": token}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -153,8 +154,9 @@ func TestGitHubsRefusalsAreExplainedAndTriedAgain(t *testing.T) {
 	w := track(t, nil, "")
 	w.fallSilent("api")
 	for status, says := range map[int]string{410: "turn the repository's issues on", 403: "Issues: write", 500: "HTTP 500"} {
-		w.repo.Fail(sandbox.Fault{Path: "/issues", Status: status, Times: 1})
+		w.repo.Fail(sandbox.Fault{Path: "/issues", Status: status})
 		w.sweep(says, "")
+		w.repo.Mend()
 	}
 	w.repo.Fail(sandbox.Fault{Path: "/issues", Status: http.StatusForbidden, Header: map[string]string{"Retry-After": "600"}, Times: 1})
 	w.sweep("HTTP 403", "")
@@ -173,5 +175,46 @@ func TestASampleIssueIsClosedAtOnce(t *testing.T) {
 	})
 	if sample := w.expect("not_planned/0")[0]; len(deliveries[0].Sent) != 1 || !strings.Contains(sample.Body, "Nothing is wrong") {
 		t.Errorf("got %+v and %+v", deliveries, sample)
+	}
+}
+
+func TestANewTokenOpensNoSecondIssue(t *testing.T) {
+	w := track(t, nil, "")
+	w.fallSilent("api")
+	w.GitHub.SetTokenLag(5*time.Second, http.StatusNotFound)
+	w.sweep("", "open/0")
+	w.Clock.Advance(7 * core.Day)
+	w.sweep("", "open/1")
+	w.GitHub.SetTokenLag(time.Minute, http.StatusNotFound)
+	w.Clock.Advance(7 * core.Day)
+	w.sweep("HTTP 404", "open/1")
+}
+
+func TestATransferredIssueIsReplaced(t *testing.T) {
+	w := track(t, nil, "")
+	w.fallSilent("api")
+	w.sweep("", "open/0")
+	w.issues.Edit(w.repo, 1, func(i *sandbox.Issue) { i.Transferred, i.State = true, "moved" })
+	w.Clock.Advance(7 * core.Day)
+	w.sweep("", "moved/0 open/0")
+}
+
+func TestOnlyARepositoryThatIsGoneIsWrittenOff(t *testing.T) {
+	for body, c := range map[string]struct {
+		status int
+		later  string
+	}{
+		"Not Found": {404, ""},
+		"Repository was archived so is read-only.": {403, ""},
+		"Resource not accessible by integration":   {403, "HTTP 403"},
+	} {
+		w := track(t, nil, "")
+		w.fallSilent("api")
+		w.sweep("", "open/0")
+		w.repo.Fail(sandbox.Fault{Path: "/issues", Status: c.status, Body: fmt.Sprintf(`{"message": %q}`, body)})
+		w.Clock.Advance(7 * core.Day)
+		w.sweep(body, "open/0")
+		w.Clock.Advance(core.Day)
+		w.sweep(c.later, "open/0")
 	}
 }

@@ -14,11 +14,8 @@ import (
 	"duegate/internal/notices/notice"
 )
 
-// Destinations returns the sweep's source of destinations. It reads the secrets each time, so that a change needs no restart.
-func Destinations(
-	apiURL string, secrets func(context.Context) (config.Secrets, error), now func() time.Time,
-) (func(context.Context) ([]notice.Destination, error), error) {
-	// A client of its own, so that a rate limit on writing issues holds back no look.
+// IssueClient returns a client of its own for issues, so that a rate limit on writing them holds back no look.
+func IssueClient(apiURL string, secrets func(context.Context) (config.Secrets, error), now func() time.Time) (*github.Client, error) {
 	client, err := github.New(apiURL, func(ctx context.Context) (github.Credentials, error) {
 		s, err := secrets(ctx)
 		return github.Credentials{Token: s.GitHubToken, AppID: s.AppID, AppKey: s.AppKey}, err
@@ -26,7 +23,14 @@ func Destinations(
 	if err != nil {
 		return nil, fmt.Errorf("DUEGATE_GITHUB_API_URL: %w", err)
 	}
-	web := site(github.SiteURL(apiURL))
+	return client, nil
+}
+
+// Destinations returns the sweep's source of destinations. It reads the secrets each time, so that a change needs no restart.
+func Destinations(
+	client *github.Client, secrets func(context.Context) (config.Secrets, error), now func() time.Time, sleep func(context.Context, time.Duration) error,
+) func(context.Context) ([]notice.Destination, error) {
+	web := site(client.SiteURL())
 	return func(ctx context.Context) (destinations []notice.Destination, err error) {
 		s, err := secrets(ctx)
 		if err != nil {
@@ -41,10 +45,10 @@ func Destinations(
 			case config.Webhook:
 				d.Style, d.Sender = notice.Batches, webhook{endpoint{c.URL, now}, web, c.SigningKeys}
 			case config.Issue:
-				d.Style, d.Sender = notice.PerWorkflow, issues{client, web}
+				d.Style, d.Sender = notice.PerWorkflow, issues{client, web, sleep}
 			}
 			destinations = append(destinations, d)
 		}
 		return destinations, err
-	}, nil
+	}
 }

@@ -50,6 +50,8 @@ func (e endpoint) post(ctx context.Context, body []byte, header map[string]strin
 		return &notice.Refusal{Reason: reason, Wait: e.retryAfter(response.Header.Get("Retry-After"))}
 	case status == http.StatusBadGateway, status == http.StatusGatewayTimeout:
 		return errors.New(reason) // A gateway does not know what became of it.
+	case status == http.StatusRequestEntityTooLarge:
+		return &notice.Refusal{Reason: reason, TooLarge: true}
 	case status/100 == 3:
 		reason += ", and no redirect is followed: give the final URL"
 	case status == http.StatusNotFound, status == http.StatusGone:

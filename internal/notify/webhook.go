@@ -68,6 +68,9 @@ func (w webhook) Send(ctx context.Context, message notice.Message) (int, error) 
 	if err != nil {
 		return 0, err
 	}
+	if len(body) > notice.LargestBatch && len(message.Notices) > 1 {
+		return 0, &notice.Refusal{Reason: "the body would be too large", TooLarge: true}
+	}
 	// The header has the time of this attempt, since a receiver refuses an old one.
 	now := w.now()
 	signatures := make([]string, len(w.keys))

@@ -24,9 +24,9 @@ const (
 
 // Minted is an installation token's reach.
 type Minted struct {
-	RepositoryIDs []int64           `json:"repository_ids"`
-	Permissions   map[string]string `json:"permissions"`
-	expiresAt     time.Time
+	RepositoryIDs       []int64           `json:"repository_ids"`
+	Permissions         map[string]string `json:"permissions"`
+	mintedAt, expiresAt time.Time
 }
 
 // MintedTokens lists the installation tokens that the App has asked for.
@@ -74,7 +74,7 @@ func (g *GitHub) AsApp(next http.HandlerFunc) http.HandlerFunc {
 }
 
 func (g *GitHub) mint(w http.ResponseWriter, r *http.Request) {
-	minted := Minted{expiresAt: g.now().Add(time.Hour)}
+	minted := Minted{mintedAt: g.now(), expiresAt: g.now().Add(time.Hour)}
 	_ = json.NewDecoder(r.Body).Decode(&minted) // No body asks for the installation's whole reach.
 	if minted.Permissions["actions"] == "write" && !g.mayStart() {
 		reply(w, http.StatusUnprocessableEntity, object{"message": "The permissions requested are not granted to this installation."})
@@ -85,6 +85,32 @@ func (g *GitHub) mint(w http.ResponseWriter, r *http.Request) {
 	g.minted[token] = minted
 	g.mu.Unlock()
 	reply(w, http.StatusCreated, object{"token": token, "expires_at": timestamp(minted.expiresAt)})
+}
+
+type tokenLag struct {
+	lasts  time.Duration
+	status int
+}
+
+// SetTokenLag makes every request with a new installation token get the status, until the token is so old.
+func (g *GitHub) SetTokenLag(lasts time.Duration, status int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.lag = tokenLag{lasts, status}
+}
+
+func (g *GitHub) refusingYoungTokens(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		g.mu.Lock()
+		minted, known := g.minted[bearer(r)]
+		lag := g.lag
+		g.mu.Unlock()
+		if known && lag.lasts > 0 && g.now().Sub(minted.mintedAt) < lag.lasts {
+			replyError(w, lag.status)
+			return
+		}
+		next.ServeHTTP(w, r)
+	}
 }
 
 func (g *GitHub) mayRead(token string, repo *Repo) bool {

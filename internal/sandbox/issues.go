@@ -16,6 +16,8 @@ type Issue struct {
 	Comments                        []string
 	// Outsider is true if somebody with no part in the repository opened it.
 	Outsider, Deleted bool
+	// Transferred makes a request for it redirect to another repository, where it can be read.
+	Transferred bool
 }
 
 // Issues is the issues of every repository. A repository's faults apply to them, by the path "/issues".
@@ -23,6 +25,8 @@ type Issues struct {
 	github *GitHub
 	issues map[*Repo][]*Issue
 }
+
+const transferredIssue = "/repositories/1/issues/1"
 
 // issueRequest is the body of any write.
 type issueRequest struct {
@@ -35,7 +39,7 @@ func (g *GitHub) ServeIssues() *Issues {
 	s := &Issues{g, map[*Repo][]*Issue{}}
 	const path = " /repos/{owner}/{name}/issues"
 	s.route("GET"+path, func(w http.ResponseWriter, r *http.Request, repo *Repo, _ *Issue, _ issueRequest) {
-		open := slices.DeleteFunc(slices.Clone(s.issues[repo]), func(i *Issue) bool { return i.Deleted || i.State != "open" })
+		open := slices.DeleteFunc(slices.Clone(s.issues[repo]), func(i *Issue) bool { return i.Deleted || i.Transferred || i.State != "open" })
 		slices.Reverse(open)
 		reply(w, http.StatusOK, pageOf(g, r, w.Header(), open, (*Issue).json))
 	})
@@ -51,6 +55,7 @@ func (g *GitHub) ServeIssues() *Issues {
 		issue.Comments = append(issue.Comments, in.Body)
 		reply(w, http.StatusCreated, object{"id": g.nextID(), "body": in.Body})
 	})
+	g.Mux.HandleFunc("GET "+transferredIssue, func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, (&Issue{Number: 1}).json()) })
 	return s
 }
 
@@ -79,6 +84,8 @@ func (s *Issues) route(pattern string, serve func(http.ResponseWriter, *http.Req
 			reply(w, http.StatusForbidden, object{"message": "Resource not accessible by integration"})
 		case fault != nil:
 			fault.answer(w)
+		case issue.Transferred:
+			http.Redirect(w, r, transferredIssue, http.StatusMovedPermanently)
 		case issue.Deleted:
 			reply(w, http.StatusGone, object{"message": "This issue was deleted"})
 		case unreadable || utf8.RuneCountInString(in.Body) > longestBody:

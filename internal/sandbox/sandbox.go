@@ -60,6 +60,7 @@ type GitHub struct {
 	minted   map[string]Minted
 	latency  time.Duration
 	padding  int
+	lag      tokenLag
 	app      *App
 }
 
@@ -77,7 +78,7 @@ func Start(now func() time.Time) (*GitHub, error) {
 	g.routeActions()
 	g.routeDispatch()
 	g.routeOwners()
-	g.server = &http.Server{Handler: g.Mux, ReadHeaderTimeout: time.Minute}
+	g.server = &http.Server{Handler: g.refusingYoungTokens(g.Mux), ReadHeaderTimeout: time.Minute}
 	go g.server.Serve(listener) //nolint:errcheck // It returns only when closed.
 	return g, nil
 }

@@ -181,7 +181,7 @@ func TestOneLogLineARequestAndNoSecret(t *testing.T) {
 	log := &logLines{}
 	r := start(t, rig.Options{Log: log, Settings: map[string]string{"AWS_LAMBDA_FUNCTION_NAME": "decide"}})
 	repo := r.GitHub.AddRepo("acme/shop")
-	repo.Fail(sandbox.Fault{Status: http.StatusForbidden})
+	repo.Fail(sandbox.Fault{Status: http.StatusUnprocessableEntity})
 	must(r.Decide(repo.Start(sandbox.Spec{}), audit))
 	entry := log.last(t)
 	for key, want := range (rig.Fields{

@@ -62,7 +62,7 @@ func (v *visit) try(ctx context.Context) error {
 		return errors.Join(err, v.service.DropEntry(ctx, v.entry))
 	}
 	w, state := tx.Workflow, tx.Workflow.Starts
-	v.target = records.Target{Repository: history.Repository{ID: w.RepositoryID, OwnerID: state.Owner, Name: w.Repository}, File: v.entry.Workflow.Name}
+	v.target = records.Target{Repository: history.Repository{ID: w.RepositoryID, OwnerID: state.Owner, Name: w.Repository, Starting: true}, File: v.entry.Workflow.Name}
 	if !w.StartDue(tx.Now) {
 		return v.commit(ctx, tx)
 	}
@@ -124,7 +124,7 @@ func (v *visit) awaitTurn(ctx context.Context, storedBranch string) bool {
 	if wait := turn.Sub(s.Now()); !taken || wait > 0 && s.Sleep(ctx, wait) != nil {
 		return false
 	}
-	v.branch = history.DefaultBranchOr(ctx, s.History, v.target.Repository, storedBranch)
+	v.branch = history.DefaultBranchOr(ctx, s.History, v.target.Repository, s.Sleep, storedBranch)
 	return true
 }
 
@@ -133,7 +133,7 @@ func (v *visit) dispatch(ctx context.Context) start.Result {
 	sendCtx, cancel := context.WithTimeout(ctx, longestDispatch)
 	defer cancel()
 	run, err := s.Dispatcher.Dispatch(sendCtx, v.target.Repository, v.target.File, v.branch)
-	result := resultOf(run, err, s.Now())
+	result := resultOf(*v.claim, run, err, s.Now())
 	v.allowed.spend(result, s.Now())
 	v.count(func(done *Round) { done.Dispatches[result.Outcome]++ })
 	level, attrs := slog.LevelInfo, []any{"repository", v.target.Repository.Name, "workflow", v.target.File, "code", result.Outcome, "run_id", run}
@@ -144,7 +144,7 @@ func (v *visit) dispatch(ctx context.Context) start.Result {
 	return result
 }
 
-func resultOf(run int64, err error, now time.Time) start.Result {
+func resultOf(claim start.Claim, run int64, err error, now time.Time) start.Result {
 	if err == nil {
 		return start.Result{Outcome: start.Accepted, Run: run}
 	}
@@ -155,7 +155,9 @@ func resultOf(run int64, err error, now time.Time) start.Result {
 		result.Outcome, result.RetryAt = start.Unsent, cmp.Or(failure.RetryAt, now.Add(time.Minute))
 	case status == http.StatusUnauthorized: // The service's key is at fault, and mending it should not mean a day's wait.
 		result.Outcome = start.Unsent
-	case status/100 == 4 && status != http.StatusRequestTimeout:
+	case failure.YoungToken && !claim.Deferred:
+		result.Outcome = start.Deferred
+	case status/100 == 3, status/100 == 4 && status != http.StatusRequestTimeout:
 		result.Outcome = start.Refused
 	case failure.Unsent:
 		result.Outcome = start.Unsent

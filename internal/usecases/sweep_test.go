@@ -280,7 +280,7 @@ func TestADestinationThatHangsHoldsUpNoOther(t *testing.T) {
 		w.silence(1, 2, 3, 4, 5)
 		began := time.Now()
 		w.sweep(5)
-		if took := well.lastTaken.Sub(began); took != time.Second || len(stuck.tried) != 3 {
+		if took := well.lastTaken.Sub(began); took != time.Second || len(stuck.tried) != 5 {
 			t.Errorf("the other was told after %v, and the stuck one tried %d times", took, len(stuck.tried))
 		}
 	})
@@ -299,10 +299,10 @@ func TestIssuesAreRationedAndOneRefusalStopsNoOther(t *testing.T) {
 			w.tickIn(id + 1)
 		}
 		w.silence()
-		if d := w.sweep(1).Deliveries[0]; len(d.Sent) != 200 || len(d.Waiting) != 4 || d.Faults[0].Error() != "acme/r1: HTTP 410" {
+		if d := w.sweep(1).Deliveries[0]; len(d.Sent) != 199 || len(d.Waiting) != 5 || d.Faults[0].Error() != "acme/r1: HTTP 410" {
 			t.Errorf("%d were sent and %d wait, with %v", len(d.Sent), len(d.Waiting), d.Faults)
 		}
-		if sent := w.sweep(1).Sent(); sent != 4 {
+		if sent := w.sweep(1).Sent(); sent != 5 {
 			t.Errorf("the next sweep sent %d", sent)
 		}
 	})

@@ -69,8 +69,12 @@ type watchedStore struct {
 	latency               time.Duration
 	getFault, commitFault func(context.Context) error
 	// mu lets a test set commitFault while the service is at work.
-	mu sync.Mutex
+	mu          sync.Mutex
+	lockedUntil time.Time
 }
+
+// lockFor makes commits wait three seconds for a lock, and then give up, as SQLite's do.
+func (s *watchedStore) lockFor(d time.Duration) { s.lockedUntil = time.Now().Add(d) }
 
 func (s *watchedStore) Get(ctx context.Context, key store.Key) (store.Document, error) {
 	if s.trips.Add(1); s.getFault != nil {
@@ -88,6 +92,11 @@ func (s *watchedStore) Commit(ctx context.Context, writes ...store.Write) error 
 	s.mu.Unlock()
 	if s.trips.Add(1); fault != nil {
 		return fault(ctx)
+	}
+	if left := time.Until(s.lockedUntil); left > 0 {
+		if time.Sleep(min(left, 3*time.Second)); left > 3*time.Second {
+			return store.ErrBusy
+		}
 	}
 	if err := s.wait(ctx); err != nil {
 		return err

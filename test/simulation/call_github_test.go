@@ -26,6 +26,11 @@ func (c *call) reachGitHub() (instant, error) {
 	if c.limited {
 		r.violate(ruleWaste, "%s called GitHub again after a 429", r.name)
 	}
+	if c.tokenKnownAt == 0 {
+		if c.tokenKnownAt = r.now; c.meets(youngToken) {
+			c.tokenKnownAt += r.between(time.Second/2, 5*time.Second)
+		}
+	}
 	delay := r.between(time.Millisecond, 150*time.Millisecond)
 	if c.meets(githubHang) {
 		delay = longestLook
@@ -36,6 +41,8 @@ func (c *call) reachGitHub() (instant, error) {
 	switch {
 	case delay >= left:
 		err = context.DeadlineExceeded
+	case r.now < c.tokenKnownAt: // The call stays sound, so the oracle excuses nothing for it.
+		return 0, &history.Error{Status: oneOf(r.world, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound), YoungToken: true}
 	case r.down(githubOutage) || c.meets(githubBlip):
 		err = &history.Error{Status: http.StatusBadGateway, Message: "Bad Gateway", Transient: true}
 	case c.meets(githubRefusal):

@@ -53,6 +53,10 @@ func (c *call) Commit(_ context.Context, writes ...store.Write) error {
 	if err := c.reachStore(); err != nil {
 		return err
 	}
+	if c.meets(storeThrottles) {
+		c.conflicted = true
+		return store.ErrBusy
+	}
 	if c.repo.down(storeFull) || c.meets(writeLost) {
 		c.storeFailed = true
 		return errStoreDown

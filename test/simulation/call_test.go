@@ -43,7 +43,9 @@ type call struct {
 	// limited is true once GitHub has answered 429, and jobsRead has the runs whose jobs were asked for.
 	limited  bool
 	jobsRead []*run
-	met      []event
+	// tokenKnownAt is when GitHub takes the call's token, or zero until it has one.
+	tokenKnownAt instant
+	met          []event
 	trail
 }
 
@@ -84,7 +86,10 @@ func (c *call) takes(d time.Duration) error {
 }
 
 // wait draws its own jitter, since the service's does not come from the seed.
-func (c *call) wait(context.Context, time.Duration) error {
+func (c *call) wait(_ context.Context, d time.Duration) error {
+	if c.repo.now < c.tokenKnownAt {
+		return c.takes(d.Truncate(time.Second/2) + c.repo.between(0, 100*time.Millisecond))
+	}
 	return c.takes(c.repo.between(0, 500*time.Millisecond))
 }
 

@@ -23,6 +23,8 @@ const (
 	githubStale    event = "GitHub stale"
 	listingBehind  event = "GitHub's listing far behind"
 	githubOutage   event = "GitHub outage"
+	youngToken     event = "GitHub does not know a new token"
+	storeThrottles event = "store throttles a write"
 	storeBlip      event = "store fails"
 	storeOutage    event = "store outage"
 	storeSlow      event = "store slow"
@@ -42,7 +44,7 @@ var faults = []struct {
 	{webhookLost, 1}, {webhookTwice, .2}, {webhookLate, .4}, {runDeleted, .04}, {redDeleted, .3}, {runNeverCloses, .05},
 	{githubBlip, .2}, {githubRefusal, .05}, {githubHang, .02}, {githubStale, .2}, {listingBehind, .05}, {githubOutage, .03},
 	{storeBlip, .04}, {storeOutage, .02}, {storeSlow, .08}, {storeFull, .02}, {writeLost, .06},
-	{landedFailed, .06}, {landedConflict, .06}, {crash, .05},
+	{landedFailed, .06}, {landedConflict, .06}, {crash, .05}, {youngToken, .3}, {storeThrottles, .3},
 }
 
 // The rest come about in storm and calm alike.

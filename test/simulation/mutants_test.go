@@ -110,7 +110,8 @@ var mutants = []mutant{
 		"the answer from before a conflict is given", "internal/gate/decide.go",
 		"return «errors.Is(unstored, errOvertaken) || errors.Is(unstored, store.ErrConflict)» ||", "false", "store slow",
 	},
-	{"a slow store lets a run past its pool", "internal/gate/decide.go", "d.charges && outOfTime", "false", "pool:,store slow:0.08,GitHub hangs:0.02"},
+	{"a slow store lets a run past its pool", "internal/gate/decide.go", "(«d.charges» || d.busy) && outOfTime", "false", "pool:,store slow:0.08,GitHub hangs:0.02"},
+	{"a young token is not waited for", "internal/history/young.go", "ok && «failure.YoungToken»", "!failure.YoungToken && false", "new token"},
 	{"a holder is refused although that cannot be stored", "core/decide.go", "if «e.hasGrant && !e.code.runs()» {", "false", "TestAHolder"},
 
 	// Bounds.
@@ -162,8 +163,9 @@ var mutants = []mutant{
 	{"a retirement is told again", "internal/notices/notice/rules.go", "core.HealthRetired && «mark.Health == c.Health»:", "false", "with notices"},
 	{"candidates that come and go are told", "internal/notices/notice/rules.go", "&& «!c.Unmissed»", "true", "with notices,select"},
 	{"two sweeps both send", "internal/notices/courier.go", "left > 0 && left < 2*longestWait", "false", "with notices"},
-	{"a batch in doubt gets a new id", "internal/notices/courier.go", "if «c.to.Style == notice.Batches» {", "false", "with notices"},
-	{"a long rate limit is forgotten", "internal/notices/courier.go", "if «refusal.Wait > 0» {", "false", "with notices"},
+	{"a batch in doubt gets a new id", "internal/notices/sending.go", "; «c.to.Style == notice.Batches» {", "false", "with notices"},
+	{"a long rate limit is forgotten", "internal/notices/sending.go", "; «refusal.Wait > 0» {", "false", "with notices"},
+	{"a throttle ends a sweep", "internal/notices/courier.go", "; «errors.Is(err, store.ErrBusy)» {", "false", "with notices,store throttles"},
 
 	// Money.
 	{"a carried job is paid again", "core/costs.go", "w.Attempt == number && «!x.copied(w)» })", "true", "money,re-runs 0.25"},

@@ -172,7 +172,9 @@ func (v verdict) checkCode() {
 		v.require(v.pooled && v.mayBeCharged()+v.chosen >= v.pool.Limit, ruleReason, "the pool has runs left")
 		v.require(!v.budgeted() || v.budgetMayBeSpent(), ruleReason, "the budget has room")
 	case "contended":
-		v.require((v.pooled || v.call.conflicted) && v.call.timedOut && v.Degraded && !v.stateless, ruleReason, "there was time to store a grant")
+		// A throttle stops the racers' writes too, so reading again after one shows nothing of them.
+		raced := v.call.conflicted || slices.Contains(v.call.met, storeThrottles)
+		v.require((v.pooled || raced) && v.call.timedOut && v.Degraded && !v.stateless, ruleReason, "there was time to store a grant")
 	case "deferred":
 		v.require(v.chosen >= v.limit, ruleReason, "the limit is not reached")
 	case "requested", "due", "first_run", "throttle_disabled", "history_unreadable", "history_incomplete":

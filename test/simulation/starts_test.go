@@ -7,13 +7,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"duegate/internal/records"
 
 	"duegate/core"
 )
 
-var startWorlds = flag.Uint64("start-worlds", 6, "how many worlds with starts to play")
+var startWorlds = flag.Uint64("start-worlds", 10, "how many worlds with starts to play")
 
 // sending is a dispatch that reached GitHub, for one of the cron's times.
 type sending struct {
@@ -106,6 +109,16 @@ func (w *startsWorld) judgeTime() {
 			w.tally[event(fmt.Sprintf("a time judged exactly, due %v", due))]++
 		}
 	})
+}
+
+const youngTokenWords = "the token is not known yet"
+
+// judgeYoungToken wants no workflow blamed, and so put off for a day, for one refusal of a new token.
+func (w *startsWorld) judgeYoungToken() {
+	tx, err := (&records.DB{Store: w.store, Now: func() time.Time { return wall(w.now) }}).Begin(context.Background(), startsTarget.Key())
+	if err != nil || strings.Contains(tx.Workflow.Starts.Refusal, youngTokenWords) {
+		w.violate("a start put off for a young token", "it counts as refused (%v)", err)
+	}
 }
 
 // judgeHealth wants somebody told of a job that has waited longer than its cron, and a grant's six hours, can explain.

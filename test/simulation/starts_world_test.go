@@ -34,7 +34,7 @@ var startFaults = []struct {
 }{
 	{"dispatches refused", .01}, {"timer away", .01}, {"dispatch lost", .4}, {"dispatch failed after starting a run", .4},
 	{"dispatch rate limited", .2}, {"run listed late", .4}, {"started run never asks", .15}, {"listing failed", .3},
-	{"webhook lost", .6}, {"store failed", .04}, {"write landed unheard", .04}, {"crash", .03},
+	{"webhook lost", .6}, {"store failed", .04}, {"write landed unheard", .04}, {"crash", .03}, {"token too young", .5}, {"store throttled", .2},
 }
 
 type startsWorld struct {
@@ -48,6 +48,8 @@ type startsWorld struct {
 	period, offset, interval time.Duration
 	calmAt, endAt            instant
 	lastRunID                int64
+	// tokenAged is true after a dispatch that was too early for its token, which the next one uses again.
+	tokenAged bool
 
 	startsOracle
 	court
@@ -232,6 +234,9 @@ func (p *process) List(ctx context.Context, partition string) iter.Seq2[store.Do
 
 func (p *process) Commit(ctx context.Context, writes ...store.Write) error {
 	err := p.step("store failed")
+	if err == nil && p.w.strikes("store throttled") {
+		return store.ErrBusy
+	}
 	if err == nil {
 		err = p.Store.Commit(ctx, writes...)
 	}
@@ -261,6 +266,10 @@ func (p *process) Dispatch(context.Context, history.Repository, string, string) 
 	}
 	if w.strikes("dispatch rate limited") {
 		return 0, &history.Error{Status: http.StatusForbidden, RateLimited: true, RetryAt: wall(w.now + w.between(time.Minute, 20*time.Minute))}
+	}
+	if w.tokenAged = !w.tokenAged && w.strikes("token too young"); w.tokenAged {
+		w.after(30*time.Second, w.judgeYoungToken)
+		return 0, &history.Error{Status: http.StatusNotFound, Message: youngTokenWords, YoungToken: true}
 	}
 	p.sent = w.judgeDispatch(p.began)
 	if w.down("dispatches refused") {

@@ -176,6 +176,9 @@ func (s *sweep) Commit(_ context.Context, writes ...store.Write) error {
 	if err := s.reachStore(); err != nil {
 		return err
 	}
+	if s.meets(storeThrottles) {
+		return store.ErrBusy // It does not hurt the sweep, which must tell everything once all the same.
+	}
 	if s.post.down(storeFull) || s.meets(writeLost) {
 		return s.suffer(errStoreDown)
 	}

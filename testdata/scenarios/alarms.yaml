@@ -21,8 +21,8 @@ history:
 name: three looks that GitHub refuses are miswired, until one succeeds
 request: {job: audit, step: Audit, interval: 1d}
 history:
-  - {at: 0d, github: {path: audit.yml/runs, status: 404, times: 2}, times: 2, every: 1d, ask: {}, finish: {audit: success in Audit}}
-  - {at: 1d1h, ask: {}, expect: {source: cache}, clocks: [{health: ok}]}
+  - {at: 0d, github: {path: audit.yml/runs, status: 404}, times: 2, every: 1d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d1h, mended: true, ask: {}, expect: {source: cache}, clocks: [{health: ok}]}
   - {at: 2d, github: {path: audit.yml/runs, status: 403}, ask: {}, finish: {audit: success in Audit}, clocks: [{health: miswired, hint: GitHub}]}
   - {at: 2d1h, mended: true, ask: {}, expect: {source: cache}, clocks: [{health: miswired}]}
   - {at: 3d, ask: {}, finish: {audit: success in Audit}, clocks: [{health: ok}]}

@@ -158,7 +158,8 @@ pools: llm=1/1d
 request: {job: audit, step: Audit, pool: llm}
 history:
   - {at: 0h, run: a, ask: {}, finish: {audit: skipped}, webhook: held}
-  - {at: 1h, github: {path: /jobs, status: 404, times: 1}, run: a, rerun: all jobs, ask: {}, expect: {code: pool_spent}}
+  - {at: 1h, github: {path: /jobs, status: 404}, run: a, rerun: all jobs, ask: {}, expect: {code: pool_spent}}
+  - {mended: true}
   - github: {path: /jobs, status: 200, body: '{"jobs": [{"name": "audit", "conclusion": "skipped"}]}', times: 1}
     run: a
     ask: {}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"duegate/internal/notices/notice"
 	"duegate/internal/sandbox"
 )
 
@@ -26,7 +27,9 @@ func (b *bench) notices() error {
 	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		var event struct{ Data struct{ Notices []struct{} } }
 		_ = json.NewDecoder(r.Body).Decode(&event) // The count shows a body that is not JSON.
-		posts.Add(1)
+		if posts.Add(1); r.ContentLength > notice.LargestBatch {
+			return // The count shows that too.
+		}
 		notices.Add(int64(len(event.Data.Notices)))
 	}))
 	defer receiver.Close()
@@ -47,7 +50,7 @@ func (b *bench) notices() error {
 			}
 			mb, err := server.peakMB()
 			server.stop()
-			if posted, told := posts.Swap(0), int(notices.Swap(0)); err != nil || posted != 2 || told != size/10 || server.swept != size-told {
+			if posted, told := posts.Swap(0), int(notices.Swap(0)); err != nil || told != size/10 || server.swept != size-told {
 				return errors.Join(err, fmt.Errorf("of %d clocks, %d were well and %d were told of, in %d posts", size, server.swept, told, posted))
 			}
 			sweeps[i], peaks[i] = append(sweeps[i], server.sweep), max(peaks[i], mb)

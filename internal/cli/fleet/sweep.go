@@ -110,11 +110,12 @@ func readDestinations(ctx context.Context, p *cli.Process) ([]notice.Destination
 		}
 		fetch = func(context.Context) ([]byte, error) { return stored, nil }
 	}
-	read, err := notify.Destinations(settings.GitHubAPIURL, config.NewSource(p.Getenv, config.Operator, fetch, p.Now).Secrets, p.Now)
+	secrets := config.NewSource(p.Getenv, config.Operator, fetch, p.Now).Secrets
+	client, err := notify.IssueClient(settings.GitHubAPIURL, secrets, p.Now)
 	if err != nil {
 		return nil, err
 	}
-	return read(ctx)
+	return notify.Destinations(client, secrets, p.Now, p.Sleep)(ctx)
 }
 
 // placeSample opens the store only if it must, so that destinations can be tried before there is one.
@@ -152,12 +153,15 @@ func (c *sweepCommand) writeText(w io.Writer, census fleet.Census) {
 		switch {
 		case d.Busy:
 			fmt.Fprintf(w, "%s: another sweep is sending to it.\n", d.Destination)
-		case len(d.Sent)+len(d.Unsent)+len(d.Waiting)+len(d.Faults) == 0:
+		case len(d.Sent)+len(d.Unsent)+len(d.Waiting)+len(d.Faults)+len(d.WrittenOff) == 0:
 			fmt.Fprintf(w, "%s: nothing to tell.\n", d.Destination)
 		}
 		c.writeNotices(w, d.Destination+": sent", d.Sent)
 		c.writeNotices(w, d.Destination+": could not send", d.Unsent)
 		c.writeNotices(w, d.Destination+": "+waiting, d.Waiting)
+		for _, failure := range d.WrittenOff {
+			fmt.Fprintf(w, "%s: wrote off %s.\n", d.Destination, cli.Plain(failure.Error()))
+		}
 	}
 }
 

@@ -125,6 +125,10 @@ type Refusal struct {
 	Reason string
 	// Wait, if it is not zero, is how long a rate limit lasts.
 	Wait time.Duration
+	// TooLarge means that fewer notices may be taken.
+	TooLarge bool
+	// NoRepository means that the repository was deleted or archived, or is out of the App's reach.
+	NoRepository bool
 }
 
 func (r *Refusal) Error() string { return r.Reason }

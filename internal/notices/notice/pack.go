@@ -1,13 +1,15 @@
 package notice
 
-import "slices"
+import (
+	"encoding/json"
+	"slices"
+)
 
-// LargestBatch keeps a request to about half a megabyte.
-const LargestBatch = 1000
+// LargestBatch is the most bytes that Standard Webhooks advises for a body.
+const LargestBatch = 20_000
 
 // Pack puts news into messages, worst first and as yet without ids. Unspoken notices change the marks, but are not sent.
-// A batch is halved until fits accepts it.
-func Pack(style Style, news []News, fits func([]Notice) bool) (messages []Message, unspoken []Notice) {
+func Pack(style Style, news []News) (messages []Message, unspoken []Notice) {
 	if style == PerWorkflow {
 		for _, n := range news {
 			messages = append(messages, Message{Notices: n.Notices, Standing: n.Standing, Issue: n.Issue})
@@ -28,13 +30,38 @@ func Pack(style Style, news []News, fits func([]Notice) bool) (messages []Messag
 	for slices.SortFunc(spoken, worstFirst); len(spoken) > 0; {
 		size := len(spoken)
 		if style == Batches {
-			for size = min(size, LargestBatch); size > 1 && !fits(spoken[:size]); {
-				size /= 2
-			}
+			size = batchOf(spoken)
 		}
 		messages, spoken = append(messages, Message{Notices: spoken[:size]}), spoken[size:]
 	}
 	return messages, unspoken
+}
+
+// batchOf counts the first notices that should fit one body. Where that errs, the sender refuses them as too large.
+func batchOf(notices []Notice) int {
+	const link = 100
+	bytes := 0
+	for i, n := range notices {
+		encoded, _ := json.Marshal(n) // Every field encodes.
+		if bytes += len(encoded) + link; bytes > LargestBatch {
+			return max(i, 1)
+		}
+	}
+	return len(notices)
+}
+
+// Split cuts up those of the messages that have more than so many notices. The parts have no ids, since each is new to its receiver.
+func Split(messages []Message, most int) (split []Message) {
+	for _, message := range messages {
+		if len(message.Notices) <= most {
+			split = append(split, message)
+			continue
+		}
+		for part := range slices.Chunk(message.Notices, most) {
+			split = append(split, Message{Notices: part})
+		}
+	}
+	return split
 }
 
 // Repeats tells whether two messages have the same news. Their hints may differ, since those count the days.

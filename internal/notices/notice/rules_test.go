@@ -95,7 +95,7 @@ func TestAClockKeepsItsIDThroughARenameAndAPause(t *testing.T) {
 
 func TestPacking(t *testing.T) {
 	one := func(name string, kind Kind, health, was core.Health) News {
-		return News{Notices: []Notice{{Kind: kind, Clock: Clock{Repository: name, Health: health}, Was: was}}}
+		return News{Notices: []Notice{{Kind: kind, Clock: Clock{Repository: name, Health: health, Hint: strings.Repeat("x", LargestBatch/3)}, Was: was}}}
 	}
 	news := []News{
 		one("gone", Gone, "", core.HealthSilent), one("well", Recovered, core.HealthOK, core.HealthSilent), one("late", Unhealthy, core.HealthOverdue, ""),
@@ -104,7 +104,7 @@ func TestPacking(t *testing.T) {
 	for style, want := range map[Style]string{
 		Summary: "[stopped old late well] 1", Batches: "[stopped old][late well] 1", PerWorkflow: "[stopped][old][late][well][gone] 0",
 	} {
-		messages, unspoken := Pack(style, news, func(notices []Notice) bool { return len(notices) < 4 })
+		messages, unspoken := Pack(style, news)
 		var got strings.Builder
 		for _, message := range messages {
 			var names []string
@@ -117,8 +117,8 @@ func TestPacking(t *testing.T) {
 			t.Errorf("style %d gives %s, want %s", style, &got, want)
 		}
 	}
-	messages, _ := Pack(Batches, slices.Repeat(news[2:3], LargestBatch+1), func([]Notice) bool { return true })
-	if len(messages) != 2 || len(messages[1].Notices) != 1 {
-		t.Errorf("one notice too many made %d messages", len(messages))
+	news[2].Notices[0].Hint = strings.Repeat("x", LargestBatch)
+	if messages, _ := Pack(Batches, slices.Repeat(news[2:3], 2)); len(messages) != 2 {
+		t.Errorf("two notices that are each too large made %d messages", len(messages))
 	}
 }

@@ -32,6 +32,12 @@ func (c *Clock) Set(t time.Time) { c.nanoseconds.Store(t.UnixNano()) }
 // Advance moves the clock on.
 func (c *Clock) Advance(d time.Duration) { c.nanoseconds.Add(int64(d)) }
 
+// Sleep moves the clock on, and returns at once.
+func (c *Clock) Sleep(ctx context.Context, d time.Duration) error {
+	c.Advance(d)
+	return ctx.Err()
+}
+
 // Options are all optional.
 type Options struct {
 	// Start is the clock's first time: by default, a Monday in 2026.
@@ -41,6 +47,8 @@ type Options struct {
 	// Settings add to the sandbox's, or replace them.
 	Settings map[string]string
 	Log      io.Writer
+	// WaitsPass makes the service's waits move the clock on.
+	WaitsPass bool
 	// Wrap puts something in front of the handler.
 	Wrap func(http.Handler) http.Handler
 }
@@ -73,13 +81,17 @@ func Start(options Options) (*Rig, error) {
 func (r *Rig) serve(options Options) (err error) {
 	settings := r.GitHub.Settings()
 	maps.Copy(settings, options.Settings)
+	sleep := func(ctx context.Context, _ time.Duration) error { return ctx.Err() }
+	if options.WaitsPass {
+		sleep = r.Clock.Sleep
+	}
 	r.Handler, err = app.Process{
 		Role:         config.Serve,
 		Getenv:       func(name string) string { return settings[name] },
 		OpenEmbedded: func(string) (store.Store, error) { return cmp.Or[store.Store](options.Store, memory.New()), nil },
 		Log:          slog.New(slog.NewJSONHandler(cmp.Or(options.Log, io.Discard), nil)),
 		Now:          r.Clock.Now,
-		Sleep:        func(ctx context.Context, _ time.Duration) error { return ctx.Err() },
+		Sleep:        sleep,
 	}.Start(context.Background())
 	if err != nil {
 		return err
