@@ -132,6 +132,18 @@ paths:
             application/json:
               schema: {type: object, required: [status], properties: {status: {type: string, enum: [ok]}}}
         5XX: {$ref: "#/components/responses/Error"}
+  /readyz:
+    get:
+      operationId: readyz
+      summary: Can the service write to its store? It tries at most once in ten seconds, and is 503 while it cannot.
+      security: []
+      responses:
+        "200":
+          description: It can.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {type: string, enum: [ok]}}}
+        5XX: {$ref: "#/components/responses/Error"}
 components:
   securitySchemes:
     oidc: {type: http, scheme: bearer, bearerFormat: JWT, description: The run's GitHub Actions OIDC token.}
@@ -152,7 +164,7 @@ components:
                   code:
                     type: string
                     enum: [bad_request, bad_token, bad_signature, owner_not_allowed, not_found, method_not_allowed, no_grant, too_large,
-                      keys_unreachable, not_configured, github_unavailable, store_unavailable, not_recorded, busy, reply_too_large, internal]
+                      keys_unreachable, not_configured, not_ready, github_unavailable, store_unavailable, not_recorded, busy, reply_too_large, internal]
                   message: {type: string}
   schemas:
     Text: {type: string, nullable: true}

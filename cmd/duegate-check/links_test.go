@@ -10,17 +10,17 @@ import (
 func TestWhatEachProgramMayLink(t *testing.T) {
 	const aws, sqlite = "github.com/aws/", "modernc.org/"
 	const workflowFiles, scan, testkit = "duegate/internal/workflowfile", "duegate/internal/cli/scan", "duegate/internal/testkit"
-	const sandbox = "duegate/internal/sandbox"
-	lambda := []string{sqlite, workflowFiles, "duegate/internal/cli", sandbox, testkit}
+	const sandbox, prometheus = "duegate/internal/sandbox", "github.com/prometheus/"
+	lambda := []string{sqlite, prometheus, workflowFiles, "duegate/internal/cli", sandbox, testkit}
 	for program, links := range map[string]struct{ needed, barred []string }{
 		"cmd/duegate-check": {
 			needed: []string{"duegate/internal/gate", "duegate/internal/cli/check"},
-			barred: []string{aws, sqlite, workflowFiles, scan, sandbox, testkit, "duegate/internal/server", "duegate/internal/notify", "html/template"},
+			barred: []string{aws, sqlite, prometheus, workflowFiles, scan, sandbox, testkit, "duegate/internal/server", "duegate/internal/notify", "html/template"},
 		},
 		"functions/decide": {needed: []string{aws}, barred: lambda},
 		"functions/record": {needed: []string{aws}, barred: lambda},
 		// This row shows that the names above still mean something.
-		"cmd/duegate": {needed: []string{aws, sqlite, sandbox, scan, workflowFiles}, barred: []string{testkit}},
+		"cmd/duegate": {needed: []string{aws, sqlite, prometheus, sandbox, scan, workflowFiles}, barred: []string{testkit}},
 	} {
 		packages, err := exec.Command("go", "list", "-buildvcs=false", "-deps", "duegate/"+program).CombinedOutput()
 		if err != nil {

@@ -32,9 +32,11 @@ type Process struct {
 	Getenv func(string) string
 	// OpenEmbedded opens the store for when there is no table. The Lambdas leave it nil, and so link no SQLite.
 	OpenEmbedded func(path string) (store.Store, error)
-	Log          *slog.Logger
-	Now          func() time.Time
-	Sleep        func(context.Context, time.Duration) error
+	// Meter is nil in the Lambdas, which so link no Prometheus.
+	Meter server.Meter
+	Log   *slog.Logger
+	Now   func() time.Time
+	Sleep func(context.Context, time.Duration) error
 }
 
 // Start reads the settings and returns the service. A missing or bad setting is an error that names it.
@@ -67,6 +69,9 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.Meter != nil {
+		client.Count, issueClient.Count = p.Meter.CalledGitHub, p.Meter.CalledGitHub
+	}
 	db, err := OpenStore(ctx, settings, p.OpenEmbedded)
 	if err != nil {
 		return nil, err
@@ -85,6 +90,7 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 		OwnerIDs: settings.OwnerIDs,
 		Secrets:  source.Secrets,
 		Log:      p.Log,
+		Meter:    p.Meter,
 		Function: p.Getenv("AWS_LAMBDA_FUNCTION_NAME"),
 	}, nil
 }

@@ -18,6 +18,9 @@ func (h *Handler) Sweep(ctx context.Context) error {
 		h.Log.ErrorContext(ctx, "sweep failed", "error", err.Error())
 		return err
 	}
+	if h.Meter != nil {
+		h.Meter.Swept(census.Clocks, census.Unreadable, census.Unsent())
+	}
 	metrics := map[string]int{"Sweeps": 1, "ServerErrors": census.Unreadable, "NoticesUnsent": census.Unsent()}
 	attrs := []slog.Attr{slog.Int("unreadable", census.Unreadable), slog.Int("notices_sent", census.Sent()), slog.Int("notices_unsent", census.Unsent())}
 	for _, health := range core.Healths() {

@@ -33,6 +33,10 @@ type Handler struct {
 	Log      *slog.Logger
 	// Function is the Lambda's name. If it is set, log lines carry CloudWatch metrics.
 	Function string
+	// Meter may be nil.
+	Meter Meter
+
+	readiness readiness
 }
 
 type route struct {
@@ -52,12 +56,14 @@ var (
 		"/v1/status":  {http.MethodGet, deciders, answerTimeout, (*Handler).status},
 		"/v1/webhook": {http.MethodPost, []config.Role{config.Record, config.Serve}, deliveryTimeout, (*Handler).webhook},
 		"/healthz":    {http.MethodGet, []config.Role{config.Decide, config.Record, config.Serve}, deliveryTimeout, (*Handler).healthz},
+		"/readyz":     {http.MethodGet, []config.Role{config.Decide, config.Record, config.Serve}, deliveryTimeout, (*Handler).readyz},
 	}
 )
 
 // exchange is one request, and what its log line will say.
 type exchange struct {
 	request *http.Request
+	route   string
 	secrets config.Secrets
 	attrs   []slog.Attr
 	// degraded is true if the answer was made without GitHub or the store.
@@ -141,7 +147,8 @@ func (h *Handler) dispatch(header http.Header, x *exchange) (reply any, err erro
 	if !found || !slices.Contains(route.roles, h.Role) {
 		return nil, refuse(http.StatusNotFound, "not_found", "there is no such route here")
 	}
-	x.log(slog.String("route", x.request.URL.Path))
+	x.route = x.request.URL.Path
+	x.log(slog.String("route", x.route))
 	if method := x.request.Method; method != route.method && (method != http.MethodHead || route.method != http.MethodGet) {
 		header.Set("Allow", route.method)
 		return nil, refuse(http.StatusMethodNotAllowed, "method_not_allowed", "use "+route.method)
@@ -168,7 +175,7 @@ func bringsWork(r *http.Request) bool {
 	if r.URL.Path == "/v1/webhook" {
 		return r.Header.Get("X-GitHub-Event") == "workflow_run"
 	}
-	return r.URL.Path != "/healthz"
+	return r.URL.Path != "/healthz" && r.URL.Path != "/readyz"
 }
 
 func (h *Handler) healthz(context.Context, *exchange) (any, error) {
@@ -176,6 +183,9 @@ func (h *Handler) healthz(context.Context, *exchange) (any, error) {
 }
 
 func (h *Handler) logExchange(x *exchange, status int, took time.Duration) {
+	if h.Meter != nil {
+		h.Meter.Served(x.route, status, x.degraded, took)
+	}
 	level := slog.LevelInfo
 	switch {
 	case x.expected:

@@ -16,7 +16,11 @@ func (h *Handler) Timer(ctx context.Context) error {
 		return err
 	}
 	sent := round.Dispatches
-	metrics := h.metrics(map[string]int{"TimerRuns": 1, "Starts": sent[start.Accepted], "StartFaults": round.Faults + sent[start.Unknown] + sent[start.Unsent]})
+	faults := round.Faults + sent[start.Unknown] + sent[start.Unsent]
+	if h.Meter != nil {
+		h.Meter.Timed(sent[start.Accepted], faults)
+	}
+	metrics := h.metrics(map[string]int{"TimerRuns": 1, "Starts": sent[start.Accepted], "StartFaults": faults})
 	if metrics == nil && len(sent)+round.PassedOver+round.Faults == 0 {
 		return nil // A line for each idle minute would drown serve's log.
 	}

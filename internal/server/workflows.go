@@ -82,6 +82,11 @@ func (h *Handler) ask(ctx context.Context, x *exchange, parse func(request.Field
 		x.log(slog.String("error", answer.StoreFault.Error()))
 	}
 	x.logBooksFault(answer.BooksFault)
+	if h.Meter != nil {
+		for _, decision := range answer.Decisions {
+			h.Meter.Answered(decision.Code)
+		}
+	}
 	return answer.Selection, nil
 }
 

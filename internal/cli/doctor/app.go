@@ -148,7 +148,11 @@ func (e *exam) checkInstallation(ctx context.Context, installation github.Instal
 		return nil
 	}
 	e.ok("installation", fmt.Sprintf("%s (owner id %d) covers %s repositories.", subject, installation.Account.ID, installation.Selection))
-	if quota, err := client.Quota(ctx); err != nil {
+	var quota github.Quota
+	if err := history.WhileYoung(ctx, e.Sleep, func() (err error) {
+		quota, err = client.Quota(ctx)
+		return err
+	}); err != nil {
 		e.githubFailed("the quota of "+installation.Account.Login, err)
 	} else {
 		e.judgeQuota(subject, quota)
@@ -156,7 +160,11 @@ func (e *exam) checkInstallation(ctx context.Context, installation github.Instal
 	if installation.Selection == "all" || len(e.Expected) == 0 {
 		return nil
 	}
-	names, err := client.Repositories(ctx)
+	var names []string
+	err = history.WhileYoung(ctx, e.Sleep, func() (err error) {
+		names, err = client.Repositories(ctx)
+		return err
+	})
 	if err != nil {
 		e.githubFailed("the App's repositories in "+installation.Account.Login, err)
 		return nil

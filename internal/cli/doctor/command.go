@@ -27,6 +27,7 @@ type command struct {
 	Table        string  `placeholder:"NAME" help:"The service's table (default: DUEGATE_TABLE, else the file DUEGATE_DB)."`
 	GitHubAPIURL string  `name:"github-api-url" placeholder:"URL" help:"For Enterprise Server: https://HOST/api/v3 (default: DUEGATE_GITHUB_API_URL)."`
 	Starts       bool    `help:"The service starts workflows, so the App needs Actions: write (default: DUEGATE_STARTS)."`
+	AlarmTopic   string  `placeholder:"ARN" help:"Terraform's alarm_topic_arn output, to show that somebody hears the alarms."`
 	Expected     *string `placeholder:"FILE" help:"The JSON of the rollout's expected_gates output, to list those that have never asked; - is standard input."`
 	JSON         bool    `name:"json" help:"Print JSON."`
 
@@ -58,7 +59,7 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 
 func (c *command) parse(p *cli.Process) (d Doctor, err error) {
 	d = Doctor{
-		Getenv: c.environment(p), Now: p.Now,
+		Getenv: c.environment(p), AlarmTopic: strings.TrimSpace(c.AlarmTopic), Now: p.Now, Sleep: p.Sleep,
 		ReadSecret: func(ctx context.Context, arn string) ([]byte, error) {
 			secret, err := app.OpenSecret(ctx, arn)
 			if err != nil {

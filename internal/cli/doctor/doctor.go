@@ -1,4 +1,4 @@
-// Package doctor finds what is misconfigured in a deployment. It changes nothing, and reports no secret.
+// Package doctor finds what is misconfigured in a deployment. It leaves everything as it was, and reports no secret.
 //
 // A check looks at one part: the settings, the secret, the store, the service, the App, and so on. What it sees is a
 // finding, with an id that stays the same between releases and, unless all is well, a remedy. A fault stops gates from
@@ -43,7 +43,10 @@ type Doctor struct {
 	Wiring *Wiring
 	// AsUser, if set, says that there is no deployment to examine: only Wiring is checked, with the user's own token.
 	AsUser func() (*github.Client, error)
-	Now    func() time.Time
+	// AlarmTopic is the SNS topic that hears the Lambdas' alarms, if there is one.
+	AlarmTopic string
+	Now        func() time.Time
+	Sleep      func(context.Context, time.Duration) error
 }
 
 // exam is one run of the checks. Each leaves what it learned for those that follow.
@@ -116,7 +119,23 @@ func (e *exam) checkSettings() (usable bool) {
 	} else {
 		e.ok("settings", "The settings are valid; GitHub is "+e.settings.GitHubAPIURL+".")
 	}
+	e.checkIssuer()
 	return true
+}
+
+// checkIssuer allows a path after the issuer, which is how an enterprise has one of its own.
+func (e *exam) checkIssuer() {
+	issuer, wanted := e.settings.Issuer, config.IssuerOf(e.settings.GitHubAPIURL)
+	if wanted == "" || strings.HasPrefix(issuer+"/", wanted+"/") {
+		return
+	}
+	level := Fault
+	// An Enterprise Server's API may be reached by another name than the one in its tokens.
+	if strings.HasSuffix(wanted, "/_services/token") && !strings.HasPrefix(issuer, config.PublicIssuer) {
+		level = Warning
+	}
+	e.add(level, "settings-issuer", fmt.Sprintf("The issuer is %s, but that of %s is %s. With the wrong one, every ask is refused.", issuer, e.settings.GitHubAPIURL, wanted),
+		"Unset DUEGATE_OIDC_ISSUER, and it follows DUEGATE_GITHUB_API_URL.", nil)
 }
 
 func (e *exam) checkSecret(ctx context.Context) {

@@ -16,7 +16,6 @@ import (
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store/sqlite"
 	"duegate/internal/testkit/shell"
-	"duegate/internal/wait"
 )
 
 // doctorDeployment is a service that is well set up, with the shell that started it.
@@ -55,6 +54,7 @@ func doctorDeploy(t *testing.T) *doctorDeployment {
 	t.Cleanup(d.Close)
 	d.app, d.repo, d.env = d.GitHub.ServeApp(d.URL), d.GitHub.AddRepo("acme/api"), d.GitHub.Settings()
 	d.env["DUEGATE_DB"], d.env["DUEGATE_URL"] = path, d.URL
+	d.env["DUEGATE_METRICS_LISTEN"] = "127.0.0.1:9464"
 	d.delivered("first", 200)
 	return d
 }
@@ -86,7 +86,7 @@ func (d *doctorDeployment) run(args ...string) (code int, output string) {
 	d.t.Helper()
 	var out bytes.Buffer
 	code = cli.Run(d.t.Context(), &Commands{}, append([]string{"doctor"}, args...), &cli.Process{
-		Stdin: strings.NewReader(d.stdin), Stdout: &out, Stderr: &out, Now: d.Clock.Now, Sleep: wait.Sleep,
+		Stdin: strings.NewReader(d.stdin), Stdout: &out, Stderr: &out, Now: d.Clock.Now, Sleep: d.Clock.Sleep,
 		Getenv: func(name string) string { return d.env[name] },
 	})
 	shell.ExpectNoSecret(d.t, out.String())

@@ -21,11 +21,25 @@ func (e *exam) readDestinations(context.Context) {
 	if e.destinations, err = e.secrets.Destinations(); err != nil {
 		e.fault("notices-invalid", fmt.Sprintf("No notice can be sent: %v.", err), "Mend the list. The gates work meanwhile.")
 	} else if len(e.destinations) == 0 {
-		e.ok("notices", "No destination is set in DUEGATE_NOTIFY, so no notices are sent.")
+		e.judgeSilence()
 	}
 	e.unmatched = slices.Clone(e.destinations)
 	if slices.ContainsFunc(e.destinations, func(d config.Destination) bool { return d.Kind == config.Issue }) {
 		e.extras = append(e.extras, github.WriteIssues)
+	}
+}
+
+// judgeSilence is for a service with no destination, whose faults only an alarm can tell of.
+func (e *exam) judgeSilence() {
+	const none = "No destination is set in DUEGATE_NOTIFY"
+	switch {
+	case e.AlarmTopic != "":
+		e.ok("notices", none+", so faults are told only to the alarm topic.")
+	case e.settings.MetricsListen != "":
+		e.ok("notices", none+", so faults are told only by your alerts on the metrics.")
+	default:
+		e.warn("notices-nobody", none+" and no alarm topic is given, so nobody would be told that a job has stopped.",
+			"Add a destination. Or set Terraform's alarm_topic_arn and pass it as --alarm-topic, or alert on serve's DUEGATE_METRICS_LISTEN.")
 	}
 }
 

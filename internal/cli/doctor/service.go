@@ -64,7 +64,19 @@ func (e *exam) checkService(ctx context.Context) {
 			"Check --url. If it is right, read the log of decide, or of serve.")
 	default:
 		e.ok("service", e.ServiceURL+" is up.")
+		e.checkReady(ctx)
 		e.ping(ctx)
+	}
+}
+
+// checkReady lets the service try a write of its own: its disk and its role are not doctor's. An older one has no such route.
+func (e *exam) checkReady(ctx context.Context) {
+	const readLog = "Read the log of decide, or of serve. Look for a full disk, a missing permission or an import that has not finished."
+	switch r, err := e.callService(ctx, http.MethodGet, "/readyz", "", http.Header{}); {
+	case err != nil:
+		e.fault("service-not-ready", fmt.Sprintf("The service does not answer /readyz: %v.", err), readLog)
+	case r.status >= http.StatusInternalServerError:
+		e.fault("service-not-ready", fmt.Sprintf("The service answers /readyz with %v, so grants, starts and notices may all have stopped.", r), readLog)
 	}
 }
 

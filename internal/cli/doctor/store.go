@@ -13,6 +13,8 @@ import (
 
 	"duegate/core"
 	"duegate/internal/records"
+	"duegate/internal/store"
+	"duegate/internal/store/dynamo"
 	"duegate/internal/usecases"
 )
 
@@ -59,6 +61,7 @@ func (e *exam) checkStore(ctx context.Context) {
 		e.unmatched = nil // A new fleet says nothing about a pattern.
 	}
 	e.ok("store", fmt.Sprintf("%s holds %s of %s.", name, count(seen.clocks, "clock"), count(seen.workflows, "workflow")))
+	e.checkWrite(ctx, db)
 	if len(seen.unreadable) > 0 {
 		e.fault("store-records", "These records cannot be opened, so their gates are answered from history alone.",
 			"For a newer format, upgrade duegate. Remove a damaged record with `duegate forget --damaged`, and the next ask rebuilds it.", seen.unreadable...)
@@ -77,6 +80,21 @@ func (e *exam) checkStore(ctx context.Context) {
 	}
 	if err := e.checkSpend(ctx, service); err != nil {
 		e.warn("prices-unchecked", fmt.Sprintf("The books cannot be read: %v.", err), "On DynamoDB, your AWS credentials must allow dynamodb:Query.")
+	}
+}
+
+func (e *exam) checkWrite(ctx context.Context, db store.Store) {
+	switch err := store.Probe(ctx, db, e.Now()); {
+	case err == nil:
+		e.ok("store-write", "The store takes a write.")
+	case errors.Is(err, store.ErrHalfImported):
+		e.fault("store-half-imported", "An import into the store has not finished, so clocks, pauses and budgets may be missing.", "Run the same `duegate import` again.")
+	case errors.Is(err, dynamo.ErrDenied):
+		e.skip("store-write", "Your AWS credentials may not write to the table, so no write was tried.",
+			"Pass --url, and the service tries one itself. Or allow dynamodb:PutItem and dynamodb:DeleteItem.")
+	default:
+		e.fault("store-unwritable", fmt.Sprintf("The store cannot be written: %v.", err),
+			"Check for a full disk, the file's owner, and a program that holds its lock. Until then no grant is stored, and no start or notice is sent.")
 	}
 }
 

@@ -49,7 +49,11 @@ func (e *exam) checkWiring(ctx context.Context) {
 		}
 	}
 	searches, runs := e.searches()
-	listed, _, err := client.Runs(ctx, history.Repository{Name: w.Repository}, w.Workflow, 1)
+	var listed []core.Run
+	err := history.WhileYoung(ctx, e.Sleep, func() (err error) {
+		listed, _, err = client.Runs(ctx, history.Repository{Name: w.Repository}, w.Workflow, 1)
+		return err
+	})
 	if history.NotFound(err) {
 		e.fault("wiring-no-workflow", fmt.Sprintf("GitHub shows no workflow %s in %s.", w.Workflow, w.Repository),
 			"Give the file name of the workflow that has the cron, not of one that it calls. Check --repo too, and that the token can see it.")

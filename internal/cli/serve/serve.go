@@ -3,6 +3,7 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -14,6 +15,7 @@ import (
 	"duegate/internal/app"
 	"duegate/internal/cli"
 	"duegate/internal/config"
+	"duegate/internal/metrics"
 	"duegate/internal/server"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"
@@ -34,9 +36,15 @@ type command struct {
 func (c *command) Run(ctx context.Context, p *cli.Process) error {
 	log := slog.New(slog.NewJSONHandler(p.Stdout, nil))
 	slog.SetDefault(log)
+	settings, err := config.Load(p.Getenv, config.Serve)
+	if err != nil {
+		return err
+	}
 	var embedded *sqlite.Store
+	where := []any{"table", settings.Table}
+	meter := metrics.New(p.Now)
 	handler, err := app.Process{
-		Role: config.Serve, Getenv: p.Getenv, Log: log, Now: p.Now, Sleep: p.Sleep,
+		Role: config.Serve, Getenv: p.Getenv, Log: log, Meter: meter, Now: p.Now, Sleep: p.Sleep,
 		OpenEmbedded: func(path string) (_ store.Store, err error) {
 			embedded, err = sqlite.Open(path)
 			return embedded, err
@@ -47,30 +55,46 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 	}
 	if embedded != nil {
 		defer embedded.Close()
+		where = []any{"store", embedded.Path}
 	}
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
-	server := &http.Server{
-		Handler: handler, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), MaxHeaderBytes: 64 << 10,
-		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 15 * time.Second, WriteTimeout: longestRequest, IdleTimeout: 2 * time.Minute,
+	defer listener.Close()
+	servers := map[net.Listener]*http.Server{listener: newServer(handler, log)}
+	if settings.MetricsListen != "" {
+		scrapes, err := net.Listen("tcp", settings.MetricsListen)
+		if err != nil {
+			return fmt.Errorf("DUEGATE_METRICS_LISTEN: %w", err)
+		}
+		servers[scrapes] = newServer(meter.Handler(metrics.State{Ready: handler.Ready, Pools: handler.Service.PoolUses, Starts: settings.Starts}), log)
+		where = append(where, "metrics", "http://"+scrapes.Addr().String()+"/metrics")
 	}
-	log.Info("listening", "url", "http://"+listener.Addr().String(), "version", p.Version)
+	log.Info("listening", append([]any{"url", "http://" + listener.Addr().String(), "version", p.Version}, where...)...)
+	if embedded != nil && embedded.Created {
+		log.Warn("created a new, empty store: if there should be one already, check DUEGATE_DB and the working directory", "store", embedded.Path)
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		if err := server.Serve(listener); ctx.Err() == nil {
-			return err
-		}
-		return nil
-	})
+	for listener, server := range servers {
+		group.Go(func() error {
+			if err := server.Serve(listener); ctx.Err() == nil {
+				return err
+			}
+			return nil
+		})
+	}
 	group.Go(func() error {
 		sweepHourly(ctx, p, handler, embedded)
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestRequest)
 		defer cancel()
 		log.Info("stopping once the requests in hand are answered")
-		return server.Shutdown(grace)
+		var faults []error
+		for _, server := range servers {
+			faults = append(faults, server.Shutdown(grace))
+		}
+		return errors.Join(faults...)
 	})
 	if handler.Service.Dispatcher != nil {
 		group.Go(func() error {
@@ -79,6 +103,13 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 		})
 	}
 	return group.Wait()
+}
+
+func newServer(handler http.Handler, log *slog.Logger) *http.Server {
+	return &http.Server{
+		Handler: handler, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 15 * time.Second, WriteTimeout: longestRequest, IdleTimeout: 2 * time.Minute,
+	}
 }
 
 // startEachMinute returns when ctx ends. It runs the timer at once, for what was missed, and then just after each whole minute.

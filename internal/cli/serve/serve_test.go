@@ -17,8 +17,16 @@ import (
 	"duegate/internal/wait"
 )
 
-// start starts the command, and returns its client, the means to signal it, and its exit code to come.
-func start(t *testing.T, env map[string]string, now func() time.Time) (rig.Client, context.CancelFunc, <-chan int) {
+// served is a running command, with what it logged as it began to listen.
+type served struct {
+	rig.Client
+	Store, Metrics string
+	// messages has those of the log's later lines, as far as it has room.
+	messages chan string
+}
+
+// start starts the command, and returns it, the means to signal it, and its exit code to come.
+func start(t *testing.T, env map[string]string, now func() time.Time) (served, context.CancelFunc, <-chan int) {
 	ctx, stop := context.WithCancel(t.Context())
 	log, stdout := io.Pipe()
 	exited := make(chan int, 1)
@@ -28,12 +36,29 @@ func start(t *testing.T, env map[string]string, now func() time.Time) (rig.Clien
 			Stdout: stdout, Stderr: stdout, Getenv: func(name string) string { return env[name] }, Now: now, Sleep: wait.Sleep,
 		})
 	}()
-	var listening struct{ URL string }
-	if err := json.NewDecoder(log).Decode(&listening); err != nil {
+	var listening struct{ URL, Store, Metrics string }
+	lines, messages := json.NewDecoder(log), make(chan string, 100)
+	if err := lines.Decode(&listening); err != nil {
 		t.Fatal(err)
 	}
-	go io.Copy(io.Discard, log) //nolint:errcheck // The rest of the log is of no interest.
-	return rig.NewClient(listening.URL), stop, exited
+	go func() {
+		defer io.Copy(io.Discard, log) //nolint:errcheck // What is not JSON is of no interest.
+		defer close(messages)
+		for line := new(struct{ Msg string }); lines.Decode(line) == nil && len(messages) < cap(messages); {
+			messages <- line.Msg
+		}
+	}()
+	return served{rig.NewClient(listening.URL), listening.Store, listening.Metrics, messages}, stop, exited
+}
+
+// until returns the log's messages up to this one.
+func (s served) until(last string) (messages string) {
+	for message := range s.messages {
+		if messages += message + "\n"; message == last {
+			break
+		}
+	}
+	return messages
 }
 
 func TestServeFinishesTheRequestInHandAndKeepsItsGrant(t *testing.T) {
