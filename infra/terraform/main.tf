@@ -7,6 +7,7 @@ module "service" {
   owner_ids           = var.owner_ids
   name                = var.name
   pools               = var.pools
+  pool_of             = var.pool_of
   prices              = var.prices
   starts              = var.starts
   notify_issues       = var.notify_issues

@@ -55,6 +55,11 @@ output "pools" {
   value       = module.service.pools
 }
 
+output "pool_of" {
+  description = "DUEGATE_POOL_OF as the functions have it, for the command line."
+  value       = module.service.pool_of
+}
+
 output "prices" {
   description = "DUEGATE_PRICES as the functions have it, for the command line."
   value       = module.service.prices

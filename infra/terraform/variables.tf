@@ -17,6 +17,12 @@ variable "pools" {
   default     = null
 }
 
+variable "pool_of" {
+  description = "Puts repositories in pools, whatever their workflows ask for: [{ repositories = \"acme/ml-*\", pool = \"llm\" }]. The first match decides."
+  type        = list(object({ repositories = string, pool = string }))
+  default     = null
+}
+
 variable "prices" {
   description = "Dollars a minute for runners by label, such as [{ label = \"gpu-*\", per_minute = 0.052 }]. The first match decides."
   type        = list(object({ label = string, per_minute = number }))

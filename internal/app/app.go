@@ -84,6 +84,7 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 		Role: p.Role,
 		Service: &usecases.Set{
 			DB:      records.DB{Store: db, Pools: settings.Pools, Prices: settings.Prices, Now: p.Now, Sleep: p.Sleep},
+			PoolOf:  settings.PoolOf,
 			History: client, Dispatcher: dispatcher, Destinations: notify.Destinations(issueClient, notifying, p.Now, p.Sleep),
 		},
 		Verifier: oidc.New(settings.Issuer, settings.Audience, &http.Client{}, p.Now),

@@ -44,6 +44,7 @@ const (
 	envStarts        = "DUEGATE_STARTS"
 	envPools         = "DUEGATE_POOLS"
 	envMetricsListen = "DUEGATE_METRICS_LISTEN"
+	envPoolOf        = "DUEGATE_POOL_OF"
 	envPrices        = "DUEGATE_PRICES"
 )
 
@@ -57,6 +58,7 @@ type Settings struct {
 	// DB is the embedded store's file, for when there is no Table.
 	Table, DB string
 	Pools     map[string]money.Pool
+	PoolOf    PoolOf
 	Prices    money.Prices
 	// Starts lets duegate dispatch the workflows that give a start_cron.
 	Starts bool
@@ -87,6 +89,9 @@ func Load(getenv func(string) string, role Role) (Settings, error) {
 		Secrets:       env.secrets(),
 	}
 	settings.Issuer = cmp.Or(settings.Issuer, IssuerOf(settings.GitHubAPIURL), PublicIssuer)
+	if poolsAreBad := env.has(envPools) && settings.Pools == nil; !poolsAreBad {
+		settings.PoolOf = parse(env, envPoolOf, func(text string) (PoolOf, error) { return parsePoolOf(text, settings.Pools) })
+	}
 	parse(env, envNotify, parseDestinations)
 	if role != Operator {
 		env.require(envOwnerIDs, "the numeric ids of the owners that may ask, comma-separated")

@@ -4,15 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"duegate/core"
 	"duegate/core/money"
 	"duegate/internal/history"
 	"duegate/internal/records"
-	"duegate/internal/request"
 	"duegate/internal/store"
 )
 
@@ -36,11 +32,10 @@ var (
 
 // Decide answers an ask about any number of scopes. It fails open: the only error is a [request.Error].
 func (s *Service) Decide(ctx context.Context, target records.Target, ask core.Ask) (Answer, error) {
-	if _, known := s.Pools[ask.Pool]; ask.Pool != "" && !known {
-		return Answer{}, &request.Error{Field: "pool", Cause: fmt.Errorf("%q is not one of this service's pools [%s]",
-			ask.Pool, strings.Join(slices.Sorted(maps.Keys(s.Pools)), ", "))}
+	ask, err := s.choosePool(target.Repository.Name, ask)
+	if err != nil {
+		return Answer{}, err
 	}
-	ask.PoolRules = s.Pools[ask.Pool]
 	d := &decision{service: s, target: target, ask: s.admitStartCron(ctx, ask), reader: s.budget(target.Repository)}
 	unstored := s.UntilStored(ctx, func() error { return d.try(ctx) })
 	if unstored != nil {

@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"duegate/internal/config"
 	"duegate/internal/history"
 	"duegate/internal/records"
 )
@@ -13,6 +14,7 @@ type Service struct {
 	History history.Reader
 	// Dispatcher is nil unless starts are on.
 	Dispatcher history.Dispatcher
+	PoolOf     config.PoolOf
 }
 
 func (s *Service) budget(repo history.Repository) *history.Budget {

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"duegate/internal/books"
+	"duegate/internal/config"
 	"duegate/internal/fleet"
 	"duegate/internal/gate"
 	"duegate/internal/history"
@@ -21,13 +22,14 @@ type Set struct {
 	History history.Reader
 	// Dispatcher is nil unless starts are on.
 	Dispatcher history.Dispatcher
+	PoolOf     config.PoolOf
 	// Destinations, if it is set, says whom the sweep tells.
 	Destinations func(context.Context) ([]notice.Destination, error)
 }
 
 // Gate answers workflows, and learns from their runs.
 func (s *Set) Gate() *gate.Service {
-	return &gate.Service{DB: &s.DB, History: s.History, Dispatcher: s.Dispatcher}
+	return &gate.Service{DB: &s.DB, History: s.History, Dispatcher: s.Dispatcher, PoolOf: s.PoolOf}
 }
 
 // Books counts what is spent.

@@ -79,3 +79,49 @@ run "monthly_and_too_many_prices" {
   }
   expect_failures = [var.pools, var.prices]
 }
+
+run "repositories_are_put_in_pools_in_order" {
+  command = plan
+  module { source = "./modules/service" }
+  variables {
+    pools   = { ml = { dollars = 300, window = "month" }, rest = { limit = 5, window = "1d" } }
+    pool_of = [{ repositories = "acme/ml-*", pool = "ml" }, { repositories = "*", pool = "rest" }]
+  }
+
+  assert {
+    condition = output.pool_of == "acme/ml-*=ml,*=rest" && alltrue([
+      for function in aws_lambda_function.function : function.environment[0].variables.DUEGATE_POOL_OF == output.pool_of
+    ])
+    error_message = "Both functions must get the entries in the order given."
+  }
+}
+
+run "a_pool_that_does_not_exist" {
+  command = plan
+  module { source = "./modules/service" }
+  variables {
+    pools   = { ml = { dollars = 300, window = "month" } }
+    pool_of = [{ repositories = "acme/ml-*", pool = "lm" }]
+  }
+  expect_failures = [var.pool_of]
+}
+
+run "a_repository_with_no_owner" {
+  command = plan
+  module { source = "./modules/service" }
+  variables {
+    pools   = { ml = { dollars = 300, window = "month" } }
+    pool_of = [{ repositories = "api", pool = "ml" }]
+  }
+  expect_failures = [var.pool_of]
+}
+
+run "too_many_entries" {
+  command = plan
+  module { source = "./modules/service" }
+  variables {
+    pools   = { ml = { dollars = 300, window = "month" } }
+    pool_of = [for n in range(200) : { repositories = "acme/service-${n}", pool = "ml" }]
+  }
+  expect_failures = [var.pool_of]
+}

@@ -65,3 +65,21 @@ func (e *exam) checkBudgetsAreHeard(pools []money.PoolUse) {
 			"Add a slack or webhook destination to DUEGATE_NOTIFY.")
 	}
 }
+
+// checkPoolOf finds a misspelt or shadowed entry, whose repositories would escape their budget.
+func (e *exam) checkPoolOf(seen census) {
+	var unused []string
+	for _, entry := range e.settings.PoolOf {
+		if !seen.assigned[entry.String()] {
+			unused = append(unused, entry.String())
+		}
+	}
+	switch {
+	case len(e.settings.PoolOf) == 0 || seen.clocks == 0:
+	case len(unused) > 0:
+		e.warn("pools-unmatched", "These entries of DUEGATE_POOL_OF decide the pool of no clock.",
+			"Compare each with the repositories in `duegate status`, and with the entries before it, since the first match decides.", unused...)
+	default:
+		e.ok("pools", "Every entry of DUEGATE_POOL_OF decides the pool of some clock.")
+	}
+}

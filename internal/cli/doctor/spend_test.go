@@ -43,3 +43,16 @@ func TestDoctorWarnsOfABudgetThatNobodyHearsOf(t *testing.T) {
 	d.env["DUEGATE_NOTIFY"] = `[{"kind": "issue"}, {"kind": "slack", "url": "http://127.0.0.1:1/"}]`
 	d.expect("")
 }
+
+func TestDoctorNamesAnAssignmentThatDecidesNothing(t *testing.T) {
+	d := doctorDeploy(t)
+	d.tick("", doctorAudit("success"))
+	d.env["DUEGATE_POOLS"], d.env["DUEGATE_POOL_OF"] = "ml=5/1d,web=5/1d", "acne/*=ml,acme/*=web,acme/api=ml"
+	d.expectItems(d.expect("warning pools-unmatched")["pools-unmatched"], "acne/*=ml", "acme/api=ml")
+	d.env["DUEGATE_POOL_OF"] = "acme/*=web"
+	if d.expect("")["pools"].Level != OK {
+		t.Error("an entry that matches must pass")
+	}
+	d.env["DUEGATE_POOL_OF"] = "acme/*=wbe"
+	d.expect("fault settings-invalid")
+}

@@ -24,6 +24,8 @@ type census struct {
 	unhealthy         map[core.Health][]string
 	unreadable        []string
 	asked             map[Expected]bool
+	// assigned has the entries of DUEGATE_POOL_OF that decide some clock's pool.
+	assigned map[string]bool
 }
 
 func (e *exam) checkStore(ctx context.Context) {
@@ -67,6 +69,7 @@ func (e *exam) checkStore(ctx context.Context) {
 			"For a newer format, upgrade duegate. Remove a damaged record with `duegate forget --damaged`, and the next ask rebuilds it.", seen.unreadable...)
 	}
 	e.judgeHealth(seen.unhealthy)
+	e.checkPoolOf(seen)
 	var held []string
 	for _, repository := range slices.Sorted(maps.Keys(pauses)) {
 		pause := pauses[repository]
@@ -99,7 +102,7 @@ func (e *exam) checkWrite(ctx context.Context, db store.Store) {
 }
 
 func (e *exam) takeCensus(ctx context.Context, service *usecases.Set) (census, error) {
-	seen := census{unhealthy: map[core.Health][]string{}, asked: map[Expected]bool{}}
+	seen := census{unhealthy: map[core.Health][]string{}, asked: map[Expected]bool{}, assigned: map[string]bool{}}
 	expected := map[Expected]bool{}
 	for _, gate := range e.Expected {
 		expected[gate.key()] = true
@@ -117,6 +120,9 @@ func (e *exam) takeCensus(ctx context.Context, service *usecases.Set) (census, e
 			seen.clocks++
 			e.matchDestinations(clock.Repository)
 			e.noteStart(clock)
+			if entry, found := e.settings.PoolOf.For(clock.Repository); found {
+				seen.assigned[entry.String()] = true
+			}
 			place := Expected{clock.Repository, clock.Workflow, clock.Scope}
 			if expected[place.key()] {
 				seen.asked[place.key()] = true

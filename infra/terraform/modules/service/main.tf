@@ -37,6 +37,7 @@ locals {
     },
     var.oidc_issuer == null ? {} : { DUEGATE_OIDC_ISSUER = var.oidc_issuer },
     local.pools == "" ? {} : { DUEGATE_POOLS = local.pools },
+    local.pool_of == "" ? {} : { DUEGATE_POOL_OF = local.pool_of },
     local.prices == "" ? {} : { DUEGATE_PRICES = local.prices },
     var.starts ? { DUEGATE_STARTS = "true" } : {},
     local.notify == "" ? {} : { DUEGATE_NOTIFY = local.notify },

@@ -33,6 +33,11 @@ output "pools" {
   value       = local.pools
 }
 
+output "pool_of" {
+  description = "DUEGATE_POOL_OF as the functions have it, for the command line."
+  value       = local.pool_of
+}
+
 output "prices" {
   description = "DUEGATE_PRICES as the functions have it, for the command line."
   value       = local.prices

@@ -32,7 +32,29 @@ variable "pools" {
   }
 }
 
-# A list, since the first match decides and Terraform would sort a map.
+# This and `prices` are lists, since the first match decides and Terraform would sort a map.
+variable "pool_of" {
+  description = "Puts repositories in pools, whatever their workflows ask for, such as [{ repositories = \"acme/ml-*\", pool = \"ml\" }]. The first match decides."
+  type        = list(object({ repositories = string, pool = string }))
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for entry in var.pool_of : can(regex(local.repositories, entry.repositories))])
+    error_message = "pool_of: repositories is one OWNER/REPOSITORY, or a pattern such as acme/ml-*. Not so: ${jsonencode([for entry in var.pool_of : try(entry.repositories, null) if !can(regex(local.repositories, entry.repositories))])}."
+  }
+
+  validation {
+    condition     = alltrue([for entry in var.pool_of : can(var.pools[entry.pool])])
+    error_message = "pool_of: ${jsonencode(distinct([for entry in var.pool_of : try(entry.pool, null) if !can(var.pools[entry.pool])]))} is not among the pools ${jsonencode(keys(var.pools))}."
+  }
+
+  validation {
+    condition     = try(length(join(",", [for entry in var.pool_of : "${entry.repositories}=${entry.pool}"])) <= 2000, true)
+    error_message = "pool_of: together the entries may take 2,000 characters, since Lambda holds only 4 KB of settings. Use patterns such as acme/ml-*."
+  }
+}
+
 variable "prices" {
   description = "Dollars a minute for runners by label, such as [{ label = \"gpu-*\", per_minute = 0.052 }]. The first match decides, ahead of GitHub's list prices."
   type        = list(object({ label = string, per_minute = number }))
@@ -58,11 +80,13 @@ variable "prices" {
 locals {
   most_dollars = 100000
   pool_window  = "^(month|[1-9][0-9]{0,2}[mhdw]|[1-9][0-9]{3}[mh])$"
+  repositories = "^([\\w.*-]+/[\\w.*-]+|[\\w.-]*\\*[\\w.*-]*)$"
   runner_label = "^[^,\\pC]*[^,\\pC\\pZ][^,\\pC]*$"
 
   pools = join(",", [
     for name, pool in var.pools :
     format("%s=%s/%s%s", name, pool.dollars == null ? tostring(pool.limit) : format("$%s", pool.dollars), pool.window, pool.strict ? ":strict" : "")
   ])
-  prices = join(",", [for price in var.prices : "${price.label}=${price.per_minute}"])
+  pool_of = join(",", [for entry in var.pool_of : "${entry.repositories}=${entry.pool}"])
+  prices  = join(",", [for price in var.prices : "${price.label}=${price.per_minute}"])
 }
