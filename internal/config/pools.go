@@ -55,8 +55,8 @@ func parsePool(entry string) (name string, pool money.Pool, err error) {
 	if pool.Monthly = strings.EqualFold(strings.TrimSpace(window), "month"); pool.Monthly {
 		window = "30d"
 	}
-	if pool.Window, err = request.ParseDuration(strings.TrimSpace(window)); err != nil || pool.Window <= 0 {
-		return "", pool, errors.New("a pool's window is a positive duration, such as 6h or 1d, or month")
+	if pool.Window, err = request.Unambiguous(request.ParsePositiveDuration, window); err != nil {
+		return "", pool, fmt.Errorf("a pool's window is a positive duration, such as 6h or 1d, or month: %w", err)
 	}
 	return name, pool, nil
 }

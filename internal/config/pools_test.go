@@ -31,6 +31,7 @@ func TestABadBudgetOrPriceIsNamed(t *testing.T) {
 		"DUEGATE_POOLS=llm=00/month":        "single quotes",
 		"DUEGATE_POOLS=llm=$5/month:strikt": ":strict",
 		"DUEGATE_POOLS=llm=$5":              "NAME=$DOLLARS/WINDOW",
+		"DUEGATE_POOLS=llm=$5/1M":           "ambiguous",
 		"DUEGATE_PRICES=gpu-*=0,05":         "comma",
 	} {
 		name, value, _ := strings.Cut(setting, "=")

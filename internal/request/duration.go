@@ -44,6 +44,17 @@ func ParseDuration(text string) (time.Duration, error) {
 	return d, err
 }
 
+var capitalM = regexp.MustCompile(`^([\d.]+)\s*M$`)
+
+// Unambiguous reads a duration that an operator types, and refuses 1M, which may mean a minute or a month. A workflow's
+// 1M stays a minute, since refusing it would stop the job.
+func Unambiguous(parse func(string) (time.Duration, error), text string) (time.Duration, error) {
+	if match := capitalM.FindStringSubmatch(strings.TrimSpace(text)); match != nil {
+		return 0, fmt.Errorf("%s is ambiguous: write %smo for months, or %[2]sm for minutes", quote(match[0]), match[1])
+	}
+	return parse(text)
+}
+
 func parseDuration(text string) (d time.Duration, capped bool, err error) {
 	nanoseconds, ok := nanosecondsIn(strings.ToLower(strings.TrimSpace(text)))
 	switch {

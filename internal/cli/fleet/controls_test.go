@@ -228,3 +228,14 @@ func TestForgetDamagedSparesSoundAndNewerRecords(t *testing.T) {
 	}
 	f.tick("acme/api", "audit.yml", core.NotDue)
 }
+
+func TestACapitalMIsRefusedAsAmbiguous(t *testing.T) {
+	f := fleetStart(t)
+	for _, command := range []string{
+		"override --repo=* --reason=x --interval=6M", "override --repo=* --reason=x --interval=1d --for=6M", "pause --reason=x --for=6M", "report --baseline=6M",
+	} {
+		if _, stderr := f.cli(cli.ExitUsage, strings.Fields(command)...); !strings.Contains(stderr, `"6M" is ambiguous: write 6mo for months, or 6m for minutes`) {
+			t.Errorf("%s says %s", command, stderr)
+		}
+	}
+}

@@ -76,12 +76,12 @@ func (c *overrideCommand) control() (control fleet.Control, err error) {
 	case c.Interval == nil || c.Reason == nil:
 		return control, errors.New("give --interval and --reason, or --clear")
 	}
-	if control.Interval, badInterval = request.ParseDuration(*c.Interval); strings.TrimSpace(*c.Interval) == "" {
+	if control.Interval, badInterval = request.Unambiguous(request.ParseDuration, *c.Interval); strings.TrimSpace(*c.Interval) == "" {
 		badInterval = errors.New("it is blank")
 	}
 	control.Action = fleet.Override
 	if control.Reason, badReason = reasonFlag(c.Reason); c.For != nil {
-		control.For, badEnd = request.ParsePositiveDuration(*c.For)
+		control.For, badEnd = request.Unambiguous(request.ParsePositiveDuration, *c.For)
 	}
 	return control, cmp.Or(cli.FlagError("--interval", badInterval), badReason, cli.FlagError("--for", badEnd))
 }

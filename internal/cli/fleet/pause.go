@@ -35,7 +35,7 @@ type pauseCommand struct {
 
 func (c *pauseCommand) Run(ctx context.Context, p *cli.Process) error {
 	selector, badPlace := c.Place.selector()
-	length, badLength := request.ParsePositiveDuration(c.For)
+	length, badLength := request.Unambiguous(request.ParsePositiveDuration, c.For)
 	reason, badReason := reasonFlag(&c.Reason)
 	if err := cmp.Or(badPlace, cli.FlagError("--for", badLength), badReason); err != nil {
 		return cli.Usage(err)

@@ -58,7 +58,7 @@ func (c *reportCommand) selector() (selector fleet.Selector, err error) {
 		return selector, err
 	}
 	if c.Baseline != nil {
-		if period.Baseline, err = request.ParseDuration(*c.Baseline); err == nil && period.Baseline.Minutes() < 5 {
+		if period.Baseline, err = request.Unambiguous(request.ParseDuration, *c.Baseline); err == nil && period.Baseline.Minutes() < 5 {
 			err = errors.New("no cron runs more often than every five minutes, and m means minutes")
 		}
 		if err != nil {

@@ -99,7 +99,7 @@ func appendOnce(names []string, name string) []string {
 func parseSince(text string, now time.Time) (time.Time, error) {
 	since, err := request.ParseTimeAsUTC(text)
 	if err != nil {
-		period, err := request.ParseDuration(text)
+		period, err := request.Unambiguous(request.ParseDuration, text)
 		if err != nil {
 			return since, fmt.Errorf("%w; a date such as 2026-03-01 will do too", err)
 		}
