@@ -12,6 +12,9 @@ type Override struct {
 	Reason   string        `cbor:"2,keyasint,omitzero"`
 	// Until is zero if it lasts until it is cleared.
 	Until time.Time `cbor:"3,keyasint,omitzero"`
+	// By set it at Since. Formats before 3 have neither.
+	By    string    `cbor:"4,keyasint,omitzero"`
+	Since time.Time `cbor:"5,keyasint,omitzero"`
 }
 
 // OverrideAt is nil if there is none, or it has ended.

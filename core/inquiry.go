@@ -132,7 +132,7 @@ func (q *Inquiry) Wants() []Read {
 func (q *Inquiry) Take(fact Fact) {
 	switch fact.Kind {
 	case ReadPauses:
-		q.pause, q.pausesRead = q.workflow.pauseOver(q.ask.Repository, fact.Pauses, q.now), true
+		q.pause, q.pausesRead = q.workflow.pauseOver(q.ask.Repository, q.ask.Pool, fact.Pauses, q.now), true
 	case ReadPool:
 		q.pool, q.poolRead, q.poolContended = q.workflow.refunded(fact.Pool), true, fact.Fault.EndsLook()
 		q.poolShut = q.ask.PoolRules.Strict && q.pool == nil

@@ -180,7 +180,7 @@ func (w *Workflow) PassOverStart(pauses Pauses, spent func(pool string) bool, no
 	if w.Starts.Quiet(now) {
 		return false
 	}
-	override, paused := w.OverrideAt(now), w.pauseOver(w.Repository, pauses, now) != nil
+	override, paused := w.OverrideAt(now), w.pauseOver(w.Repository, "", pauses, now) != nil
 	var due []*clock
 	for g, c := range w.startedClocks() {
 		if !c.refusesUntil(w.nextPolicy(g, c, override)).After(now) {

@@ -74,6 +74,11 @@ func (s Status) Publish(withAnswers bool) Published {
 	return published
 }
 
+// Place is what a pause must cover to hold the clock.
+func (s Status) Place() Pause {
+	return Pause{Repository: s.Repository, RepositoryID: s.RepositoryID, Workflow: s.Workflow, Pool: s.Pool}
+}
+
 // Attempt is a run attempt in which the work was spent, or failed, or both.
 type Attempt struct {
 	RunID int64
@@ -88,7 +93,7 @@ type Attempt struct {
 // Statuses describes every clock of the workflow. Its siblings are the repository's workflows, one of which may be this one renamed.
 func (w *Workflow) Statuses(pauses Pauses, now time.Time, siblings ...*Workflow) []Status {
 	var statuses []Status
-	nextStart := orNull(w.nextStart(w.pauseOver(w.Repository, pauses, now)))
+	nextStart := orNull(w.nextStart(w.pauseOver(w.Repository, "", pauses, now)))
 	for _, g := range w.Gates {
 		line := g.line()
 		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
@@ -125,7 +130,7 @@ func (k checkup) status(pauses Pauses) Status {
 		}
 	}
 	s.UnderlyingHealth, s.Advice = k.health()
-	s.Health, s.Pause = s.UnderlyingHealth, w.pauseOver(w.Repository, pauses, k.now)
+	s.Health, s.Pause = s.UnderlyingHealth, w.pauseOver(w.Repository, c.Pool, pauses, k.now)
 	if s.Pause != nil {
 		s.Health = HealthPaused
 	}

@@ -33,7 +33,7 @@ func Command(s core.Status) string {
 func Hint(s core.Status) *string {
 	text := s.Override.Sentence()
 	if p := s.Pause; p != nil {
-		text = fmt.Sprintf("%s `%s` ends it sooner.", p.Sentence(), resumeCommand(s)) + text
+		text = fmt.Sprintf("%s `%s` ends it sooner.", p.Sentence(), ResumeCommand(pauseAsNamedNow(s))) + text
 	}
 	if text = strings.TrimSpace(text + " " + Text(s) + " " + Command(s)); text == "" {
 		return nil
@@ -41,14 +41,26 @@ func Hint(s core.Status) *string {
 	return &text
 }
 
-// resumeCommand ends the pause that covers the clock, and no other.
-func resumeCommand(s core.Status) string {
-	command := "duegate resume"
-	if s.Pause.Repository != core.Everything {
-		command += " --repo=" + shellescape.Quote(s.Repository)
+// pauseAsNamedNow is the clock's pause, under its repository's present name.
+func pauseAsNamedNow(s core.Status) core.Pause {
+	pause := *s.Pause
+	if pause.RepositoryID != 0 || strings.EqualFold(pause.Repository, s.Repository) {
+		pause.Repository = s.Repository
 	}
-	if s.Pause.Workflow != "" {
-		command += " --workflow=" + shellescape.Quote(s.Pause.Workflow)
+	return pause
+}
+
+// ResumeCommand ends a pause, and no other.
+func ResumeCommand(pause core.Pause) string {
+	command := "duegate resume"
+	switch {
+	case pause.Pool != "":
+		command += " --pool=" + shellescape.Quote(pause.Pool)
+	case !pause.WholeFleet():
+		command += " --repo=" + shellescape.Quote(pause.Repository)
+	}
+	if pause.Workflow != "" {
+		command += " --workflow=" + shellescape.Quote(pause.Workflow)
 	}
 	return command
 }

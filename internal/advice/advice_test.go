@@ -10,7 +10,9 @@ import (
 func TestAHintNamesTheCommandThatTouchesOnlyItsCause(t *testing.T) {
 	for want, detail := range map[string]core.Detail{
 		"`duegate resume` ends": {Pause: &core.Pause{Repository: core.Everything}},
-		"`duegate resume --repo=acme/shop --workflow=audit.yml` ends": {Pause: &core.Pause{Repository: "acme/old", Workflow: "audit.yml"}},
+		"`duegate resume --repo=acme/shop --workflow=audit.yml` ends": {Pause: &core.Pause{Repository: "acme/old", RepositoryID: 7, Workflow: "audit.yml"}},
+		"`duegate resume --repo='acme/*'` ends":                       {Pause: &core.Pause{Repository: "acme/*"}},
+		"`duegate resume --pool=llm` ends":                            {Pause: &core.Pause{Pool: "llm"}},
 		"Check the webhook with `duegate doctor`.":                    {Advice: core.Advice{Text: "Check the webhook.", Remedy: core.RemedyCheckWebhook}},
 		"Run: duegate forget --repo=acme/shop --workflow=audit.yml --job='-a b' --step='' --branch=main --scope=''": {
 			Advice: core.Advice{Text: "Run:", Remedy: core.RemedyForget},

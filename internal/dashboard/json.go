@@ -56,7 +56,7 @@ func (f Fleet) unreadable() []unreadable {
 }
 
 // WriteJSON writes the snapshot as one line, in which an empty list is [].
-func (f Fleet) WriteJSON(w io.Writer) error { return f.writeJSON(w, false) }
+func (f Fleet) WriteJSON(w io.Writer) error { return f.writeClocksJSON(w, false) }
 
 // WriteWhyJSON is WriteJSON with each clock's stretches of answers, and only the pauses that hold these clocks.
 func (f Fleet) WriteWhyJSON(w io.Writer) error {
@@ -66,21 +66,25 @@ func (f Fleet) WriteWhyJSON(w io.Writer) error {
 			f.Pauses = append(f.Pauses, *clock.Pause)
 		}
 	}
-	return f.writeJSON(w, true)
+	return f.writeClocksJSON(w, true)
 }
 
 // WriteReportJSON writes the month's figures as one line.
 func (f Fleet) WriteReportJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return writeJSON(w, struct {
 		books.Report
 		Pools      []PoolJSON   `json:"pools"`
 		Unreadable []unreadable `json:"unreadable"`
 	}{f.Spend, PoolsJSON(f.Pools), f.unreadable()})
 }
 
-func (f Fleet) writeJSON(w io.Writer, withAnswers bool) error {
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func (f Fleet) writeClocksJSON(w io.Writer, withAnswers bool) error {
 	clocks := make([]core.Published, len(f.Clocks))
 	for i, clock := range f.Clocks {
 		clocks[i] = clock.Publish(withAnswers)

@@ -73,7 +73,7 @@ func (p Page) Write(w io.Writer) error {
 		"Page": p, "Rows": rows, "Tallies": p.tallies(), "Headline": p.headline(), "Size": p.size(),
 		"Pools":  folded(p.poolsByNeed(), func(pool money.PoolUse) bool { return spent(pool) || low(pool) }),
 		"Spend":  newSpendPanel(p.Spend),
-		"Pauses": folded(p.Pauses, func(pause core.Pause) bool { return pause.Repository == core.Everything }),
+		"Pauses": folded(p.Pauses, core.Pause.WholeFleet),
 		"Style":  template.CSS(style), "Script": template.JS(script),
 		"Policy": fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",
 			policyHash(style), policyHash(script)),

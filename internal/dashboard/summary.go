@@ -113,7 +113,7 @@ func (f Fleet) counts() string {
 }
 
 func (f Fleet) wholePause() string {
-	if slices.ContainsFunc(f.Pauses, func(pause core.Pause) bool { return pause.Repository == core.Everything }) {
+	if slices.ContainsFunc(f.Pauses, core.Pause.WholeFleet) {
 		return "The fleet is paused"
 	}
 	return ""

@@ -67,7 +67,7 @@ func notes(clock core.Status, now time.Time) (lines []string) {
 	if command := advice.Command(clock); command != "" {
 		lines = append(lines, "   "+show.Plain(command))
 	}
-	if pause := clock.Pause; pause != nil && pause.Repository != core.Everything { // The fleet's is told once, below.
+	if pause := clock.Pause; pause != nil && !pause.WholeFleet() { // The fleet's is told once, below.
 		lines = append(lines, fmt.Sprintf("Paused until %s (%s): %s", core.Moment(pause.Until), relative(pause.Until, now), show.Plain(pause.Reason)))
 	}
 	if clock.Override != nil {

@@ -9,8 +9,12 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/logbook"
 	"duegate/internal/show"
 )
+
+// ControlsTold is how many entries of the log a story draws on.
+const ControlsTold = 50
 
 // WriteWhy tells each clock's story.
 func (f Fleet) WriteWhy(w io.Writer) error {
@@ -19,7 +23,7 @@ func (f Fleet) WriteWhy(w io.Writer) error {
 		if i > 0 {
 			fmt.Fprintln(out)
 		}
-		tell(out, clock, f.At)
+		tell(out, clock, f.Log, f.At)
 	}
 	return out.Flush()
 }
@@ -30,10 +34,10 @@ type event struct {
 	text string
 }
 
-// tell writes a clock's answers and runs, oldest first, and then what happens next.
-func tell(w io.Writer, clock core.Status, now time.Time) {
+// tell writes a clock's answers, runs and controls, oldest first, and then what happens next.
+func tell(w io.Writer, clock core.Status, log []logbook.Entry, now time.Time) {
 	fmt.Fprintf(w, "%s is %s.\n", show.Plain(title(clock)), clock.Health)
-	for _, e := range story(clock) {
+	for _, e := range story(clock, log) {
 		fmt.Fprintf(w, "  %s  %s\n", core.Moment(e.at), show.Plain(e.text))
 	}
 	fmt.Fprintln(w, "  Next:", whatNext(clock, now))
@@ -53,7 +57,7 @@ func title(clock core.Status) string {
 	return strings.Join(parts, ", ") + ","
 }
 
-func story(clock core.Status) (events []event) {
+func story(clock core.Status, log []logbook.Entry) (events []event) {
 	answered := map[int64]time.Time{}
 	for _, s := range slices.Backward(clock.Answers) {
 		events, answered[s.RunID] = append(events, event{s.FirstAt, answerSentence(s)}), s.FirstAt
@@ -67,6 +71,11 @@ func story(clock core.Status) (events []event) {
 		// Of the runs before the oldest answer that is kept, the last explains it.
 		if i+1 == len(clock.Recent) || len(clock.Answers) == 0 || clock.Recent[i+1].At.After(events[0].at) {
 			events = append(events, event{at, runSentence(run)})
+		}
+	}
+	for _, entry := range slices.Backward(log) {
+		if entry.Touches(clock) {
+			events = append(events, event{entry.At, entry.Sentence()})
 		}
 	}
 	slices.SortStableFunc(events, func(a, b event) int { return a.at.Compare(b.at) })

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/logbook"
 	"duegate/internal/show"
 )
 
@@ -15,22 +16,13 @@ func DescribePause(pause core.Pause, now time.Time) string {
 	return fmt.Sprintf("%s is paused until %s (%s): %s", pauseSubject(pause), core.Moment(pause.Until), relative(pause.Until, now), show.Plain(pause.Reason))
 }
 
+// pauseSubject begins a sentence.
 func pauseSubject(pause core.Pause) string {
-	if pause.Repository == core.Everything {
-		return "The whole fleet"
+	name := show.Plain(logbook.PlaceName(pause))
+	if pause.WholeFleet() || pause.Pool != "" {
+		return "T" + name[1:]
 	}
-	return PlaceOf(pause)
-}
-
-// PlaceOf names what a pause covers, inside a sentence.
-func PlaceOf(pause core.Pause) string {
-	if pause.Repository == core.Everything {
-		return "the whole fleet"
-	}
-	if pause.Workflow != "" {
-		return show.Plain(pause.Workflow + " of " + pause.Repository)
-	}
-	return show.Plain(pause.Repository)
+	return name
 }
 
 // relative words a time by its distance from now: "3d ago", "in 5h".

@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,31 +12,18 @@ import (
 	"unicode/utf8"
 
 	"duegate/core"
+	"duegate/internal/logbook"
 	"duegate/internal/show"
 	"duegate/internal/store"
-)
-
-// Action is a kind of control.
-type Action string
-
-// The actions.
-const (
-	Pause         Action = "pause"
-	Resume        Action = "resume"
-	Due           Action = "due"
-	Override      Action = "override"
-	ClearOverride Action = "clear_override"
-	Forget        Action = "forget"
-	ForgetDamaged Action = "forget_damaged"
 )
 
 // Control is one thing that somebody does to the fleet.
 type Control struct {
 	// Actor never comes from a request's body.
-	Actor    Actor    `json:"-"`
-	Action   Action   `json:"action"`
-	Selector Selector `json:"selector"`
-	Reason   string   `json:"reason,omitzero"`
+	Actor    Actor          `json:"-"`
+	Action   logbook.Action `json:"action"`
+	Selector Selector       `json:"selector"`
+	Reason   string         `json:"reason,omitzero"`
 	// For is how long a pause or an override lasts. With zero, an override lasts until it is cleared.
 	For time.Duration `json:"for,omitzero"`
 	// Interval is an override's.
@@ -43,6 +31,13 @@ type Control struct {
 	// Clocks and Records, unless they are nil, are what the actor has agreed to forget. Any that has appeared since is spared.
 	Clocks  []Clock     `json:"clocks,omitzero"`
 	Records []store.Key `json:"records,omitzero"`
+	// CutShort agrees that a pause may replace a longer one.
+	CutShort bool `json:"cut_short,omitzero"`
+	// Once, if it is set, is an id under which only one control is ever made.
+	Once string `json:"-"`
+
+	// id is that of its entries in the log.
+	id string
 }
 
 // Clock names one clock of the fleet.
@@ -92,22 +87,27 @@ func ParseReason(typed string) (string, error) {
 
 // check refuses a control that is incomplete, with a [request.Error].
 func (c *Control) check() (err error) {
-	if c.Reason != "" || c.Action == Pause || c.Action == Override {
+	if c.Reason != "" || c.Action == logbook.Pause || c.Action == logbook.Override {
 		if c.Reason, err = ParseReason(c.Reason); err != nil {
 			return badField("reason", err)
 		}
 	}
 	switch {
-	case c.For < 0 || c.For == 0 && c.Action == Pause:
+	case c.For < 0 || c.For == 0 && c.Action == logbook.Pause:
 		return badField("for", errors.New("say how long it lasts"))
 	case c.Interval < 0:
 		return badField("interval", errors.New("it is negative"))
-	case (c.Action == Due || c.Action == Forget) && !c.Selector.OneRepository():
+	case (c.Action == logbook.Due || c.Action == logbook.Forget) && !c.Selector.OneRepository():
 		return badField("repository", errors.New("name one repository"))
-	case (c.Action == Override || c.Action == ClearOverride) && c.Selector.Repository == "" && c.Selector.RepositoryID == 0:
+	case (c.Action == logbook.Override || c.Action == logbook.ClearOverride) && c.Selector.Repository == "" && c.Selector.RepositoryID == 0:
 		return badField("repository", errors.New("name a repository or a pattern: * means every one"))
 	}
-	c.Selector.Spend, c.Selector.NoClocks = nil, false
+	if c.Action == logbook.Pause || c.Action == logbook.Resume {
+		if err := checkPlace(c.Selector); err != nil {
+			return err
+		}
+	}
+	c.Selector.Spend, c.Selector.Log, c.Selector.NoClocks, c.Selector.Brief = nil, nil, false, true
 	_, err = c.Selector.compile()
 	return err
 }
@@ -120,32 +120,45 @@ func (c Control) end(now time.Time) time.Time {
 	return now.Add(c.For).Add(time.Second - 1).Truncate(time.Second).UTC()
 }
 
-// Apply makes a control. One that matches nothing is no error: its outcome says so.
+// Apply makes a control, and logs it. One that its actor may not make is a [Refusal], and one that is incomplete a
+// [request.Error]. One that matches nothing is no error: its outcome says so.
 func (s *Service) Apply(ctx context.Context, control Control) (Outcome, error) {
-	if err := control.check(); err != nil {
+	err := control.check()
+	if err == nil {
+		err = control.authorise()
+	}
+	if err == nil && control.Once != "" {
+		_, err = s.receipt(ctx, control.Once)
+	}
+	if err != nil {
 		return Outcome{}, err
 	}
-	a := &application{Service: s, Control: control, outcome: Outcome{At: s.Now()}}
-	apply, known := map[Action]func(context.Context) error{
-		Pause: a.pause, Resume: a.resume, Due: a.due, Override: a.override, ClearOverride: a.override, Forget: a.forget, ForgetDamaged: a.forgetDamaged,
+	control.id = rand.Text()
+	recording := *s
+	recording.control = &control
+	a := &application{Service: &recording, Control: &control, outcome: Outcome{At: s.Now()}}
+	apply, known := map[logbook.Action]func(context.Context) error{
+		logbook.Pause: a.pause, logbook.Resume: a.resume, logbook.Due: a.due, logbook.Override: a.override, logbook.ClearOverride: a.override, logbook.Forget: a.forget, logbook.ForgetDamaged: a.forgetDamaged,
 	}[control.Action]
 	if !known {
 		return Outcome{}, badField("action", fmt.Errorf("%q is not a control", control.Action))
 	}
-	err := apply(ctx)
+	err = apply(ctx)
 	return a.outcome, err
 }
 
 // application is a control being made.
 type application struct {
 	*Service
-	Control
+	*Control
 	outcome Outcome
 }
 
+func (a *application) since() time.Time { return a.outcome.At.Truncate(time.Second).UTC() }
+
 // look takes the snapshot that the control acts on.
 func (a *application) look(ctx context.Context, selector Selector) (Snapshot, error) {
-	found, err := a.Snapshot(ctx, selector)
+	found, err := a.SnapshotFor(ctx, a.Actor, selector)
 	a.outcome.Known, a.outcome.Faults, a.outcome.Matched = found.Known, found.Faults, len(found.Clocks)+len(found.Dormant)
 	return found, err
 }
@@ -182,14 +195,17 @@ func (a *application) changeClocks(ctx context.Context, change func(context.Cont
 		if err != nil {
 			return fmt.Errorf("%s: %w", show.Plain(workflow.File), err)
 		}
+		if changed > 0 {
+			a.Once = "" // Its receipt is stored.
+		}
 		a.outcome.Changed, a.outcome.Clocks = a.outcome.Changed+changed, append(a.outcome.Clocks, groups[workflow]...)
 	}
 	return nil
 }
 
 func (a *application) override(ctx context.Context) error {
-	if a.Action == Override {
-		a.outcome.Override = &core.Override{Interval: a.Interval, Reason: a.Reason, Until: a.end(a.outcome.At)}
+	if a.Action == logbook.Override {
+		a.outcome.Override = &core.Override{Interval: a.Interval, Reason: a.Reason, Until: a.end(a.outcome.At), By: a.Actor.Name, Since: a.since()}
 	}
 	found, err := a.look(ctx, a.Selector)
 	if err != nil {
@@ -198,6 +214,9 @@ func (a *application) override(ctx context.Context) error {
 	workflows, groups := byWorkflow(found.Clocks)
 	for _, workflow := range slices.Concat(found.Dormant, workflows) {
 		changed, err := a.Override(ctx, workflow.key(), a.outcome.Override)
+		if changed {
+			a.Once = ""
+		}
 		switch clocks := groups[workflow]; {
 		case err != nil:
 			return fmt.Errorf("it stopped at %s of %s, and can be run again: %w", show.Plain(workflow.File), workflow.Repository, err)
@@ -217,7 +236,7 @@ func (a *application) forgetDamaged(ctx context.Context) error {
 			return fmt.Errorf("%s: %w", show.Plain(key.Partition+"/"+key.Name), err)
 		}
 		if removed {
-			a.outcome.Changed++
+			a.Once, a.outcome.Changed = "", a.outcome.Changed+1
 		}
 	}
 	return nil

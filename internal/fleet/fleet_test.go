@@ -10,6 +10,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/fleet"
+	"duegate/internal/logbook"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store"
@@ -19,12 +20,17 @@ import (
 // watched notes what is read.
 type watched struct {
 	store.Store
-	trips, scans int
+	trips, scans, commits int
 }
 
 func (w *watched) Get(ctx context.Context, key store.Key) (store.Document, error) {
 	w.trips++
 	return w.Store.Get(ctx, key)
+}
+
+func (w *watched) Commit(ctx context.Context, writes ...store.Write) error {
+	w.commits++
+	return w.Store.Commit(ctx, writes...)
 }
 
 func (w *watched) List(ctx context.Context, partition string) iter.Seq2[store.Document, error] {
@@ -120,7 +126,7 @@ func TestAStoreWithNoIndexOfNamesAnswersAndGainsOneAtTheSweep(t *testing.T) {
 func TestARepositorysSnapshotHasItsPausesUnderAnyName(t *testing.T) {
 	w := newWorld(t, "acme/api", "acme/web")
 	for _, selector := range []fleet.Selector{{Repository: "acme/api"}, {Repository: "acme/api", Workflow: "audit.yml"}, {Repository: "acme/web"}} {
-		must(w.Apply(t.Context(), fleet.Control{Actor: operator, Action: fleet.Pause, Selector: selector, For: 9 * time.Hour, Reason: "drill"}))
+		must(w.Apply(t.Context(), fleet.Control{Actor: operator, Action: logbook.Pause, Selector: selector, For: 9 * time.Hour, Reason: "drill"}))
 	}
 	w.repos["acme/api"].Rename("acme/core")
 	w.tick("acme/api", "audit.yml", "")
@@ -129,4 +135,4 @@ func TestARepositorysSnapshotHasItsPausesUnderAnyName(t *testing.T) {
 	}
 }
 
-var operator = fleet.Actor{Name: "olga"}
+var operator = fleet.Actor{Name: "olga", Operator: true}

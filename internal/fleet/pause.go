@@ -3,15 +3,42 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"maps"
+	"errors"
 	"slices"
 
 	"duegate/core"
+	"duegate/internal/logbook"
+	"duegate/internal/request"
 )
 
+// checkPlace refuses a selector that a pause could not honour, rather than pause more than was asked.
+func checkPlace(s Selector) error {
+	var badRepository, badWorkflow error
+	if s.Repository != "" {
+		_, badRepository = request.ParseRepositories(s.Repository)
+	}
+	if s.Workflow != "" {
+		_, badWorkflow = request.ParseWorkflowFile(s.Workflow)
+	}
+	switch anyRepository := s.Repository != "" || s.RepositoryID != 0; {
+	case s.Pool != "" && (anyRepository || s.Workflow != ""):
+		return badField("pool", errors.New("a pool is paused whole: name no repository or workflow"))
+	case s.Workflow != "" && !anyRepository:
+		return badField("workflow", errors.New("name its repository too"))
+	case s.Names != Names{} || s.WorkflowPattern != "" || s.Clock != "" || s.Search != "" || len(s.Healths) > 0:
+		return badField("selector", errors.New("a pause covers a pool, repositories or a workflow, and nothing finer"))
+	}
+	return cmp.Or(badField("repository", badRepository), badField("workflow", badWorkflow))
+}
+
 func (a *application) pause(ctx context.Context) error {
-	pause := a.locate(ctx)
+	pause, clocks := a.locate(ctx)
+	// The fleet's pauses share one record, which a writer could otherwise fill with made-up names.
+	if !a.Actor.Operator && !slices.ContainsFunc(clocks, func(clock core.Status) bool { return pause.Covers(clock.Place()) }) {
+		return &Refusal{Forbidden, "only an operator may pause what has no clock yet: check the spelling of " + logbook.PlaceName(pause)}
+	}
 	pause.Reason, pause.Until = a.Reason, a.end(a.outcome.At)
+	pause.By, pause.ByWriter, pause.Since = a.Actor.Name, !a.Actor.Operator, a.since()
 	others, err := a.Pauses(ctx)
 	if err == nil {
 		err = a.Pause(ctx, pause)
@@ -20,7 +47,7 @@ func (a *application) pause(ctx context.Context) error {
 		return err
 	}
 	a.outcome.Pause, a.outcome.Changed = &pause, 1
-	if replaced, found := others.At(pause); found {
+	for _, replaced := range others.At(pause) {
 		a.outcome.Replaced = &replaced
 	}
 	others.Remove(pause)
@@ -32,17 +59,19 @@ func (a *application) pause(ctx context.Context) error {
 }
 
 func (a *application) resume(ctx context.Context) error {
-	place := a.locate(ctx)
+	place, _ := a.locate(ctx)
 	// It may have been paused under this name, or under another that it had before.
-	byName := place
-	byName.RepositoryID = 0
-	for _, spelling := range []core.Pause{byName, place} {
+	spellings := []core.Pause{place}
+	if a.Selector.RepositoryID == 0 && place.RepositoryID != 0 {
+		spellings = append(spellings, core.Pause{Repository: place.Repository, Workflow: place.Workflow})
+	}
+	for _, spelling := range spellings {
 		lifted, err := a.Resume(ctx, spelling)
 		if err != nil {
 			return err
 		}
 		if lifted {
-			a.outcome.Changed++
+			a.Once, a.outcome.Changed = "", a.outcome.Changed+1
 		}
 	}
 	a.outcome.Pause = &place
@@ -51,21 +80,25 @@ func (a *application) resume(ctx context.Context) error {
 	if wider, paused := remaining.Over(place, a.Now()); paused {
 		a.outcome.Wider = &wider
 	}
-	for _, key := range slices.Sorted(maps.Keys(remaining)) {
-		if place.Covers(remaining[key]) {
-			a.outcome.Within = append(a.outcome.Within, remaining[key])
+	for _, pause := range remaining.Sorted() {
+		if place.Covers(pause) && a.Actor.seesPlace(pause, nil) {
+			a.outcome.Within = append(a.outcome.Within, pause)
 		}
 	}
 	return err
 }
 
 // locate is the place that the selector means. A repository gets the id of the one that last asked under its name.
-func (a *application) locate(ctx context.Context) core.Pause {
-	place := core.Pause{Repository: cmp.Or(a.Selector.Repository, core.Everything), RepositoryID: a.Selector.RepositoryID, Workflow: a.Selector.Workflow}
-	if !a.Selector.OneRepository() {
-		return place
+func (a *application) locate(ctx context.Context) (core.Pause, []core.Status) {
+	if a.Selector.Pool != "" {
+		return core.Pause{Pool: a.Selector.Pool}, nil
 	}
-	found, err := a.Snapshot(ctx, Selector{Repository: a.Selector.Repository, RepositoryID: a.Selector.RepositoryID})
+	place := core.Pause{Repository: a.Selector.Repository, RepositoryID: a.Selector.RepositoryID, Workflow: a.Selector.Workflow}
+	if !a.Selector.OneRepository() {
+		place.Repository = cmp.Or(place.Repository, core.Everything)
+		return place, nil
+	}
+	found, err := a.Snapshot(ctx, Selector{Repository: a.Selector.Repository, RepositoryID: a.Selector.RepositoryID, Brief: true})
 	if err != nil {
 		a.outcome.Unlocated = err.Error()
 	}
@@ -75,7 +108,7 @@ func (a *application) locate(ctx context.Context) core.Pause {
 			place.Repository = newest.Repository
 		}
 	}
-	return place
+	return place, found.Clocks
 }
 
 // listCovered comes after the change, so that the fleet's pause does not wait for a scan.
@@ -83,11 +116,11 @@ func (a *application) listCovered(ctx context.Context, place core.Pause) {
 	if a.Selector.OneRepository() && place.RepositoryID == 0 {
 		return
 	}
-	found, err := a.look(ctx, Selector{Repository: place.Repository, RepositoryID: place.RepositoryID, Workflow: place.Workflow})
+	found, err := a.look(ctx, Selector{Repository: place.Repository, RepositoryID: place.RepositoryID, Workflow: place.Workflow, Pool: place.Pool, Brief: true})
 	if a.outcome.Matched = len(found.Clocks); err != nil {
 		a.outcome.Unlocated = err.Error()
 	}
-	if place.Repository != core.Everything {
+	if !place.WholeFleet() {
 		a.outcome.Clocks = found.Clocks
 	}
 }

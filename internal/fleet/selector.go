@@ -2,12 +2,14 @@ package fleet
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"duegate/core"
 	"duegate/core/money"
+	"duegate/internal/notices/notice"
 	"duegate/internal/request"
 	"duegate/internal/show"
 )
@@ -21,12 +23,20 @@ type Selector struct {
 	Workflow        string `json:"workflow,omitzero"`
 	WorkflowPattern string `json:"workflow_pattern,omitzero"`
 	Names
+	// Clock is one clock's [Digest], and Pool the pool that the clocks draw on.
+	Clock string `json:"clock,omitzero"`
+	Pool  string `json:"pool,omitzero"`
+	// Search has words, each of which must be in some name.
+	Search string `json:"search,omitzero"`
 	// Healths also match what lies under a pause.
 	Healths []core.Health `json:"healths,omitzero"`
 
-	// Spend asks for a month's figures too, and NoClocks for all but the clocks.
-	Spend    *Period `json:"spend,omitzero"`
-	NoClocks bool    `json:"no_clocks,omitzero"`
+	// Spend and Log ask for those too.
+	Spend *Period  `json:"spend,omitzero"`
+	Log   *LogPage `json:"log,omitzero"`
+	// NoClocks leaves the clocks out, and Brief all but each one's newest answer.
+	NoClocks bool `json:"no_clocks,omitzero"`
+	Brief    bool `json:"brief,omitzero"`
 }
 
 // Names are the parts of a [core.ClockID] as a person types them. One that is nil matches every clock.
@@ -54,10 +64,14 @@ func (s Selector) OneRepository() bool {
 type picker struct {
 	Selector
 	repositories, workflows request.Glob
+	words                   []string
 }
 
 func (s Selector) compile() (p picker, err error) {
-	p.Selector = s
+	p.Selector, p.words = s, strings.Fields(strings.ToLower(s.Search))
+	if s.Log != nil && s.Log.Limit < 1 {
+		return p, badField("limit", errors.New("it must be at least 1"))
+	}
 	var badRepository, badWorkflow error
 	if s.Repository != "" && s.RepositoryID == 0 {
 		p.repositories, badRepository = request.ParseGlob(s.Repository)
@@ -84,7 +98,20 @@ func (p picker) picksWorkflow(file string) bool {
 }
 
 func (p picker) picksClock(clock core.Status) bool {
-	return p.picksWorkflow(clock.Workflow) && p.match(clock.ClockID)
+	return p.picksWorkflow(clock.Workflow) && p.match(clock.ClockID) && (p.Pool == "" || p.Pool == clock.Pool) &&
+		(p.Clock == "" || p.Clock == Digest(clock.ClockID)) && p.finds(clock.Repository, clock.Workflow, clock.Job, clock.Scope, clock.Pool)
+}
+
+// Digest is a clock's short name within its workflow, as notices and addresses have it.
+func Digest(id core.ClockID) string { return notice.Digest(id.Parts()...) }
+
+// finds tells whether each word of the search is in one of the names.
+func (p picker) finds(names ...string) bool {
+	if len(p.words) == 0 {
+		return true
+	}
+	text := strings.ToLower(strings.Join(names, " "))
+	return !slices.ContainsFunc(p.words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
 func (p picker) picksHealth(clock core.Status) bool {

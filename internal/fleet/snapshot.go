@@ -12,6 +12,7 @@ import (
 	"duegate/core"
 	"duegate/core/money"
 	"duegate/internal/books"
+	"duegate/internal/logbook"
 	"duegate/internal/records"
 	"duegate/internal/store"
 )
@@ -31,6 +32,9 @@ type Snapshot struct {
 	Pauses  []core.Pause    `json:"pauses,omitzero"`
 	Faults  []Fault         `json:"faults,omitzero"`
 	Spend   books.Report    `json:"spend,omitzero"`
+	// Log has the newest first. MoreLog is true if there are older entries.
+	Log     []logbook.Entry `json:"log,omitzero"`
+	MoreLog bool            `json:"more_log,omitzero"`
 	// Dormant are the workflows whose clocks have all expired, and whose override waits for their return.
 	Dormant []Workflow `json:"dormant,omitzero"`
 }
@@ -63,30 +67,36 @@ type Fault struct {
 // Snapshot reads what a selector picks, and changes nothing. One that names a repository reads only that repository,
 // unless the index of names does not lead to it: the name is mistyped, or an earlier release stored it since the last sweep.
 func (s *Service) Snapshot(ctx context.Context, selector Selector) (Snapshot, error) {
+	return s.SnapshotFor(ctx, Actor{Operator: true}, selector)
+}
+
+// SnapshotFor is Snapshot of a fleet that has only the repositories which the viewer sees.
+func (s *Service) SnapshotFor(ctx context.Context, viewer Actor, selector Selector) (Snapshot, error) {
 	p, err := selector.compile()
 	switch {
 	case err != nil:
 		return Snapshot{}, err
 	case p.RepositoryID != 0:
-		return s.snapshotOf(ctx, map[int64]bool{p.RepositoryID: true}, p)
+		return s.snapshotOf(ctx, viewer, map[int64]bool{p.RepositoryID: true}, p)
 	case p.OneRepository():
 		ids, err := s.RepositoriesNamed(ctx, p.Repository)
 		if err != nil {
 			return Snapshot{}, err
 		}
-		if len(ids) > 0 {
-			if snapshot, err := s.snapshotOf(ctx, ids, p); err != nil || snapshot.Known || len(snapshot.Dormant) > 0 {
+		if maps.Copy(ids, viewer.named(p.Repository)); len(ids) > 0 {
+			if snapshot, err := s.snapshotOf(ctx, viewer, ids, p); err != nil || snapshot.Known || len(snapshot.Dormant) > 0 {
 				return snapshot, err
 			}
 		}
 	}
-	return s.snapshotOf(ctx, nil, p)
+	return s.snapshotOf(ctx, viewer, nil, p)
 }
 
-func (s *Service) snapshotOf(ctx context.Context, repositories map[int64]bool, p picker) (Snapshot, error) {
-	s = s.within(repositories, p.Spend != nil)
-	g := gathering{Snapshot: Snapshot{At: s.Now(), Selector: p.Selector}, picker: p, names: map[int64]string{}}
-	if !p.NoClocks {
+func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map[int64]bool, p picker) (Snapshot, error) {
+	repositories = viewer.among(repositories)
+	s, g := s.within(repositories, p.Spend != nil), newGathering(s.Now(), viewer, p)
+	// Only their clocks tell which pools some repositories use.
+	if !p.NoClocks || repositories != nil {
 		for report, err := range s.Survey(ctx) {
 			if err != nil {
 				return Snapshot{}, err
@@ -98,7 +108,7 @@ func (s *Service) snapshotOf(ctx context.Context, repositories map[int64]bool, p
 	}
 	if p.Spend != nil {
 		query := books.Query{Month: p.Spend.Month, Baseline: p.Spend.Baseline, Repositories: p.repositories.Matches}
-		if p.NoClocks {
+		if p.NoClocks && repositories == nil {
 			query.Step = s.step
 		}
 		report, err := s.Books.Report(ctx, query)
@@ -111,76 +121,16 @@ func (s *Service) snapshotOf(ctx context.Context, repositories map[int64]bool, p
 	if errors.Is(err, records.ErrUnreachable) { // The survey has reported any other fault.
 		return Snapshot{}, err
 	}
-	g.addPauses(pauses)
-	g.Pools, err = s.PoolUses(ctx)
+	pools, err := s.PoolUses(ctx)
+	if g.addShared(pauses.Sorted(), pools); err == nil && p.Log != nil {
+		err = s.readLog(ctx, g)
+	}
 	return g.Snapshot, err
 }
 
 func (s *Service) step() {
 	if s.OnWorkflow != nil {
 		s.OnWorkflow()
-	}
-}
-
-// gathering is a snapshot in the making.
-type gathering struct {
-	Snapshot
-	picker picker
-	// names has the repositories that were picked, by id.
-	names map[int64]string
-}
-
-func (g *gathering) add(report records.Report) {
-	p, id := g.picker, records.RepositoryOf(report.Key)
-	if report.Fault != nil {
-		g.addFault(report)
-	}
-	if report.Dormant != "" && p.picksRepository(id, report.Dormant) && p.picksWorkflow(report.Key.Name) {
-		g.Dormant = append(g.Dormant, Workflow{id, report.Dormant, report.Key.Name})
-	}
-	if len(report.Clocks) == 0 || !p.picksRepository(id, report.Clocks[0].Repository) {
-		return
-	}
-	g.Known, g.names[id] = true, report.Clocks[0].Repository
-	for _, clock := range report.Clocks {
-		switch {
-		case !p.picksClock(clock):
-		case p.picksHealth(clock):
-			g.Clocks = append(g.Clocks, clock)
-		case NeedsAttention(clock):
-			g.LeftOut++
-		}
-	}
-}
-
-// addFault keeps every fault that was read. A record's names are inside it, so no selector can rule it out.
-func (g *gathering) addFault(report records.Report) {
-	g.Faults = append(g.Faults, Fault{
-		Record: report.Key.Partition + "/" + report.Key.Name, Error: report.Fault.Error(),
-		Key: report.Key, Damaged: errors.Is(report.Fault, records.ErrDamaged),
-	})
-}
-
-func (g *gathering) addSpend(report books.Report) {
-	for _, unopened := range report.Faults {
-		if !slices.ContainsFunc(g.Faults, func(f Fault) bool { return f.Key == unopened.Key }) {
-			g.addFault(unopened)
-		}
-	}
-	g.Known = g.Known || g.picker.NoClocks && report.Known
-	report.Pools, report.Known, report.Faults = nil, false, nil
-	g.Spend = report
-}
-
-// addPauses keeps those of the picked repositories, under whatever name they were paused.
-func (g *gathering) addPauses(pauses core.Pauses) {
-	for _, key := range slices.Sorted(maps.Keys(pauses)) {
-		pause := pauses[key]
-		_, picked := g.names[pause.RepositoryID]
-		byName := (pause.RepositoryID == 0 || !g.Known || !g.picker.OneRepository()) && g.picker.picksRepository(pause.RepositoryID, pause.Repository)
-		if picked || byName || pause.Repository == core.Everything {
-			g.Pauses = append(g.Pauses, pause)
-		}
 	}
 }
 

@@ -22,6 +22,9 @@ type Service struct {
 	Notices *notices.Service
 	// OnWorkflow, if it is set, is called for each workflow that a snapshot reads.
 	OnWorkflow func()
+
+	// control is the one that is being made, in the copy of the service that makes it.
+	control *Control
 }
 
 // Survey reads every workflow of the fleet, a repository at a time. It changes nothing.

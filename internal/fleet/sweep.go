@@ -94,11 +94,11 @@ func (s *Service) FirstRepository(ctx context.Context, filters notice.Filters) (
 	return history.Repository{}, nil
 }
 
-func (s *Service) takeCensus(ctx context.Context, log *slog.Logger) (Census, notices.Faults, error) {
-	census, found := Census{indexed: map[string]store.Key{}, names: map[records.Name]bool{}, Clocks: map[core.Health]int{}}, notices.Faults{}
+func (s *Service) takeCensus(ctx context.Context, log *slog.Logger) (Census, notices.Findings, error) {
+	census, found := Census{indexed: map[string]store.Key{}, names: map[records.Name]bool{}, Clocks: map[core.Health]int{}}, notices.Findings{}
 	for report, err := range s.survey(ctx, "", census.names) {
 		if err != nil {
-			return Census{}, nil, err
+			return Census{}, found, err
 		}
 		if report.Fault != nil {
 			census.Unreadable++

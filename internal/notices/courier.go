@@ -33,7 +33,7 @@ type courier struct {
 	written map[notice.Subject]bool
 }
 
-func (s *Service) deliver(ctx context.Context, to notice.Destination, found Faults) Delivery {
+func (s *Service) deliver(ctx context.Context, to notice.Destination, found Findings) Delivery {
 	c := &courier{service: s, to: to, name: rand.Text(), written: map[notice.Subject]bool{}}
 	delivery := Delivery{Destination: to.Name}
 	err := c.prepare(ctx, found)
@@ -58,7 +58,7 @@ func (s *Service) deliver(ctx context.Context, to notice.Destination, found Faul
 }
 
 // prepare makes the plan and, if there is anything to do, takes hold of the outbox. A quiet hour writes nothing.
-func (c *courier) prepare(ctx context.Context, found Faults) (err error) {
+func (c *courier) prepare(ctx context.Context, found Findings) (err error) {
 	c.plan = plan{}
 	if c.doc, c.outbox, err = c.service.openOutbox(ctx, c.to); err != nil {
 		return err

@@ -21,6 +21,7 @@ import (
 const (
 	noticesPrefix = "notices/"
 	outboxName    = "outbox"
+	controlsName  = "controls"
 	poolPrefix    = "pool/"
 	// noticesLife clears away the documents of a destination that was removed. Each reminder renews it.
 	noticesLife = 400 * core.Day
@@ -50,6 +51,9 @@ func outboxKey(to notice.Destination) store.Key {
 }
 
 func heardKey(to notice.Destination, subject notice.Subject) store.Key {
+	if subject == notice.Controls {
+		return store.Key{Partition: noticesPrefix + to.ID, Name: controlsName}
+	}
 	if subject.Pool != "" {
 		return store.Key{Partition: noticesPrefix + to.ID, Name: poolPrefix + subject.Pool}
 	}
@@ -57,6 +61,9 @@ func heardKey(to notice.Destination, subject notice.Subject) store.Key {
 }
 
 func subjectOfHeard(key store.Key) notice.Subject {
+	if key.Name == controlsName {
+		return notice.Controls
+	}
 	if pool, isPool := strings.CutPrefix(key.Name, poolPrefix); isPool {
 		return notice.Subject{Pool: pool}
 	}

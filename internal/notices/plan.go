@@ -10,22 +10,36 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/logbook"
 	"duegate/internal/notices/notice"
 	"duegate/internal/records"
 	"duegate/internal/store"
 )
 
-// Faults are the clocks that a survey found unhealthy or retired.
-type Faults map[notice.Subject][]notice.Clock
+// Findings are what a survey found that a destination may have to hear of.
+type Findings struct {
+	// faults are the clocks that are unhealthy or retired.
+	faults    map[notice.Subject][]notice.Clock
+	overrides []logbook.Entry
+}
 
 // Add keeps those of a report.
-func (f Faults) Add(report records.Report) {
+func (f *Findings) Add(report records.Report) {
+	if f.faults == nil {
+		f.faults = map[notice.Subject][]notice.Clock{}
+	}
+	if len(report.Clocks) > 0 && report.Clocks[0].Override != nil {
+		clock := report.Clocks[0]
+		entry := logbook.OfOverride(*clock.Override)
+		entry.Repository, entry.RepositoryID, entry.Workflow = clock.Repository, clock.RepositoryID, clock.Workflow
+		f.overrides = append(f.overrides, entry)
+	}
 	for _, status := range report.Clocks {
 		if status.UnderlyingHealth == core.HealthOK {
 			continue
 		}
 		if clock := notice.ClockOf(subjectOfWorkflow(report.Key), status); clock.Newsworthy() {
-			f[clock.Subject] = append(f[clock.Subject], clock)
+			f.faults[clock.Subject] = append(f.faults[clock.Subject], clock)
 		}
 	}
 }
@@ -58,7 +72,7 @@ func withRemedy(err error) error {
 }
 
 // fill works out the messages. It changes nothing in the store.
-func (p *plan) fill(ctx context.Context, s *Service, to notice.Destination, found Faults) error {
+func (p *plan) fill(ctx context.Context, s *Service, to notice.Destination, found Findings) error {
 	heard, unknown := map[notice.Subject]notice.Heard{}, map[notice.Subject]bool{}
 	p.marks = map[notice.Subject]store.Document{}
 	for doc, err := range s.Store.List(ctx, outboxKey(to).Partition) {
@@ -84,8 +98,8 @@ func (p *plan) fill(ctx context.Context, s *Service, to notice.Destination, foun
 	}
 
 	suspects := map[notice.Subject]bool{}
-	for _, subject := range slices.Concat(slices.Collect(maps.Keys(found)), slices.Collect(maps.Keys(heard))) {
-		if !unknown[subject] && len(notice.NewsOf(subject, found[subject], heard[subject], to.Filters, now).Notices) > 0 {
+	for _, subject := range slices.Concat(slices.Collect(maps.Keys(found.faults)), slices.Collect(maps.Keys(heard))) {
+		if !unknown[subject] && subject != notice.Controls && len(notice.NewsOf(subject, found.faults[subject], heard[subject], to.Filters, now).Notices) > 0 {
 			suspects[subject] = true
 		}
 	}
@@ -98,6 +112,13 @@ func (p *plan) fill(ctx context.Context, s *Service, to notice.Destination, foun
 		if one := notice.NewsOf(subject, clocks, heard[subject], to.Filters, now); len(one.Notices) > 0 {
 			news = append(news, one)
 		}
+	}
+	if to.Style != notice.PerWorkflow && !unknown[notice.Controls] {
+		controls, err := s.controlNews(ctx, to, found, heard[notice.Controls])
+		if err != nil {
+			return err
+		}
+		news = append(news, controls)
 	}
 	// An issue belongs in a repository, and a pool has none.
 	if to.Style != notice.PerWorkflow {

@@ -47,14 +47,14 @@ func noticesOf(messages []notice.Message) (notices []notice.Notice) {
 }
 
 // Send tells each destination what is new to it.
-func (s *Service) Send(ctx context.Context, found Faults) []Delivery {
+func (s *Service) Send(ctx context.Context, found Findings) []Delivery {
 	ctx, cancel := sendingContext(ctx)
 	defer cancel()
 	return s.toEach(ctx, func(to notice.Destination) Delivery { return s.deliver(ctx, to, found) })
 }
 
 // Rehearse sends and stores nothing. What [Service.Send] would send is Waiting.
-func (s *Service) Rehearse(ctx context.Context, found Faults) []Delivery {
+func (s *Service) Rehearse(ctx context.Context, found Findings) []Delivery {
 	return s.toEach(ctx, func(to notice.Destination) Delivery {
 		var p plan
 		var err error

@@ -37,6 +37,9 @@ func (s slack) entry(n notice.Notice) string {
 	if n.Kind == notice.Budget {
 		text = fmt.Sprintf("\n\nThe pool %s %s.", slackCode(oneLine(n.Pool, longestName)), State(n))
 	}
+	if n.Kind == notice.Control {
+		text = fmt.Sprintf("\n\n%s %s.", slackCode(oneLine(n.Control.Where(), longestName)), State(n))
+	}
 	if n.Hint != "" {
 		text += "\n```\n" + slackEscaper.Replace(strings.ReplaceAll(oneLine(n.Hint, longestHint), "``", "ˋˋ")) + "\n```"
 	}

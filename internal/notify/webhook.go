@@ -51,10 +51,20 @@ type eventBudget struct {
 	Hint string `json:"hint"`
 }
 
+type eventControl struct {
+	Kind notice.Kind `json:"kind"`
+	*notice.Steering
+	Hint string `json:"hint"`
+}
+
 func (w webhook) Send(ctx context.Context, message notice.Message) (int, error) {
 	e := event{Type: "duegate.notices", Timestamp: message.At.UTC().Format(time.RFC3339)}
 	e.Data.Test = message.Sample
 	for _, n := range message.Notices {
+		if n.Kind == notice.Control {
+			e.Data.Notices = append(e.Data.Notices, eventControl{n.Kind, n.Control, n.Hint})
+			continue
+		}
 		if n.Kind == notice.Budget {
 			e.Data.Notices = append(e.Data.Notices, eventBudget{n.Kind, n.Pool, n.Passing, n.Hint})
 			continue

@@ -56,6 +56,10 @@ func State(n notice.Notice) string {
 	switch {
 	case n.Kind == notice.Budget:
 		return fmt.Sprintf("has reached %d%% of its budget", n.Passing.Percent)
+	case n.Kind == notice.Control && n.Control.Standing:
+		return "is still under a control"
+	case n.Kind == notice.Control:
+		return "has had a control"
 	case n.Kind == notice.Gone:
 		return fmt.Sprintf("was %s, and has been forgotten or has expired", n.Was)
 	case n.Kind == notice.Recovered && n.Health == core.HealthOK:
@@ -104,7 +108,9 @@ func tally(notices []notice.Notice) string {
 		}
 	}
 	for i, word := range words {
-		words[i] = fmt.Sprintf("%d %s", counts[word], word)
+		if words[i] = fmt.Sprintf("%d %s", counts[word], word); word == string(notice.Control) && counts[word] > 1 {
+			words[i] += "s"
+		}
 	}
 	return strings.Join(words, ", ")
 }

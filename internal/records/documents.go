@@ -11,6 +11,7 @@ import (
 	"duegate/core"
 	"duegate/core/money"
 	"duegate/internal/history"
+	"duegate/internal/logbook"
 	"duegate/internal/store"
 )
 
@@ -71,7 +72,7 @@ type Kind struct{ Format int }
 var (
 	workflowKind = Kind{Format: core.Format}
 	poolKind     = Kind{Format: 1}
-	pausesKind   = Kind{Format: 1}
+	pausesKind   = Kind{Format: 2}
 )
 
 func (k Kind) Check(doc store.Document) error {
@@ -129,6 +130,8 @@ func FaultOf(doc store.Document, now time.Time) (err error) {
 		_, err = OpenSummary(doc)
 	case doc.Key.Partition == indexPartition:
 		_, err = openEntry(doc)
+	case holdsLog(doc.Key):
+		err = logKind.Open(doc, new(logbook.Entry))
 	case doc.Key == PausesKey:
 		err = pausesKind.Open(doc, new(core.Pauses))
 	}

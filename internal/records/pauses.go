@@ -24,17 +24,21 @@ func (db *DB) openPauses(ctx context.Context) (core.Pauses, store.Document, erro
 	return pauses, doc, err
 }
 
-// ChangePauses stores a change to the pauses, unless it changed nothing.
-func (db *DB) ChangePauses(ctx context.Context, change func(core.Pauses) bool) error {
+// ChangePauses stores a change to the pauses, with the writes that it gives, unless it changed nothing.
+func (db *DB) ChangePauses(ctx context.Context, change func(core.Pauses) (beside []store.Write, changed bool, err error)) error {
 	return db.UntilStored(ctx, func() error {
 		pauses, doc, err := db.openPauses(ctx)
-		if err != nil || !change(pauses) {
+		if err != nil {
+			return err
+		}
+		beside, changed, err := change(pauses)
+		if err != nil || !changed {
 			return err
 		}
 		write, err := pausesKind.Write(doc, pauses, time.Time{})
 		if err != nil {
 			return err
 		}
-		return db.Commit(ctx, write)
+		return db.Commit(ctx, append(beside, write)...)
 	})
 }

@@ -20,6 +20,8 @@ type Tx struct {
 	// storedName is the repository's name in the record as it was read.
 	storedName string
 	pools      []*openPool
+	// Beside are writes that the commit must have too.
+	Beside []store.Write
 	// Evicted counts the clocks for which the commit found no room.
 	Evicted int
 	indexing
@@ -115,7 +117,7 @@ func (tx *Tx) write(ctx context.Context, others ...store.Write) error {
 		}
 		write.Body, write.ExpiresAt, tx.Evicted = body, tx.Workflow.ExpiresAt(), tx.Evicted+evicted
 	}
-	writes := slices.Concat([]store.Write{write}, tx.indexWrites, tx.nameWrites(), others)
+	writes := slices.Concat([]store.Write{write}, tx.indexWrites, tx.nameWrites(), tx.Beside, others)
 	for _, pool := range tx.pools {
 		if pool.as == pool.read {
 			continue

@@ -58,6 +58,21 @@ func ParseRepository(text string) (string, error) {
 	return text, nil
 }
 
+// ParseRepositories is [ParseRepository], or a pattern of such names with *.
+func ParseRepositories(text string) (string, error) {
+	if text = trim(text); !strings.Contains(text, "*") {
+		return ParseRepository(text)
+	}
+	sample := strings.ReplaceAll(text, "*", "x")
+	if !strings.Contains(sample, "/") {
+		sample += "/x"
+	}
+	if _, err := ParseRepository(sample); err != nil {
+		return "", fmt.Errorf("%s is not a pattern of repositories, such as acme/ml-*", quote(text))
+	}
+	return text, nil
+}
+
 // ParseWorkflowFile checks a workflow's file name, which may have its directory before it.
 func ParseWorkflowFile(text string) (string, error) {
 	file := strings.TrimPrefix(trim(text), ".github/workflows/")

@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"duegate/core"
+	"duegate/internal/logbook"
 	"duegate/internal/records"
 	"duegate/internal/store"
 	"duegate/internal/store/dynamo"
@@ -71,12 +70,8 @@ func (e *exam) checkStore(ctx context.Context) {
 	e.judgeHealth(seen.unhealthy)
 	e.checkPoolOf(seen)
 	var held []string
-	for _, repository := range slices.Sorted(maps.Keys(pauses)) {
-		pause := pauses[repository]
-		if pause.Repository == core.Everything {
-			pause.Repository = "every repository"
-		}
-		held = append(held, fmt.Sprintf("%s, until %s: %s", pause.Repository, pause.Until.UTC().Format(time.RFC3339), pause.Reason))
+	for _, pause := range pauses.Sorted() {
+		held = append(held, fmt.Sprintf("%s, until %s: %s", logbook.PlaceName(pause), core.Moment(pause.Until), pause.Reason))
 	}
 	if len(held) > 0 {
 		e.warn("paused", "A pause holds jobs back.", "`duegate resume` ends it sooner.", held...)

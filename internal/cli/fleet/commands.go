@@ -6,7 +6,8 @@ type Commands struct {
 	Status    statusCommand    `cmd:"" help:"Show the health of every clock, as a table, JSON or a dashboard."`
 	Why       whyCommand       `cmd:"" help:"Tell what a repository's jobs were answered, why, and what happens next."`
 	Report    reportCommand    `cmd:"" help:"Show what a month's runs cost and what the gates saved, as a table, JSON or CSV."`
-	Pause     pauseCommand     `cmd:"" help:"Hold back the runs of the fleet, a repository or a workflow, for a while."`
+	Log       logCommand       `cmd:"" help:"Show who paused, resumed, overrode or forgot what, and why."`
+	Pause     pauseCommand     `cmd:"" help:"Hold back the runs of the fleet, some repositories, a workflow or a pool, for a while."`
 	Resume    resumeCommand    `cmd:"" help:"End a pause early."`
 	Due       dueCommand       `cmd:"" help:"Let a job run at its next tick, however recently it ran."`
 	Override  overrideCommand  `cmd:"" help:"Replace the interval of some workflows, without editing them."`

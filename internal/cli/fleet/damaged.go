@@ -7,18 +7,19 @@ import (
 
 	"duegate/internal/cli"
 	"duegate/internal/fleet"
+	"duegate/internal/logbook"
 )
 
-func (c *forgetCommand) forgetDamaged(ctx context.Context, p *cli.Process) error {
+func (c *forgetCommand) forgetDamaged(ctx context.Context, p *cli.Process, reason string) error {
 	if c.Narrow != (clockFlags{}) {
 		return cli.Usage(errors.New("--damaged cannot be narrowed: a damaged record does not say what it held"))
 	}
 	return withFleet(ctx, p, func(f *opened) error {
-		view, err := f.snapshot(ctx, fleet.Selector{})
+		view, err := f.snapshot(ctx, fleet.Selector{Brief: true})
 		if err != nil {
 			return err
 		}
-		control := fleet.Control{Action: fleet.ForgetDamaged}
+		control := fleet.Control{Action: logbook.ForgetDamaged, Reason: reason}
 		for _, fault := range view.Faults {
 			if !fault.Damaged {
 				fmt.Fprintf(p.Stderr, "duegate: keeping %s: %s\n", cli.Plain(fault.Record), cli.Plain(fault.Error))

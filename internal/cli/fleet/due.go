@@ -10,20 +10,23 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/dashboard"
 	"duegate/internal/fleet"
+	"duegate/internal/logbook"
 )
 
 type dueCommand struct {
 	Repo   string     `required:"" placeholder:"OWNER/NAME" help:"The repository whose jobs should run."`
 	Narrow clockFlags `embed:""`
+	Reason *string    `placeholder:"TEXT" help:"Why, for the log."`
 }
 
 func (c *dueCommand) Run(ctx context.Context, p *cli.Process) error {
-	selector, err := c.Narrow.selector(c.Repo)
-	if err != nil {
+	selector, badSelector := c.Narrow.selector(c.Repo)
+	reason, badReason := reasonFlag(c.Reason)
+	if err := cmp.Or(badSelector, badReason); err != nil {
 		return err
 	}
 	return withFleet(ctx, p, func(f *opened) error {
-		done, err := f.apply(ctx, fleet.Control{Action: fleet.Due, Selector: selector})
+		done, err := f.apply(ctx, fleet.Control{Action: logbook.Due, Selector: selector, Reason: reason})
 		if warnOfFaults(p, done.Faults); done.Changed == 0 {
 			return cmp.Or(err, f.noMatch(selector, done.Known))
 		}

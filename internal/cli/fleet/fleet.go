@@ -87,7 +87,7 @@ func localActor(p *cli.Process) fleet.Actor {
 		name = current.Username
 	}
 	host, _ := os.Hostname()
-	return fleet.Actor{Name: cmp.Or(name, "somebody") + "@" + cmp.Or(host, "unknown")}
+	return fleet.Actor{Operator: true, Name: cmp.Or(name, "somebody") + "@" + cmp.Or(host, "unknown")}
 }
 
 func (f *opened) snapshot(ctx context.Context, selector fleet.Selector) (dashboard.Fleet, error) {

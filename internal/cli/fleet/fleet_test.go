@@ -121,7 +121,7 @@ func (f *fleetFixture) expectClocks(flags []string, want ...string) {
 }
 
 var fleetCommands = [][]string{{"status"}, {"pause", "--for=1h", "--reason=x"}, {"resume"}, {"forget", "--repo=a/b", "--yes"},
-	{"forget", "--damaged"}, {"why", "--repo=a/b"}, {"due", "--repo=a/b"}, {"override", "--repo=*", "--clear"}}
+	{"forget", "--damaged"}, {"log"}, {"why", "--repo=a/b"}, {"due", "--repo=a/b"}, {"override", "--repo=*", "--clear"}}
 
 func TestFleetCommandsCreateNoStore(t *testing.T) {
 	f, dir := fleetStart(t), t.TempDir()
@@ -142,10 +142,10 @@ func TestFleetCommandsRefuseABadFlagByNameAndChangeNothing(t *testing.T) {
 	before, _ := f.cli(0, "status", "--json")
 	for command, flags := range map[string][]string{
 		"status":                       {"--repo=", "--repo=api", "--health=", "--health=ok,sick", "--html=", "--html=.", "--html=absent/x.html", "--html=" + f.env["DUEGATE_DB"]},
-		"pause --for=2h --reason=x":    {"--repo=", "--repo= ", "--repo=*"},
+		"pause --for=2h --reason=x":    {"--repo=", "--repo= ", "--repo=acme/[a]*", "--pool="},
 		"pause --reason=x":             {"--for=", "--for=0", "--for=-2h", "--for=soon"},
 		"pause --for=2h":               {"--reason= ", "--reason=" + strings.Repeat("x", 201)},
-		"resume":                       {"--repo=", "--repo=acme/*"},
+		"resume":                       {"--repo=", "--repo=a/b/*", "--reason="},
 		"forget --yes":                 {"--repo=", "--repo=*"},
 		"forget --yes --repo=acme/api": {"--workflow=", "--workflow=audit", "--job=", "--scope=../x", "--scope=*"},
 	} {

@@ -8,18 +8,24 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/dashboard"
 	"duegate/internal/fleet"
+	"duegate/internal/logbook"
 )
 
 type forgetCommand struct {
 	Repo    *string    `xor:"what" required:"" placeholder:"OWNER/NAME" help:"The repository whose clocks to remove."`
 	Narrow  clockFlags `embed:""`
 	Damaged bool       `xor:"what" required:"" help:"Remove the records that cannot be opened instead, but none that a newer release wrote."`
+	Reason  *string    `placeholder:"TEXT" help:"Why, for the log."`
 	Yes     bool       `short:"y" help:"Do not ask first."`
 }
 
 func (c *forgetCommand) Run(ctx context.Context, p *cli.Process) error {
+	reason, err := reasonFlag(c.Reason)
+	if err != nil {
+		return err
+	}
 	if c.Damaged {
-		return c.forgetDamaged(ctx, p)
+		return c.forgetDamaged(ctx, p, reason)
 	}
 	selector, err := c.Narrow.selector(*c.Repo)
 	if err != nil {
@@ -44,7 +50,7 @@ func (c *forgetCommand) Run(ctx context.Context, p *cli.Process) error {
 			cli.Count(len(view.Clocks), "clock", "clocks"), f.place); err != nil {
 			return err
 		}
-		control := fleet.Control{Action: fleet.Forget, Selector: selector}
+		control := fleet.Control{Action: logbook.Forget, Selector: selector, Reason: reason}
 		for _, clock := range view.Clocks {
 			control.Clocks = append(control.Clocks, fleet.ClockOf(clock))
 		}

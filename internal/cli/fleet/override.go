@@ -11,6 +11,7 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/dashboard"
 	"duegate/internal/fleet"
+	"duegate/internal/logbook"
 	"duegate/internal/request"
 )
 
@@ -68,18 +69,19 @@ func (c *overrideCommand) control() (control fleet.Control, err error) {
 	switch err = cmp.Or(badRepository, badWorkflow); {
 	case err != nil:
 		return control, err
-	case c.Clear && cmp.Or(c.Interval, c.Reason, c.For) != nil:
-		return control, errors.New("--clear takes no --interval, --reason or --for")
+	case c.Clear && cmp.Or(c.Interval, c.For) != nil:
+		return control, errors.New("--clear takes no --interval or --for")
 	case c.Clear:
-		control.Action = fleet.ClearOverride
-		return control, nil
+		control.Action = logbook.ClearOverride
+		control.Reason, err = reasonFlag(c.Reason)
+		return control, err
 	case c.Interval == nil || c.Reason == nil:
 		return control, errors.New("give --interval and --reason, or --clear")
 	}
 	if control.Interval, badInterval = request.Unambiguous(request.ParseDuration, *c.Interval); strings.TrimSpace(*c.Interval) == "" {
 		badInterval = errors.New("it is blank")
 	}
-	control.Action = fleet.Override
+	control.Action = logbook.Override
 	if control.Reason, badReason = reasonFlag(c.Reason); c.For != nil {
 		control.For, badEnd = request.Unambiguous(request.ParsePositiveDuration, *c.For)
 	}

@@ -27,7 +27,7 @@ func (c *statusCommand) Run(ctx context.Context, p *cli.Process) error {
 	if err != nil {
 		return err
 	}
-	if pagePath != "" {
+	if selector.Brief = pagePath == ""; pagePath != "" {
 		selector.Spend = &fleet.Period{}
 	}
 	return withFleet(ctx, p, func(f *opened) error {

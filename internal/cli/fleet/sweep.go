@@ -178,6 +178,8 @@ func (c *sweepCommand) writeNotices(w io.Writer, heading string, notices []notic
 			name := strings.TrimSpace(fmt.Sprintf("%s %s %s %s", n.Repository, n.Workflow, n.Job, n.Scope))
 			if n.Kind == notice.Budget {
 				name = "The pool " + n.Pool
+			} else if n.Kind == notice.Control {
+				name = n.Control.Where()
 			}
 			fmt.Fprintf(w, "  %s\n", cli.Plain(strings.TrimSpace(fmt.Sprintf("%s %s. %s", name, notify.State(n), n.Hint))))
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"duegate/internal/cli"
+	"duegate/internal/dashboard"
+	"duegate/internal/fleet"
 )
 
 type whyCommand struct {
@@ -18,6 +20,7 @@ func (c *whyCommand) Run(ctx context.Context, p *cli.Process) error {
 	if err != nil {
 		return err
 	}
+	selector.Log = &fleet.LogPage{Limit: dashboard.ControlsTold}
 	return withFleet(ctx, p, func(f *opened) error {
 		view, err := f.snapshot(ctx, selector)
 		if err != nil {

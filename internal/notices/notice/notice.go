@@ -22,7 +22,9 @@ type Kind string
 // The kinds, in the order in which a message has them.
 const (
 	// Budget is told only once, so it comes before anything that a message might be cut to leave out.
-	Budget    Kind = "budget"
+	Budget Kind = "budget"
+	// Control is what somebody did to the fleet, or a reminder that it still stands.
+	Control   Kind = "control"
 	Unhealthy Kind = "unhealthy"
 	// Retired is a gate that has stopped asking while its workflow goes on. That may be meant, so it is told only once.
 	Retired   Kind = "retired"
@@ -31,11 +33,12 @@ const (
 	Gone Kind = "gone"
 )
 
-// Subject is what notices are about, and marks are kept by: a workflow, whatever its repository is called today, or else a pool.
+// Subject is what notices are about, and marks are kept by: a workflow, whatever its repository is called today, or else a pool, or the log.
 type Subject struct {
 	RepositoryID int64  `json:"repository_id"`
 	Workflow     string `json:"workflow"`
 	Pool         string `json:"pool,omitempty"`
+	Log          bool   `json:"log,omitzero"`
 }
 
 // Clock is what a notice says of a clock.
@@ -82,6 +85,8 @@ type Notice struct {
 	Was core.Health `json:"was,omitempty"`
 	// Passing is for the kind Budget, whose Clock has only the pool and a hint.
 	Passing Passing `json:"budget,omitzero"`
+	// Control is for the kind Control, whose Clock has an id, a repository and a hint.
+	Control *Steering `json:"control,omitzero"`
 }
 
 // Reminder tells whether the destination has heard of this very fault before.
@@ -90,10 +95,11 @@ func (n Notice) Reminder() bool { return n.Kind == Unhealthy && n.Was == n.Healt
 func rank(h core.Health) int { return slices.Index(core.Healths(), h) }
 
 func worstFirst(a, b Notice) int {
-	kinds := []Kind{Budget, Unhealthy, Retired, Recovered, Gone}
+	kinds := []Kind{Budget, Control, Unhealthy, Retired, Recovered, Gone}
 	return cmp.Or(
 		cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind)), cmp.Compare(rank(a.Health), rank(b.Health)),
 		cmp.Compare(b.Passing.Percent, a.Passing.Percent), cmp.Compare(a.Pool, b.Pool), a.Passing.Ends.Compare(b.Passing.Ends),
+		a.madeAt().Compare(b.madeAt()),
 		cmp.Compare(a.Was, b.Was), // A new fault comes before a reminder.
 		cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.Workflow, b.Workflow),
 		cmp.Compare(a.Job, b.Job), cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.ID, b.ID))

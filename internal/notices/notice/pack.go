@@ -20,7 +20,7 @@ func Pack(style Style, news []News) (messages []Message, unspoken []Notice) {
 	var spoken []Notice
 	for _, n := range news {
 		for _, notice := range n.Notices {
-			if notice.Kind == Gone {
+			if notice.Kind == Gone || notice.Kind == Control && notice.Control.unspoken {
 				unspoken = append(unspoken, notice)
 			} else {
 				spoken = append(spoken, notice)

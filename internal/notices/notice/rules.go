@@ -70,6 +70,9 @@ func (h Heard) After(notices []Notice, now time.Time) Heard {
 		switch h.Repository = n.Repository; n.Kind {
 		case Budget:
 			h.Passed = append(h.Passed, n.Passing)
+		case Control:
+			maps.DeleteFunc(marks, func(_ string, mark Mark) bool { return now.Sub(mark.At) >= 2*RemindAfter })
+			marks[n.ID] = Mark{At: now}
 		case Unhealthy, Retired:
 			marks[n.ID] = Mark{n.Health, now}
 		default:

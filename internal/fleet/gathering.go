@@ -1,0 +1,118 @@
+package fleet
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"duegate/core"
+	"duegate/core/money"
+	"duegate/internal/books"
+	"duegate/internal/records"
+)
+
+// gathering is a snapshot in the making. It is given only repositories that its viewer sees.
+type gathering struct {
+	Snapshot
+	viewer Actor
+	picker picker
+	// names has the repositories that were picked, by id, and pools those that their clocks draw on.
+	names map[int64]string
+	pools map[string]bool
+}
+
+func newGathering(at time.Time, viewer Actor, p picker) *gathering {
+	return &gathering{Snapshot{At: at, Selector: p.Selector}, viewer, p, map[int64]string{}, map[string]bool{}}
+}
+
+func (g *gathering) add(report records.Report) {
+	p, id := g.picker, records.RepositoryOf(report.Key)
+	if report.Fault != nil {
+		g.addFault(faultOf(report))
+	}
+	if report.Dormant != "" && p.picksRepository(id, report.Dormant) && p.picksWorkflow(report.Key.Name) {
+		g.Dormant = append(g.Dormant, Workflow{id, report.Dormant, report.Key.Name})
+	}
+	for _, clock := range report.Clocks {
+		g.addClock(clock)
+	}
+}
+
+func (g *gathering) addClock(clock core.Status) {
+	p := g.picker
+	if !p.picksRepository(clock.RepositoryID, clock.Repository) {
+		return
+	}
+	g.Known, g.names[clock.RepositoryID], g.pools[clock.Pool] = true, clock.Repository, true
+	if p.Brief && len(clock.Answers) > 1 {
+		clock.Answers = slices.Clone(clock.Answers[:1])
+	}
+	switch {
+	case p.NoClocks || !p.picksClock(clock):
+	case p.picksHealth(clock):
+		g.Clocks = append(g.Clocks, clock)
+	case NeedsAttention(clock):
+		g.LeftOut++
+	}
+}
+
+func faultOf(report records.Report) Fault {
+	return Fault{
+		Record: report.Key.Partition + "/" + report.Key.Name, Error: report.Fault.Error(),
+		Key: report.Key, Damaged: errors.Is(report.Fault, records.ErrDamaged),
+	}
+}
+
+// addFault heeds no selector: a record's names are inside it.
+func (g *gathering) addFault(fault Fault) {
+	if g.viewer.seesFault(fault) {
+		g.Faults = append(g.Faults, fault)
+	}
+}
+
+func (g *gathering) addSpend(report books.Report) {
+	for _, unopened := range report.Faults {
+		if !slices.ContainsFunc(g.Faults, func(f Fault) bool { return f.Key == unopened.Key }) {
+			g.addFault(faultOf(unopened))
+		}
+	}
+	g.Known = g.Known || g.picker.NoClocks && report.Known
+	report.Pools, report.Known, report.Faults = nil, false, nil
+	g.Spend = report
+}
+
+// addShared comes after the clocks.
+func (g *gathering) addShared(pauses []core.Pause, pools []money.PoolUse) {
+	for _, pause := range pauses {
+		if g.picksPlace(pause) {
+			g.Pauses = append(g.Pauses, pause)
+		}
+	}
+	for _, pool := range pools {
+		if g.viewer.Operator || g.pools[pool.Name] {
+			g.Pools = append(g.Pools, pool)
+		}
+	}
+}
+
+// picksPlace tells whether a pause or a control bears on the picked repositories, under whatever name it was made.
+func (g *gathering) picksPlace(place core.Pause) bool {
+	p := g.picker
+	_, picked := g.names[place.RepositoryID]
+	switch {
+	case !g.viewer.seesPlace(place, g.pools):
+		return false
+	case picked || place.WholeFleet() || p.Repository == "" && p.RepositoryID == 0:
+		return true
+	case place.Pool != "":
+		return g.pools[place.Pool]
+	case place.RepositoryID != 0 && g.Known && p.OneRepository(): // It is of another that once had the name.
+		return false
+	}
+	for _, name := range g.names {
+		if place.RepositoryID == 0 && place.Covers(core.Pause{Repository: name, Workflow: place.Workflow}) {
+			return true
+		}
+	}
+	return p.picksRepository(place.RepositoryID, place.Repository)
+}
