@@ -21,6 +21,8 @@ type cadence struct {
 	requested bool
 	// mended is the success by hand that the next tick should confirm, which makes it due too.
 	mended outcome
+	// heldUntil is when a request or a mend cut its wait short, or zero.
+	heldUntil stamp
 	// failures are those that make it back off, newest first, or nil.
 	failures []outcome
 	// dueAt is zero if there has been no real run, and it is not backing off.
@@ -49,7 +51,7 @@ func (c *clock) cadence(p Policy, ch change, askingRun int64, now time.Time) cad
 
 func (at *cadence) bringForward(to stamp) {
 	if at.dueAt.After(to.time()) {
-		at.skip, at.idle, at.dueAt = "", false, to.time()
+		at.skip, at.idle, at.dueAt, at.heldUntil = "", false, to.time(), to
 	}
 }
 

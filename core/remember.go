@@ -65,6 +65,7 @@ func (q *Inquiry) rememberAsk(e *entry) {
 	if !e.cadence.requested {
 		c.Requested = 0 // The request is met. Left stored, it could reopen when an override ends and the run stops counting.
 	}
+	c.LastIdle = max(c.LastIdle, e.cadence.heldUntil) // A later change must not turn the time before into a wait.
 	switch e.code {
 	case InFlight:
 		c.Blocker = e.flight.blocker

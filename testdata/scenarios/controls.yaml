@@ -82,3 +82,10 @@ history:
       - answers:
           - {code: not_due, should_run: false, count: 3, first_at: 1d, last_at: 3d, run_id: tick 3, reason: 3 days ago}
           - {code: first_run, should_run: true, count: 1, run_id: real}
+---
+name: a job that was idle until a run was requested has not been waiting
+request: {job: audit, interval: 1d, idle_interval: 30d}
+history:
+  - {at: 0d, commit: a, ask: {}, finish: {audit: success}}
+  - {at: 10d, pause: 20d, due: "", commit: a, ask: {}, expect: {code: paused}}
+  - {at: 11d, commit: b, ask: {}, expect: {code: paused}, clocks: [{underlying_health: ok}]}
