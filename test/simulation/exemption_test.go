@@ -149,7 +149,7 @@ func TestOnlyTheExemptionsThatACheckNeedsAreCounted(t *testing.T) {
 		})
 		return violation
 	}
-	failsUnless(func() bool { return c.excused(oldGrant, true) || true })
+	failsUnless(func() bool { return !c.excused(oldGrant, true) })
 	failsUnless(func() bool { return c.excused(fewNotes, true) || c.excused(faultMet, true) })
 	failsUnless(func() bool { return c.excused(faultMet, true) && c.excused(slowSkip, true) })
 	if failsUnless(func() bool { return c.excused(stillGoing, true) && c.excused(slowSkip, false) }) == "" {

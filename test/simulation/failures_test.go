@@ -1,8 +1,6 @@
 package simulation
 
-import (
-	"slices"
-)
+import "slices"
 
 // towardsBackOff tells whether a failure lengthens the row that backs off. With no failure interval, one that was paid for ends it.
 func (k dossier) towardsBackOff(d *deed) bool {
@@ -18,8 +16,8 @@ func (v verdict) mayBackOff() bool {
 			continue
 		}
 		partial := d.spentAt <= v.now && v.known(d) && v.knownPartial(d) && !v.excused(legsInDoubt, v.asker.number > 1)
-		// A run that was seen when one leg had died in set-up may have spent another since.
-		seenUnspent := d.failedAt < d.spentAt && d.failedAt <= v.now && !v.known(d)
+		// A run that was seen when one leg had died in set-up may have spent another since, and steps that expire show nothing.
+		seenUnspent := d.failedAt <= v.now && (d.failedAt < d.spentAt || v.excused(outOfSight, !v.readable(d.attempt))) && !v.known(d)
 		switch {
 		case (v.towardsBackOff(d) || seenUnspent) && !partial:
 			failures, recent = failures+1, recent || v.since < v.dueAfter(d.lastStart, v.backOffFor())

@@ -11,18 +11,34 @@ func (k dossier) earliestDue() instant {
 }
 
 func (k dossier) earliestUnmendedDue() instant {
-	due := k.firstAsk.from
+	due, interval := k.firstAsk.from, k.interval
 	for _, d := range slices.Backward(k.deeds) {
 		if d.spentAt > k.now || !k.mayCount(d) {
 			continue
 		}
-		after := k.dueAfter(d.start, k.shortestInterval())
+		if d.failed() || k.overtakenByFailure(d) {
+			interval = k.shortestInterval()
+		}
+		after := k.dueAfter(d.start, interval)
 		if (k.known(d) || d.run.id == k.anchorRun && k.anchor <= d.lastStart && d.start <= k.anchor+blur) && !k.mayBePartial(d) {
 			return max(after, k.lastRest()) - blur
 		}
 		due = min(due, after)
 	}
 	return max(due, k.lastRest()) - blur
+}
+
+// overtakenByFailure tells whether a failure that began before a deed may be dated after it, and so bring on a retry.
+func (k dossier) overtakenByFailure(d *deed) bool {
+	for _, f := range slices.Backward(k.deeds) {
+		if f.longBefore(d) {
+			break
+		}
+		if f.failed() && f.start <= d.start && !k.inOrder(f, d) {
+			return true
+		}
+	}
+	return false
 }
 
 // lastRest is when the clock was last rightly told to wait past its interval. A hidden success makes a backoff wrong.
@@ -66,10 +82,13 @@ func (k dossier) mayBeOverdue() bool {
 		}
 	}
 	paused := max(k.held.to-max(k.held.from, since), 0)
+	if k.lastTickAsk.to < since {
+		return false // No tick has come since it fell due.
+	}
 	if k.deferred && k.neverRan() && k.now-k.lineMoved.from+blur < k.patience() {
 		since += k.interval
 	}
-	return k.lastTickAsk.to != 0 && k.now-since-paused > k.patience()
+	return k.now-since-paused > k.patience()
 }
 
 func (k dossier) mustBeOverdue() bool {
