@@ -104,6 +104,8 @@ func (q *Inquiry) describe(w weighed) string {
 		return "was skipped"
 	case w.weight == wasRefused:
 		return "had been told to skip"
+	case w.weight == colouredItself:
+		return fmt.Sprintf("shows no work, and ended in %s as a tick does that colours itself", w.Conclusion)
 	case w.weight == mayBeLoop:
 		return "names no scope, and may have served others"
 	case w.weight == mayBeAsker:

@@ -49,6 +49,8 @@ const (
 	// countsInDoubt: it is doubtful and has no grant, but it is older than any refusal, and was not seen to skip its work quickly.
 	countsInDoubt
 	wasRefused
+	// colouredItself: it has no grant, and ended as a tick does that was told to skip and then failed or cancelled its run.
+	colouredItself
 	// mayBeLoop: it has no marker, and nothing says which scopes it served.
 	mayBeLoop
 	// mayBeAsker: it may be the job that asks, which ends green whatever it is told.
@@ -108,6 +110,8 @@ func (x examination) weightOf(w evidence.Work, acted reply, c *clock) weight {
 		return inTheFuture
 	case acted == toldToRun:
 		return counts
+	case w.OwnColour:
+		return colouredItself
 	case x.loop || x.gate.Loops && !x.note.asked() && list.Every(x.jobs, evidence.Work.Unmarked):
 		return mayBeLoop
 	case !x.gate.trustsJobsAlone(c):

@@ -31,6 +31,8 @@ type Work struct {
 	// NeverRan marks a job that failed or was cancelled before it had a runner.
 	NeverRan bool
 	CutShort bool
+	// OwnColour marks a job that ended badly in the way that a tick does which skips, and then turns itself red or cancels its run.
+	OwnColour, onlyPostFailed bool
 	// Labels mean something only if it hadRunner.
 	Labels    []string
 	hadRunner bool
@@ -71,6 +73,7 @@ func (g Gate) WorkIn(run Run, jobs []Job) []Work {
 			return other.Attempt == w.Attempt && !other.Carried && !other.Skipped() && !other.StartedAt.After(w.StartedAt)
 		})
 	}
+	g.markOwnColour(found)
 	return found
 }
 
@@ -113,12 +116,12 @@ func (g Gate) judge(w Work, job Job) Work {
 			w.StepListed, w.StepStarted = true, w.StepStarted || step.started()
 		}
 	}
+	w.SkippedStep = slices.ContainsFunc(job.Steps, func(s Step) bool { return Normal(s.Conclusion) == Skipped })
 	if w.Conclusion != Success {
-		w.Spent = w.Failed() && w.StepStarted
+		w.Spent, w.onlyPostFailed = w.Failed() && w.StepStarted, w.Failed() && job.onlyPostFailed()
 		return w
 	}
 	w.Spent = g.Step == "" || w.StepStarted
-	w.SkippedStep = slices.ContainsFunc(job.Steps, func(s Step) bool { return Normal(s.Conclusion) == Skipped })
 	w.Doubtful = g.Stepless() && (w.SkippedStep || job.stepsExpired())
 	return w
 }

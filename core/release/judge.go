@@ -76,7 +76,8 @@ func (c Check) workIn(run evidence.Run, jobs []evidence.Job) []evidence.Work {
 	if c.Job == "" {
 		return evidence.ListWork(run, jobs)
 	}
-	return c.gate().WorkIn(run, jobs)
+	// Only a named step that never began shows surely enough that a job which ended badly was a tick that skipped.
+	return list.Only(c.gate().WorkIn(run, jobs), func(w evidence.Work) bool { return !w.OwnColour || !w.StepListed })
 }
 
 // latestToRun returns the jobs that ran in the latest attempt in which one was spent or failed.
