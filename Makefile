@@ -7,7 +7,7 @@ OFFLINE := AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_REGION=us-east-
 VERSION ?= $(or $(if $(wildcard .git),$(shell git describe --tags --match 'v[0-9]*.*' --always --dirty 2>/dev/null)),dev)
 STAMP = -buildvcs=false -ldflags '-X main.version=$(VERSION)'
 
-.PHONY: install release cadence
+.PHONY: install release publish-action cadence
 .PHONY: help build demo dist test lint integration
 
 help: ## List the targets
@@ -31,6 +31,12 @@ release: ## Write the archives, Lambda zips and checksums into dist/duegate_VERS
 	scripts/tools.sh goreleaser
 	go run ./tools/pack -release -version '$(VERSION)' -out dist $(TARGETS)
 
+TAG ?= v1
+
+# make passes REMOTE on in the environment, so a token in it is not printed.
+publish-action: ## Build the action and publish it to the repository REMOTE=URL as the tag v1 (TAG=; TARGETS=linux/amd64 for fewer)
+	@go run ./tools/pack -action -tag '$(TAG)' -version '$(VERSION)' $(TARGETS)
+
 CHART ?= docs/cadence.svg
 
 cadence: ## Replay TICKS="FILE..." through the service, beside REFERENCE=PATH if given, and draw CHART
@@ -41,7 +47,7 @@ test: ## Run the tests that need only Go
 	$(OFFLINE) go test ./...
 
 lint: ## Run the linters, installing them if needed
-	scripts/tools.sh golangci-lint shellcheck actionlint tsc mypy
+	scripts/tools.sh golangci-lint shellcheck actionlint tsc node-types mypy
 	go vet -tags integration ./...
 	golangci-lint run
 	mypy --strict --cache-dir /dev/null tools/cadence/driver.py
@@ -49,10 +55,11 @@ lint: ## Run the linters, installing them if needed
 	actionlint $(wildcard examples/*.yml examples/reusable/*.yml .github/workflows/*.yml)
 	go run ./cmd/duegate lint examples examples/reusable
 	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --moduleDetection force internal/dashboard/page.js
+	tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --module node16 --typeRoots .tools/node-types/node_modules/@types action/*.cjs
 	$(MAKE) test-terraform
 
 integration: ## Run the tests that need emulators, installing them if needed
-	scripts/tools.sh goreleaser chromium moto_server aws-lambda-rie act actionlint curl jq git python3 terraform tofu
+	scripts/tools.sh goreleaser chromium moto_server aws-lambda-rie act actionlint node curl jq git python3 terraform tofu
 	scripts/terraform-providers.sh
 	$(OFFLINE) go test -tags integration -count=1 -p 1 -timeout 40m -run '^TestIntegration' ./...
 
@@ -71,7 +78,7 @@ bench-rollout: ## Time the rollout of 200 repositories to a GitHub on loopback
 .PHONY: bench bench-lambdas fuzz
 
 bench: ## Measure speed and memory against their targets (REFERENCE=path/to/interval.py to compare, ONLY=load for one part)
-	$(if $(REFERENCE),scripts/tools.sh gh python3)
+	scripts/tools.sh node git $(if $(REFERENCE),gh python3)
 	CGO_ENABLED=0 go build -o bin/ ./cmd/duegate
 	$(OFFLINE) go run ./tools/bench -duegate bin/duegate -reference '$(REFERENCE)' -only '$(ONLY)'
 	$(if $(ONLY),,$(MAKE) bench-lambdas bench-rollout)

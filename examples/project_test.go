@@ -28,6 +28,10 @@ type project struct {
 	vars     texts
 	programs texts
 	runs     int
+	// artifacts is the folder that holds those of every run.
+	artifacts string
+	// unpublished breaks the gate.
+	unpublished bool
 	// failOn makes a script fail whose command line holds it.
 	failOn string
 }
@@ -50,13 +54,13 @@ func newProjectWith(t *testing.T, files, settings texts) *project {
 	t.Cleanup(r.Close)
 	return &project{
 		t: t, rig: r, github: r.GitHub.AddRepo("acme/widgets"), git: act.NewRepo(t, files),
-		vars: texts{"DUEGATE_URL": r.URL}, programs: texts{},
+		vars: texts{"DUEGATE_URL": r.URL}, programs: texts{}, artifacts: t.TempDir(),
 	}
 }
 
-// withoutService makes the action fall back on the real program. That reads the real time, so the story must end now.
+// withoutService makes the action answer by itself. It reads the real time, so the story must end now.
 func (p *project) withoutService(story time.Duration) {
-	p.vars, p.programs["duegate"] = texts{}, act.Duegate(p.t)
+	p.vars = texts{}
 	p.rig.Clock.Set(time.Now().Add(-story))
 }
 
@@ -87,9 +91,9 @@ func (p *project) play(file string, spec sandbox.Spec, onGitHub *sandbox.Run) ru
 	p.runs++
 	w := act.Workflow{
 		Text: text, File: spec.File, Event: spec.Event, Repo: p.git, Vars: p.vars, Programs: p.programs,
-		Env: onGitHub.Env(), Token: sandbox.PlainToken,
+		Env: onGitHub.Env(), Token: sandbox.PlainToken, Unpublished: p.unpublished,
 	}
-	maps.Copy(w.Env, texts{"FAIL_ON": p.failOn, "GITHUB_RUN_NUMBER": strconv.Itoa(p.runs)})
+	maps.Copy(w.Env, texts{"STUB_ARTIFACTS": p.artifacts, "FAIL_ON": p.failOn, "GITHUB_RUN_NUMBER": strconv.Itoa(p.runs)})
 	if spec.Event == "" {
 		w.Payload = map[string]any{"schedule": r.On.Schedule[0].Cron}
 	}

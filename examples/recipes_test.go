@@ -39,7 +39,7 @@ func TestIntegrationWeeklyAudit(t *testing.T) {
 	p.start(file, manual).did("by hand", "audit.sh")
 
 	p.wait(time.Hour)
-	p.programs["jq"] = ""
+	p.unpublished = true
 	p.tick(file).failed("with a broken gate", "audit.sh")
 }
 
@@ -93,19 +93,17 @@ func TestIntegrationMonorepoMatrix(t *testing.T) {
 		audits = append(audits, fmt.Sprintf("audit.sh services/s%02d", i))
 	}
 	p := newProject(t, files)
+	p.rig.Clock.Set(time.Now().Add(-2 * day)) // The action reads the real time.
 
 	p.failOn = "s00"
 	p.tick(file).failed("the first night, with one leg failing", audits[:5]...)
 	p.failOn = ""
-	for night := 1; night < 8; night++ {
-		p.wait(day)
-		p.tick(file).did(fmt.Sprint("night ", night+1), audits[5*night:][:5]...)
-	}
 	p.wait(day)
-	p.tick(file).did("the ninth night", audits[:5]...)
+	p.tick(file).did("the second night", audits[5:10]...)
 
+	p.wait(day)
 	p.vars = nil
-	p.tick(file).warned("the tenth run, without the service", "no url", audits[5:10]...)
+	p.tick(file).warned("the third run, without the service", "no url", audits[20:25]...)
 }
 
 func TestIntegrationMonorepoMatrixWithNothingDue(t *testing.T) {
@@ -165,8 +163,8 @@ func TestIntegrationRelease(t *testing.T) {
 	p.failOn = "suite.sh"
 	p.tick(suite).failed("the first night", "suite.sh")
 	p.wait(time.Hour)
-	p.tick(suite).did("a green tick that skips")
-	p.start(release, tag).failed("after a failed suite and a green skip").said("verify", "verdict", "refuse")
+	p.tick(suite).failed("a tick that skips, and repeats that")
+	p.start(release, tag).failed("after a failed suite and a skip").said("verify", "verdict", "refuse")
 
 	p.failOn = ""
 	p.wait(day)
@@ -197,8 +195,8 @@ func TestIntegrationReleaseWithoutTheService(t *testing.T) {
 	p.failOn = "suite.sh"
 	p.tick(suite).failed("the first night", "suite.sh")
 	p.wait(time.Minute)
-	p.tick(suite).did("a green tick that skips")
-	p.start(release, tag).failed("after a failed suite and a green skip").said("verify", "verdict", "refuse")
+	p.tick(suite).failed("a tick that skips, and repeats that")
+	p.start(release, tag).failed("after a failed suite and a skip").said("verify", "verdict", "refuse")
 
 	p.failOn = ""
 	p.wait(time.Minute)

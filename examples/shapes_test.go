@@ -44,7 +44,7 @@ func TestIntegrationAJobWithNeedsAndAnIf(t *testing.T) {
 	p.start(file, manual).did("by hand", "benchmark.sh", "build.sh")
 
 	delete(p.vars, "BENCHMARKS")
-	p.programs["jq"] = ""
+	p.unpublished = true
 	p.tick(file).failed("with a broken gate", "benchmark.sh", "build.sh")
 }
 
@@ -74,7 +74,7 @@ func TestIntegrationWorkInSeveralJobs(t *testing.T) {
 	p.failOn = "fuzz.sh"
 	p.tick(file).failed("when one job fails", all...)
 	p.wait(12 * time.Hour)
-	p.tick(file).did("on the spare cron")
+	p.tick(file).failed("on the spare cron, which repeats that")
 
 	p.wait(12 * time.Hour)
 	p.failOn = "report.sh"

@@ -30,6 +30,14 @@ install_tsc() {
   command -v node >/dev/null || ln -sf ../tsc/bin/node "$tools/bin/node"
 }
 
+# These are not a program, so only their folder shows that they are installed.
+install_node_types() {
+  [[ ! -d $tools/node-types/node_modules/@types/node ]] || return 0
+  command -v npm >/dev/null || from_conda npm nodejs=24
+  echo "installing @types/node" >&2
+  PATH=$PATH:$tools/npm/bin npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$tools/node-types" @types/node@24.10.1 >&2
+}
+
 # Chromium needs the system's libraries, so it is the one program that is installed for the whole machine.
 install_chromium() {
   if [[ -n ${CHROMIUM:-} ]] || command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null; then
@@ -57,6 +65,8 @@ for program in "$@"; do
     goreleaser) from_conda goreleaser goreleaser=2.11.2 ;;
     moto_server) from_conda moto_server moto=5.1.22 ;;
     mypy) from_conda mypy mypy=2.3.0 ;;
+    node) from_conda node nodejs=24 ;;
+    node-types) install_node_types ;;
     python3) from_conda python3 python ;;
     shellcheck) from_conda shellcheck shellcheck=0.11 ;;
     terraform) from_conda terraform terraform=1.15.5 ;;

@@ -40,3 +40,11 @@ jobs:
           flags=(--verify-tag --generate-notes)
           [[ $VERSION != *-* ]] || flags+=(--prerelease)
           gh release create "$VERSION" "${flags[@]}" "dist/duegate_$VERSION"/*
+      - name: Publish the action
+        # A pre-release must not move the tag that workflows follow.
+        if: ${{ !contains(github.ref_name, '-') }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh auth setup-git
+          make publish-action REMOTE="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git" TAG="${VERSION%%.*}"

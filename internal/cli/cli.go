@@ -1,8 +1,7 @@
 // Package cli is what every command shares: the process, exit codes, flags and the terminal.
 //
 // Each package below it exports a struct named Commands, in kong's tags, which a main embeds. A command is a struct of
-// flags with the method Run(context.Context, *cli.Process) error. The action builds this package on a cold runner, so
-// it links no store, no AWS SDK and no page.
+// flags with the method Run(context.Context, *cli.Process) error.
 package cli
 
 import (

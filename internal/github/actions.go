@@ -170,3 +170,16 @@ func parseTime(text string) time.Time {
 	}
 	return time.Time{}
 }
+
+// Cancel asks GitHub to cancel a run, with the plain token. That takes effect later.
+func (c *Client) Cancel(ctx context.Context, repo history.Repository, run int64) error {
+	credentials, err := c.credentials(ctx)
+	if err != nil {
+		return withoutToken("no token", err)
+	}
+	_, err = c.send(ctx, caller{bearer: credentials.Token}, http.MethodPost, fmt.Sprintf("repos/%s/actions/runs/%d/cancel", repo.Name, run), nil, &struct{}{})
+	if statusOf(err)/100 == 2 { // go-github takes a 202 for an error.
+		return nil
+	}
+	return err
+}

@@ -19,6 +19,12 @@ import (
 // Fields are a request's values by name: strings, or whatever JSON decodes to, with numbers as json.Number.
 type Fields map[string]any
 
+// Text is a field that was given as a string, trimmed, or "".
+func (fields Fields) Text(name string) string {
+	text, _ := fields[name].(string)
+	return trim(text)
+}
+
 // Error says which field is bad, and why.
 type Error struct {
 	Field string

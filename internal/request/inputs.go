@@ -10,11 +10,12 @@ import (
 // The action's inputs that are not fields of a request.
 var (
 	// Settings are the action's own business, in every mode.
-	Settings = []string{"mode", "url", "audience", "token", "on-error"}
+	Settings = []string{"mode", "url", "audience", "token", "on-error", "on-skip"}
 	// Choices are the values of the settings that have only a few.
 	Choices = map[string][]string{
 		"mode":     {string(Deciding), string(Selecting), string(Verifying), string(Showing), string(Reporting)},
 		"on-error": {"check", "run", "skip", "fail"},
+		"on-skip":  {"repeat", "cancel", "pass"},
 	}
 	// Sources fill a field from the runner's disk.
 	Sources = map[string]string{"candidates-file": "candidates", "ancestors": "commits"}

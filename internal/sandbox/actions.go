@@ -100,6 +100,7 @@ func (g *GitHub) routeActions() {
 	} {
 		g.Mux.HandleFunc("GET /repos/{owner}/{name}"+path, func(w http.ResponseWriter, r *http.Request) { g.serveView(view, w, r) })
 	}
+	g.Mux.HandleFunc("POST /repos/{owner}/{name}/actions/runs/{run}/cancel", g.cancel)
 }
 
 func (g *GitHub) serveView(view view, w http.ResponseWriter, r *http.Request) {

@@ -70,6 +70,8 @@ type Run struct {
 	spec  Spec
 	state core.Run
 	jobs  []core.Job
+
+	cancelAsked bool
 }
 
 // Start begins a run, whose gate job is in progress.

@@ -24,6 +24,7 @@ var parts = []struct {
 	run  func(*bench) error
 }{
 	{"reference", (*bench).besideReference},
+	{"published", (*bench).publishedSize},
 	{"trips", (*bench).cachedSkip},
 	{"churn", (*bench).churn},
 	{"select", (*bench).selectScaling},

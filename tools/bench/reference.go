@@ -82,11 +82,15 @@ func (b *bench) besideReference() error {
 		return err
 	}
 	defer s.stop()
+	action, err := b.publish("own", ownTarget)
+	if err != nil {
+		return err
+	}
 	for _, c := range []struct {
-		name                      string
-		tick                      time.Duration
-		checkTarget, decideTarget float64
-	}{{"daily", core.Day, 5, 200}, {"hourly", time.Hour, 60, 1000}} {
+		name                                    string
+		tick                                    time.Duration
+		checkTarget, actionTarget, decideTarget float64
+	}{{"daily", core.Day, 5, 4, 200}, {"hourly", time.Hour, 60, 60, 1000}} {
 		repo := history(hub, "acme/"+c.name, c.tick, 4*core.Day)
 		var reference samples
 		fmt.Printf("  %s ticks, day 4 of 7\n", c.name)
@@ -103,6 +107,11 @@ func (b *bench) besideReference() error {
 		}
 		b.faster("check: "+ms(check.median()), check, reference, c.checkTarget)
 		b.target(calls <= mostCheckCalls, "check on %s ticks: %d calls (target %d)", c.name, calls, mostCheckCalls)
+		first, calls, err := b.timeAction(9, action, repo)
+		if err != nil {
+			return err
+		}
+		b.faster(fmt.Sprintf("the action's first run: %s, %d calls", ms(first.median()), calls), first, reference, c.actionTarget)
 		decide, calls, err := timeCachedDecide(s, repo)
 		if err != nil {
 			return err

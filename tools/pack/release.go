@@ -33,13 +33,9 @@ func release(version, out string, targets []string) error {
 	if !validVersion.MatchString(version) {
 		return fmt.Errorf("VERSION %q cannot name a file: use letters and digits, joined by . - + or _, as in v1.2.3", version)
 	}
-	for _, target := range targets {
-		if !slices.Contains(allTargets, target) {
-			return fmt.Errorf("TARGETS has %q, which is none of: %s", target, strings.Join(allTargets, " "))
-		}
-	}
-	if len(targets) == 0 {
-		targets = allTargets
+	targets, err := chosenTargets(targets, allTargets)
+	if err != nil {
+		return err
 	}
 	if err := clearScratch(); err != nil {
 		return err
@@ -57,6 +53,19 @@ func release(version, out string, targets []string) error {
 		return fmt.Errorf("making the archives: %w", err)
 	}
 	return collect(filepath.Join(out, "duegate_"+version))
+}
+
+// chosenTargets is all of them if none is given.
+func chosenTargets(given, all []string) ([]string, error) {
+	for _, target := range given {
+		if !slices.Contains(all, target) {
+			return nil, fmt.Errorf("TARGETS has %q, which is none of: %s", target, strings.Join(all, " "))
+		}
+	}
+	if len(given) == 0 {
+		return all, nil
+	}
+	return given, nil
 }
 
 func clearScratch() error { return errors.Join(os.RemoveAll(staged), os.RemoveAll(archived)) }

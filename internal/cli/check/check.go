@@ -13,11 +13,11 @@ import (
 	"github.com/alecthomas/kong"
 
 	"duegate/core"
-	"duegate/core/start"
 	"duegate/internal/cli"
 	"duegate/internal/history"
 	"duegate/internal/records"
 	"duegate/internal/request"
+	"duegate/internal/storeless"
 )
 
 // checkCommand takes every value as text, so that a bad one fails open instead of failing the parse.
@@ -97,8 +97,7 @@ func (c *checkCommand) Run(ctx context.Context, p *cli.Process) error {
 }
 
 func (c *checkCommand) fillFromActions(p *cli.Process) error {
-	_, file, _ := strings.Cut(p.ActionsEnv("GITHUB_WORKFLOW_REF"), "/.github/workflows/")
-	file, _, _ = strings.Cut(file, "@")
+	runner := storeless.Runner(p.ActionsEnv)
 	var missing []string
 	fill := func(name string, flag **string, fallback string) {
 		if fallback != "" && (*flag == nil || **flag == "") {
@@ -109,13 +108,13 @@ func (c *checkCommand) fillFromActions(p *cli.Process) error {
 		}
 	}
 	fill("--repo", &c.Repo, p.ActionsEnv("GITHUB_REPOSITORY"))
-	fill("--workflow-file", &c.WorkflowFile, file)
+	fill("--workflow-file", &c.WorkflowFile, runner.WorkflowFile())
 	fill("--current-run-id", &c.CurrentRunID, p.ActionsEnv("GITHUB_RUN_ID"))
 	if missing != nil {
 		return fmt.Errorf("missing flags: %s", strings.Join(missing, ", "))
 	}
 	c.EventName = cmp.Or(strings.TrimSpace(c.EventName), p.ActionsEnv("GITHUB_EVENT_NAME"), "schedule")
-	c.SHA = cmp.Or(strings.TrimSpace(c.SHA), p.ActionsCommit())
+	c.SHA = cmp.Or(strings.TrimSpace(c.SHA), runner.Commit())
 	return nil
 }
 
@@ -159,16 +158,6 @@ func (c *checkCommand) parse(p *cli.Process) (target records.Target, ask core.As
 		return target, ask, err
 	}
 	caller := core.Caller{Repository: repo, RunID: runID, Event: c.EventName, SHA: strings.ToLower(c.SHA)}
-	fields, warnings := c.Fields.Values().WithoutService()
-	branch := c.Fields.Text("branch")
-	// The action passes the run's own branch where the service would take it from the token, and should get the same warnings.
-	if ref := p.ActionsEnv("GITHUB_REF"); branch != "" && branch == request.BranchOf(p.ActionsEnv("GITHUB_HEAD_REF"), ref) {
-		caller.Branch, caller.Ref, fields["branch"] = branch, ref, ""
-	}
-	// With no App to compare it with, any bot is taken for the service's. Otherwise each start in an outage would be a paid run.
-	firstAttempt := cmp.Or(p.ActionsEnv("GITHUB_RUN_ATTEMPT"), "1") == "1"
-	caller.Started = c.Fields.Text("start_cron") != "" && firstAttempt && start.ByBot(caller.Event, p.ActionsEnv("GITHUB_ACTOR"))
-	ask, err = request.Decide(fields, caller)
-	ask.Branch, ask.Warnings = ask.Gate.Branch, append(ask.Warnings, warnings...)
+	ask, err = storeless.Runner(p.ActionsEnv).Ask(request.Decide, c.Fields.Values(), caller)
 	return records.Target{Repository: history.Repository{Name: repo}, File: file}, ask, cli.AsFlag(err)
 }

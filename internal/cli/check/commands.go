@@ -4,8 +4,7 @@ package check
 import (
 	"duegate/internal/cli"
 	"duegate/internal/gate"
-	"duegate/internal/records"
-	"duegate/internal/store/memory"
+	"duegate/internal/storeless"
 )
 
 // Commands is this package's part of the command line.
@@ -14,11 +13,10 @@ type Commands struct {
 	Verify verifyCommand `cmd:"" help:"Hold a release to its workflows: exit 0 pass, 1 refuse, 3 not measured."`
 }
 
-// standalone is the service on a store that forgets.
 func standalone(p *cli.Process) (*gate.Service, error) {
 	client, err := p.GitHub()
 	if err != nil {
 		return nil, err
 	}
-	return &gate.Service{DB: &records.DB{Store: memory.New(), Now: p.Now, Sleep: p.Sleep}, History: client}, nil
+	return storeless.Service(client, p.Now, p.Sleep), nil
 }

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,11 +16,11 @@ func TestIntegrationVerifyTakesAncestorsFromGit(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(t.TempDir(), "none"))
 	in := func(args ...string) string {
-		out, err := git(t.Context(), append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+		out, err := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).Output()
 		if err != nil {
 			t.Fatal(err)
 		}
-		return out
+		return strings.TrimSpace(string(out))
 	}
 	in("init")
 	for range 3 {

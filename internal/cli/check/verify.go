@@ -1,25 +1,22 @@
 package check
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
-	"strconv"
 	"strings"
 
 	"duegate/core/release"
 	"duegate/internal/cli"
 	"duegate/internal/history"
 	"duegate/internal/request"
+	"duegate/internal/storeless"
 )
 
 const (
 	exitRefused     = 1
 	exitNotMeasured = 3
-	mostAncestors   = 999
 )
 
 // verifyCommand adds up a list that is given twice, since dropping a workflow could pass a release that it would refuse.
@@ -77,7 +74,7 @@ func (c *verifyCommand) parse(ctx context.Context, p *cli.Process) (history.Repo
 	if strings.EqualFold(name, p.ActionsEnv("GITHUB_REPOSITORY")) {
 		branch, commit = request.ReleaseBranchOf(p.ActionsEnv("GITHUB_HEAD_REF"), p.ActionsEnv("GITHUB_REF")), p.ActionsEnv("GITHUB_SHA")
 		if named := strings.TrimSpace(c.Branch); named == "" || named == branch {
-			commit = p.ActionsCommit() // A pull request's runs are listed under its head.
+			commit = storeless.Runner(p.ActionsEnv).Commit() // A pull request's runs are listed under its head.
 		}
 	}
 	asked, err := request.Verify(request.Fields{
@@ -88,29 +85,16 @@ func (c *verifyCommand) parse(ctx context.Context, p *cli.Process) (history.Repo
 
 // ancestry lists a commit and its first-parent ancestors, one a line.
 func ancestry(ctx context.Context, p *cli.Process, revision, count string) (string, error) {
-	n, err := strconv.Atoi(strings.TrimSpace(count))
-	if err != nil || n < 0 || n > mostAncestors {
-		return "", fmt.Errorf("%q is not a whole number from 0 to %d", count, mostAncestors)
+	n, err := storeless.ParseAncestors(count)
+	if err != nil {
+		return "", err
 	}
 	if strings.ContainsAny(revision, ", \r\n[") {
 		return "", errors.New("--commits may then name only the release commit")
 	}
-	commits, err := git(ctx, "rev-list", "--first-parent", fmt.Sprintf("--max-count=%d", n+1), "--end-of-options", revision+"^{commit}", "--")
-	if found := len(strings.Fields(commits)); err == nil && found <= n {
-		if shallow, _ := git(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-			fmt.Fprintf(p.Stderr, "warning: the checkout is shallow and has only %d of %d ancestors: fetch more, as with fetch-depth\n", found-1, n)
-		}
+	commits, warning, err := storeless.Ancestry(ctx, "", revision, n)
+	if warning != "" {
+		fmt.Fprintln(p.Stderr, "warning:", warning)
 	}
 	return commits, err
-}
-
-func git(ctx context.Context, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	command := exec.CommandContext(ctx, "git", args...)
-	command.Stderr = &stderr
-	out, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
-	}
-	return strings.TrimSpace(string(out)), nil
 }

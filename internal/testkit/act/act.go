@@ -2,9 +2,10 @@
 
 // Package act runs a workflow for a test, under nektos/act, with no Docker and no network.
 //
-// Jobs run on this machine, with a PATH that holds only the usual shell tools: neither Go nor duegate, unless the
-// test adds them. Any "uses: OWNER/duegate@REF" is this checkout, actions/cache and actions/setup-go are the stubs in
-// testdata, and actions/checkout copies the test's repository. A workflow that uses anything else fails the test.
+// Jobs run on this machine, with a PATH that holds only the usual shell tools and the Node that act needs. Any
+// "uses: OWNER/duegate@REF" is this checkout as `make publish-action` publishes it, actions/checkout copies the
+// test's repository, and artifacts go to the folder that Env names as STUB_ARTIFACTS.
+// A workflow that uses anything else fails the test.
 package act
 
 import (
@@ -41,8 +42,8 @@ type Workflow struct {
 	// Programs are added to the PATH, from name to file. See Duegate and Script.
 	Programs map[string]string
 
-	// CacheDir holds what actions/cache saves. Runs that share one share a cache.
-	CacheDir string
+	// Unpublished makes the action a copy with no program, which is how a test breaks a gate.
+	Unpublished bool
 
 	// Uses maps further remote actions ("owner/name@ref") to directories.
 	Uses map[string]string
@@ -116,12 +117,10 @@ func writePayload(t testing.TB, dir string, payload map[string]any) string {
 
 func stepEnv(t testing.TB, w Workflow) map[string]string {
 	t.Helper()
-	env := GoEnv(t)
+	env := map[string]string{}
 	env["GITHUB_REPOSITORY"] = "acme/widgets"
 	env["GITHUB_API_URL"] = "http://127.0.0.1:1"
 	env["SHA_REF"] = w.Repo.Head(t)
-	env["STUB_GO_DIR"] = filepath.Join(goSetting(t, "GOROOT"), "bin")
-	env["STUB_CACHE_DIR"] = cmp.Or(w.CacheDir, t.TempDir())
 	env["GITHUB_REF"] = "refs/heads/main"
 	maps.Copy(env, w.Env)
 	if env["GITHUB_WORKFLOW_REF"] == "" { // act does not set it
@@ -139,13 +138,13 @@ func localActions(t testing.TB, w Workflow) map[string]string {
 	local := map[string]string{}
 	maps.Copy(local, w.Uses)
 
-	// The action's own steps are checked too, and so are the reusable workflows beside this one and in Uses.
+	// The reusable workflows beside this one and in Uses are checked too.
 	var files []string
 	for _, dir := range append(slices.Collect(maps.Values(w.Uses)), w.Repo.Dir) {
 		workflows, _ := filepath.Glob(filepath.Join(dir, ".github", "workflows", "*"))
 		files = append(files, workflows...)
 	}
-	for _, file := range append(files, filepath.Join(Root(t), "action.yml")) {
+	for _, file := range files {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
@@ -155,8 +154,8 @@ func localActions(t testing.TB, w Workflow) map[string]string {
 			switch {
 			case local[name] != "":
 			case strings.EqualFold(use[2], "duegate"):
-				local[name] = copySource(t)
-			case slices.Contains([]string{"actions/cache", "actions/checkout", "actions/setup-go"}, use[1]):
+				local[name] = copyAction(t, w.Unpublished)
+			case slices.Contains([]string{"actions/checkout", "actions/upload-artifact", "actions/download-artifact"}, use[1]):
 				local[name] = filepath.Join(stubs, use[2])
 			default:
 				t.Fatalf("%s uses %s, which act would download: map it in Workflow.Uses", filepath.Base(file), name)

@@ -11,7 +11,7 @@ import (
 )
 
 // shellTools is what a job finds on its PATH.
-var shellTools = strings.Fields(`bash sh env curl jq git basename cat chmod cp cut date dirname find grep head ls mkdir
+var shellTools = strings.Fields(`node bash sh env curl jq git basename cat chmod cp cut date dirname find grep head ls mkdir
 	mktemp mv od rm sed sleep sort tail tee touch tr wc xargs`)
 
 // Path returns a directory to use as the whole PATH. It holds the shell tools and the given programs, from name to
@@ -21,9 +21,6 @@ func Path(t testing.TB, programs map[string]string) string {
 	files := map[string]string{}
 	for _, name := range shellTools {
 		files[name] = lookPath(t, name)
-	}
-	for _, name := range []string{"sha256sum", "shasum"} {
-		files[name], _ = exec.LookPath(name) // a system has one or the other
 	}
 	for name, file := range programs {
 		files[name] = file
@@ -59,30 +56,10 @@ func Duegate(t testing.TB) string {
 	return file
 }
 
-// GoEnv lets a job build duegate from this machine's module cache, and from nowhere else.
-func GoEnv(t testing.TB) map[string]string {
-	t.Helper()
-	return map[string]string{"GOPROXY": "off", "GOMODCACHE": goSetting(t, "GOMODCACHE"), "GOCACHE": goSetting(t, "GOCACHE")}
-}
-
 // Root returns the directory of this checkout.
 func Root(t testing.TB) string {
 	t.Helper()
 	return filepath.Dir(goSetting(t, "GOMOD"))
-}
-
-// copySource copies what the action needs. act packs an action's whole directory, and the checkout may hold gigabytes of tools.
-func copySource(t testing.TB) string {
-	t.Helper()
-	dir := t.TempDir()
-	root := Root(t)
-	args := []string{"-R"}
-	for _, pattern := range []string{"action*", "go.*", "cmd", "core", "internal"} {
-		files, _ := filepath.Glob(filepath.Join(root, pattern))
-		args = append(args, files...)
-	}
-	output(t, exec.Command("cp", append(args, dir)...))
-	return dir
 }
 
 func goSetting(t testing.TB, name string) string {

@@ -29,12 +29,12 @@ func TestIntegrationAnAdoptedWorkflowRunsUnderAct(t *testing.T) {
 	result, _ := adopted(t, file(t, "testdata/chain.yml"), Options{Policy: []Input{{"interval", "3d"}}})
 
 	// run plays the workflow, shows GitHub what its jobs did, and delivers the webhook.
-	run := func(when, event string, programs map[string]string, want string) {
+	run := func(when, event string, broken bool, want string) {
 		t.Helper()
 		onGitHub := repo.Start(sandbox.Spec{Event: event})
 		played := act.Run(t, act.Workflow{
 			Text: string(result.Text), File: sandbox.DefaultFile, Event: event, Payload: map[string]any{"schedule": "17 3 * * *"},
-			Vars: map[string]string{"DUEGATE_URL": service.URL}, Env: onGitHub.Env(), Token: sandbox.PlainToken, Programs: programs,
+			Vars: map[string]string{"DUEGATE_URL": service.URL}, Env: onGitHub.Env(), Token: sandbox.PlainToken, Unpublished: broken,
 		})
 		var jobs []core.Job
 		var ran []string
@@ -55,13 +55,13 @@ func TestIntegrationAnAdoptedWorkflowRunsUnderAct(t *testing.T) {
 		service.Clock.Advance(core.Day)
 	}
 	const work, all = "Suite on postgres, Suite on sqlite, pack, report", "Suite on postgres, Suite on sqlite, gate, pack, report"
-	run("a push", "push", nil, work)
-	run("the first tick", "schedule", nil, all)
-	run("a day later", "schedule", nil, "gate")
-	run("two days later, with a broken gate", "schedule", map[string]string{"jq": ""}, strings.Replace(all, "gate", "gate fails", 1))
-	run("a pull request", "pull_request", nil, work)
-	run("two days after that tick, which counted", "schedule", nil, "gate")
-	run("three days after it", "schedule", nil, all)
+	run("a push", "push", false, work)
+	run("the first tick", "schedule", false, all)
+	run("a day later", "schedule", false, "gate")
+	run("two days later, with a broken gate", "schedule", true, strings.Replace(all, "gate", "gate fails", 1))
+	run("a pull request", "pull_request", false, work)
+	run("two days after that tick, which counted", "schedule", false, "gate")
+	run("three days after it", "schedule", false, all)
 }
 
 // actionlint lists the program's findings in a folder's files, without their places.
