@@ -17,6 +17,8 @@ const (
 // Scenario is what is supposed of a run. Nobody cancels it, and a job that runs succeeds unless Results says otherwise.
 type Scenario struct {
 	Event string
+	// Payload holds the parts of github.event that are known, by their paths.
+	Payload map[string]string
 	// Results fixes the results of some jobs, whatever their conditions.
 	Results map[*Job]string
 	// Outputs holds what some steps put out, by name. Of any other output, nothing is known.
@@ -93,6 +95,11 @@ func (r *Run) Facts(job *Job) expr.Facts {
 			return r.needs(job, path[1:])
 		case "steps":
 			return r.steps(job, path[1:])
+		}
+		if len(r.Payload) > 0 {
+			if text, known := r.Payload[strings.TrimPrefix(strings.Join(path, "."), "github.event.")]; known {
+				return expr.Of(text)
+			}
 		}
 		return r.workflow.EventFacts(r.Event)(path)
 	}

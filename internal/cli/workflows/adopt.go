@@ -16,6 +16,7 @@ import (
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/adopt"
+	"duegate/internal/workflowfile/readers"
 )
 
 type adoptCommand struct {
@@ -29,6 +30,7 @@ type adoptCommand struct {
 	Cron   string   `placeholder:"CRON" help:"A new, more frequent cron. By default the workflow keeps its own."`
 	Starts bool     `help:"Let the service start the workflow on its cron. GitHub keeps a weekly one as a backstop."`
 	RunsOn string   `placeholder:"LABEL" help:"The gate's runner; by default ubuntu-slim, or one of the workflow's if all are self-hosted."`
+	OnSkip string   `placeholder:"HOW" help:"How a tick that skips ends: repeat, cancel or pass. By default cancel if something reads the workflow's results."`
 
 	Policy cli.FieldFlags `kong:"-"`
 }
@@ -43,7 +45,7 @@ func (c *adoptCommand) Flags() []*kong.Flag {
 func (c *adoptCommand) options() adopt.Options {
 	options := adopt.Options{
 		Action: strings.TrimSpace(c.Action), Jobs: c.Job, Steps: c.Step, Starts: c.Starts,
-		Cron: strings.Join(strings.Fields(c.Cron), " "), RunsOn: strings.TrimSpace(c.RunsOn),
+		Cron: strings.Join(strings.Fields(c.Cron), " "), RunsOn: strings.TrimSpace(c.RunsOn), OnSkip: strings.ToLower(strings.TrimSpace(c.OnSkip)),
 	}
 	for _, field := range request.PolicyFields() {
 		if value := c.Policy.Text(field.Name); value != "" {
@@ -71,6 +73,7 @@ func (c *adoptCommand) Run(ctx context.Context, p *cli.Process) error {
 			return c.refuse(p, err)
 		}
 	}
+	options.Place = readers.Place{File: filepath.Base(c.File), Beside: readingsIn(filepath.Dir(c.File))}
 	result, err := adopt.File(old, options)
 	if err != nil {
 		return c.refuse(p, err)

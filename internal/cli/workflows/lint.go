@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -17,6 +16,7 @@ import (
 	"duegate/internal/cli"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/lint"
+	"duegate/internal/workflowfile/readers"
 )
 
 type lintCommand struct {
@@ -47,10 +47,16 @@ func (c *lintCommand) Run(ctx context.Context, p *cli.Process) error {
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	folders := map[string][]readers.Reading{}
 	for _, f := range files {
+		folder := filepath.Dir(f.path)
+		if _, read := folders[folder]; !read {
+			folders[folder] = readingsIn(folder)
+		}
+		place := readers.Place{File: filepath.Base(f.path), Beside: folders[folder]}
 		group.Go(func() error {
 			if ctx.Err() == nil {
-				f.check(strings.TrimSpace(c.Action))
+				f.check(strings.TrimSpace(c.Action), place)
 			}
 			return ctx.Err()
 		})
@@ -82,14 +88,14 @@ func (c *lintCommand) Run(ctx context.Context, p *cli.Process) error {
 	return err
 }
 
-func (f *file) check(action string) {
+func (f *file) check(action string, place readers.Place) {
 	var w *workflowfile.Workflow
 	raw, err := readFile(f.path)
 	if err == nil {
 		w, err = workflowfile.Read(raw)
 	}
 	if err == nil {
-		f.gates, f.findings = lint.CountGates(w, action), lint.Check(w, action)
+		f.gates, f.findings = lint.CountGates(w, action), lint.Check(w, action, place)
 		return
 	}
 	f.findings = []lint.Finding{lint.Unreadable(err)}
@@ -124,7 +130,7 @@ func findFiles(paths []string) (files []*file, err error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if !entry.IsDir() && slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(entry.Name())) {
+			if !entry.IsDir() && isYAML(entry.Name()) {
 				add(filepath.Join(path, entry.Name()), true)
 			}
 		}

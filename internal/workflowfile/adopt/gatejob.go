@@ -35,7 +35,7 @@ func (p *plan) gateJob() splice.Entry {
 	}
 	return splice.Entry{Key: p.gateID, Value: append(job, splice.Map{
 		{Key: "runs-on", Value: p.runner},
-		{Key: "permissions", Value: splice.Map{{Key: "id-token", Value: "write"}, {Key: "actions", Value: "read"}}},
+		{Key: "permissions", Value: splice.Map{{Key: "id-token", Value: "write"}, {Key: "actions", Value: p.actionsPermission()}}},
 		{Key: "outputs", Value: splice.Map{{Key: "run", Value: "${{ steps.due.outputs.should_run }}"}}},
 		{Key: "steps", Value: splice.List{{{Key: "id", Value: "due"}, {Key: "uses", Value: p.Action}, {Key: "with", Value: with}}}},
 	}...)}

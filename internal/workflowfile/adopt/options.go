@@ -13,6 +13,7 @@ import (
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
+	"duegate/internal/workflowfile/readers"
 )
 
 // Options say what to gate, and how. Only Action is required.
@@ -30,6 +31,9 @@ type Options struct {
 	Starts bool
 	// RunsOn is the gate's runner. By default it is ubuntu-slim, unless the workflow uses only runners of its own.
 	RunsOn string
+	// OnSkip is how a tick that skips ends. By default it is cancel if the workflow has readers, which are sought from its Place.
+	OnSkip string
+	Place  readers.Place
 }
 
 // History is what recent runs show, from which to choose whatever Jobs and Steps leave open.
@@ -54,6 +58,9 @@ func (o Options) Check() error {
 		if slices.ContainsFunc(values, func(value string) bool { return strings.TrimSpace(value) == "" }) {
 			return &request.Error{Field: flag, Cause: errors.New("it is blank")}
 		}
+	}
+	if choices := request.Choices[onSkip]; o.OnSkip != "" && !slices.Contains(choices, o.OnSkip) {
+		return &request.Error{Field: onSkip, Cause: fmt.Errorf("%q is not one of %s", o.OnSkip, strings.Join(choices, ", "))}
 	}
 	if o.Starts {
 		return cmp.Or(o.checkStarts(), checkPolicy(o.Policy))

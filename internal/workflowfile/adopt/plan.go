@@ -43,6 +43,9 @@ func newPlan(w *workflowfile.Workflow, options Options) (*plan, error) {
 	if p.Starts {
 		p.planStarts()
 	}
+	if err := p.planSkips(); err != nil {
+		return nil, err
+	}
 	p.inputs = slices.DeleteFunc(p.inputs, func(input Input) bool { return input.Value == "" })
 
 	p.runner, p.asking = p.chooseRunner(work), p.askingEvents()

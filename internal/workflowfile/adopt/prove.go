@@ -27,7 +27,7 @@ func (p *plan) prove(text []byte) error {
 	if err := cmp.Or(p.proveASkipHolds(after), p.proveTheSameJobsRun(after)); err != nil {
 		return err
 	}
-	for _, finding := range lint.Check(after, p.Action) {
+	for _, finding := range lint.Check(after, p.Action, p.Place) {
 		if finding.Level == lint.Fault {
 			return fmt.Errorf("the result would have the fault %s: %s", finding.ID, finding.Message)
 		}
@@ -43,12 +43,17 @@ func answering(gate *workflowfile.Job, event string, outputs func(string) expr.V
 	return workflowfile.Scenario{Event: event, Outputs: map[workflowfile.Step]func(string) expr.Value{gate.Steps[0]: outputs}}
 }
 
+// proveASkipHolds also plays the skip that repeats a failure, whose gate is red.
 func (p *plan) proveASkipHolds(after *workflowfile.Workflow) error {
+	gate := after.Job(p.gateID)
 	for _, event := range p.asking {
-		skip := after.Play(answering(after.Job(p.gateID), event, workflowfile.Answer(false)))
-		for _, job := range p.workflow.Jobs {
-			if skip.Runs(after.Job(job.ID)) != expr.No {
-				return workflowfile.Errorf(job.Line(), "after the edit, the job %q could still run on a skip", job.ID)
+		green, red := answering(gate, event, workflowfile.Answer(false)), answering(gate, event, workflowfile.Answer(false))
+		red.Results = map[*workflowfile.Job]string{gate: workflowfile.Failure}
+		for _, skip := range []*workflowfile.Run{after.Play(green), after.Play(red)} {
+			for _, job := range p.workflow.Jobs {
+				if skip.Runs(after.Job(job.ID)) != expr.No {
+					return workflowfile.Errorf(job.Line(), "after the edit, the job %q could still run on a skip", job.ID)
+				}
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
+	"duegate/internal/workflowfile/readers"
 )
 
 // The action's modes that gate a job.
@@ -22,6 +23,9 @@ const (
 type gate struct {
 	workflowfile.Step
 	workflow *workflowfile.Workflow
+	place    readers.Place
+	// all are the workflow's gates, with this one.
+	all []*gate
 	// mode is blank if it is an expression.
 	mode string
 	// candidates are the jobs that the `job` input may name, and work those that it surely does.

@@ -134,29 +134,37 @@ func levelOf(field string) Level {
 	return Fault
 }
 
+// permissions are those that the file gives the gate's job.
+func (g *gate) permissions() workflowfile.Entry {
+	return cmp.Or(g.Job.Get("permissions"), g.workflow.Get("permissions"))
+}
+
+func (g *gate) may(scope string, levels ...string) bool {
+	granted := g.permissions()
+	return slices.ContainsFunc(levels, func(level string) bool {
+		return strings.EqualFold(granted.Text(), level+"-all") || strings.EqualFold(granted.Get(scope).Text(), level)
+	})
+}
+
+// leftToCaller is true of a reusable workflow that names no permissions. Any other gets the repository's default, which never has id-token.
+func (g *gate) leftToCaller() bool {
+	return !g.permissions().Given() && g.workflow.On(workflowfile.Called)
+}
+
 func (g *gate) checkPermissions() {
-	granted := g.Job.Get("permissions")
-	if !granted.Given() {
-		granted = g.workflow.Get("permissions")
-	}
-	has := func(scope string, levels ...string) bool {
-		return slices.ContainsFunc(levels, func(level string) bool {
-			return strings.EqualFold(granted.Text(), level+"-all") || strings.EqualFold(granted.Get(scope).Text(), level)
-		})
-	}
-	// With no permissions in the file, they are the caller's or the repository's default, which never has id-token.
-	if !granted.Given() && g.workflow.On(workflowfile.Called) {
+	if g.leftToCaller() {
 		return
 	}
+	granted := g.permissions()
 	const id, mend = "permissions", " Add `actions: read` to its permissions."
 	switch asksGitHub := g.asks() || g.mode == "verify"; {
-	case !asksGitHub || g.hasOwnToken() || has("actions", "read", "write"):
+	case !asksGitHub || g.hasOwnToken() || g.may("actions", "read", "write"):
 	case granted.Given():
 		g.report(granted, id, Fault, "Without the service, the job %q cannot read the run history."+mend, g.Job.ID)
 	default:
 		g.report(g.Job.Entry, id, Warning, "The job %q has the repository's default permissions, which may not let it read the run history."+mend, g.Job.ID)
 	}
-	if g.given("url") && !has("id-token", "write") {
+	if g.given("url") && !g.may("id-token", "write") {
 		g.report(cmp.Or(granted, g.Job.Entry), id, Fault, "The job %q cannot prove who it is, so it will never reach the service. Add `id-token: write` to its permissions.", g.Job.ID)
 	}
 }

@@ -1,4 +1,4 @@
-// Package lint finds the mistakes in a workflow's gates. It reports only what the file itself shows: where a value is
+// Package lint finds the mistakes in a workflow's gates. It reports only what the files show: where a value is
 // an expression that it cannot resolve, it says nothing.
 package lint
 
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"duegate/internal/workflowfile"
+	"duegate/internal/workflowfile/readers"
 )
 
 // Level is how bad a finding is.
@@ -35,13 +36,18 @@ var checks = []func(*gate){
 	(*gate).checkObeyed, (*gate).checkFailsOpen, (*gate).checkGateSkipped, (*gate).checkOtherNeeds,
 	(*gate).checkEvents, (*gate).checkCrons, (*gate).checkConcurrency, (*gate).checkStarts,
 	(*gate).checkCaches, (*gate).checkArtifacts, (*gate).checkInputElsewhere, (*gate).checkFailureHidden,
+	(*gate).checkReaders, (*gate).checkCancel, (*gate).checkBelowARedGate,
 }
 
 // Check lists the findings by line. A gate uses an action named duegate, or the one given.
-func Check(w *workflowfile.Workflow, action string) []Finding {
-	var findings []Finding
+func Check(w *workflowfile.Workflow, action string, place readers.Place) []Finding {
+	var gates []*gate
 	for _, step := range w.Uses(action) {
-		g := newGate(w, step)
+		gates = append(gates, newGate(w, step))
+	}
+	var findings []Finding
+	for _, g := range gates {
+		g.all, g.place = gates, place
 		for _, check := range checks {
 			check(g)
 		}

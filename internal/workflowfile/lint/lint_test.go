@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"duegate/internal/workflowfile"
+	"duegate/internal/workflowfile/readers"
 )
 
 const (
@@ -62,7 +63,7 @@ func check(t *testing.T, examples map[string]example) {
 			t.Fatalf("%s: %v", name, err)
 		}
 		var found []string
-		findings := Check(w, "acme/throttle")
+		findings := Check(w, "acme/throttle", readers.Place{File: "fuzz.yml"})
 		for _, f := range findings {
 			found = append(found, fmt.Sprint(f.Line, " ", f.ID, " ", f.Level))
 		}
@@ -193,8 +194,8 @@ func TestWiring(t *testing.T) {
 		"a line break outside":   {edits: condition("|\n      " + guard)},
 		"an always() after":      {edits{"", "  tell: {needs: fuzz, if: always()}"}, "21 gate-ignored fault", "Add gate"},
 		"a loose || elsewhere":   {edits{"", "  pack: {needs: gate, if: \"always() || needs.gate.outputs.run != 'false'\"}"}, "21 gate-ignored fault", ""},
-		"a failure() after":      {edits: edits{"", "  tell: {needs: fuzz, if: failure()}"}},
-		"a job for skips":        {edits: edits{"", "  idle: {needs: gate, if: \"needs.gate.outputs.run == 'false'\"}"}},
+		"a failure() after":      {edits: edits{"3d", "3d, on-skip: pass", "", "  tell: {needs: fuzz, if: failure()}"}},
+		"a job for skips":        {edits: edits{"3d", "3d, on-skip: pass", "", "  idle: {needs: gate, if: \"needs.gate.outputs.run == 'false'\"}"}},
 		"a job for both":         {edits: handOver("needs.fuzz.result == 'success' || needs.gate.outputs.run == 'false'")},
 		"unless it was due":      {edits: handOver("needs.gate.outputs.run != 'true' || needs.fuzz.result == 'success'")},
 		"if the work is skipped": {edits: handOver("needs.gate.outputs.run == 'true' || needs.fuzz.result == 'skipped'")},
@@ -272,7 +273,7 @@ func FuzzCheck(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, finding := range Check(w, "") {
+		for _, finding := range Check(w, "", readers.Place{}) {
 			if finding.Line < 1 || finding.Line > len(text) {
 				t.Fatalf("%+v has no line of the file", finding)
 			}
