@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/action"
 	"duegate/internal/gate"
 	"duegate/internal/request"
 )
@@ -53,12 +54,16 @@ func (r *repo) insist(a *attempt, scopes []string) []string {
 	if r.happens(peeked, .02) {
 		r.ask(a, scopes, true)
 	}
+	a.gates = append(a.gates, action.Gate{OnSkip: r.onSkip})
+	gate, overRed := &a.gates[len(a.gates)-1], a.overRed
 	for range 3 {
+		gate.Reds, a.overRed = nil, overRed
 		if answer, c := r.ask(a, scopes, false); !c.crashed && !c.meets(crash) {
 			landed := slices.Contains(c.met, landedConflict) || slices.Contains(c.met, landedFailed)
 			if c.lastRead == 0 || landed && !c.stored {
 				a.unheard = append(a.unheard, scopes...)
 			}
+			gate.Skipped = !answer.ShouldRun
 			return answer.Selected
 		}
 		r.sleep(r.between(time.Second, 10*time.Second))

@@ -72,6 +72,8 @@ const (
 	typo             event = "ask with a mistyped interval"
 	otherWorkDone    event = "job did other work than the cron's"
 	longBlindFailure event = "long failure with no step"
+	redTicks         event = "tick turned itself red"
+	cancelledTicks   event = "tick cancelled its run"
 	peeked           event = "peek"
 	clockTidied      event = "clock tidied away"
 	clockEvicted     event = "clock dropped past a bound"
@@ -95,4 +97,4 @@ var happenings = []event{
 	setUpHangs, twinTick, typo, longBlindFailure, mendsHeeded, dailyTries,
 }
 
-var judgements = []event{asks, deliveries, skipsJudged, decisions, decisionsTrue, redsReported, otherWorkDone, healthsJudged, healthsTrue, audited}
+var judgements = []event{asks, deliveries, skipsJudged, decisions, decisionsTrue, redsReported, otherWorkDone, healthsJudged, healthsTrue, audited, redTicks, cancelledTicks}

@@ -1,7 +1,9 @@
 package simulation
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"duegate/core"
 )
@@ -20,8 +22,8 @@ func (r *run) view(at instant) core.Run {
 	if a.end <= at {
 		view.Status, view.Conclusion, view.UpdatedAt = "completed", success, wall(a.end)
 		for _, j := range a.jobs {
-			if j.failed() && view.Conclusion != failure {
-				view.Conclusion = j.conclusion
+			if (j.failed() || j.colour != "") && view.Conclusion != failure {
+				view.Conclusion = cmp.Or(j.colour, j.conclusion)
 			}
 		}
 	}
@@ -71,6 +73,12 @@ func (j *job) view(at instant) core.Job {
 	}
 	if j.stepName != "" && view.HadRunner {
 		view.Steps = []core.Step{step}
+	}
+	if j.colour != "" && j.end <= at {
+		if view.Conclusion = j.colour; view.HadRunner {
+			view.Steps = slices.Concat([]core.Step{{Name: askStep, Status: "completed", Conclusion: success}}, view.Steps,
+				[]core.Step{{Name: "Post " + askStep, Status: "completed", Conclusion: j.colour, StartedAt: wall(j.end - time.Second), CompletedAt: wall(j.end)}})
+		}
 	}
 	return view
 }

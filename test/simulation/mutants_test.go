@@ -50,6 +50,11 @@ var mutants = []mutant{
 	{"a push mends", "core/track.go", "if «event != evidence.ByHand» ||", "false", "failures 0.5"},
 	{"a run by hand before the red mends", "core/track.go", "began > red.At", "true", "failures 0.5"},
 
+	// How a skip ends.
+	{"a skip never repeats a red", "internal/action/skip.go", `g.OnSkip == "repeat" && «len(g.Reds) > 0»`, "false", "on-skip repeat,failures 0.5"},
+	{"a tick that turned itself red has failed", "core/evidence/colour.go", "«w.onlyPostFailed» && heldBack", "false", "one job for,named step true,on-skip repeat,failures 0.5,write lost"},
+	{"a tick that cancelled itself has failed", "core/evidence/colour.go", "«waited» && !slices", "false", "on-skip cancel,write lost"},
+
 	// Partial runs.
 	{"no run is partial", "core/track.go", "o.Legs < t.yardstick(o).Legs", "false", "3 legs,alike [push"},
 	{"a scheduled run can be partial", "core/track.go", "return «!o.Scheduled» && !o.legsUnknown()", "true", ""},

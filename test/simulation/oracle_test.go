@@ -75,8 +75,12 @@ func (h *hearing) judge(answer core.Selection) {
 		}
 		v.noteRequestMet()
 		v.count()
-		if code, result := h.hold(v.checkCode), h.hold(v.checkResult); code && result {
+		code, result := h.hold(v.checkCode), h.hold(v.checkResult)
+		if code && result {
 			h.tally[decisionsTrue]++
+		}
+		if !h.peek {
+			v.tell(&h.asker.gates[len(h.asker.gates)-1], result)
 		}
 		if c.stored {
 			h.noteReply(v.ledger, d.Code)

@@ -105,9 +105,7 @@ func (h *hearing) promise(l *ledger) {
 // noteAsk enters what a stored ask says of the whole workflow.
 func (h *hearing) noteAsk() {
 	run, when := h.asker.run, span{h.call.began, h.now}
-	if h.newestAsk = h.newestAsk.or(when); h.newestAsker == nil || run.id > h.newestAsker.id {
-		h.newestAsker = run
-	}
+	h.newestAsk, h.newestAsker = h.newestAsk.or(when), run
 	if run.scheduled {
 		h.newestTick = h.newestTick.or(when)
 		if !slices.Contains(h.lastTicks, run) {

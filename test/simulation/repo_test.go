@@ -183,7 +183,7 @@ func (r *repo) start(run *run) {
 		if r.over() || r.now >= min(run.gone, run.created+longestRerun) {
 			return
 		}
-		if all = r.happens(rerunAll, .5) || r.shape == oneJob && a.jobs[0].failed(); !all {
+		if all = r.happens(rerunAll, .5) || r.shape == oneJob && a.jobs[0].failed() || a.coloured(); !all {
 			r.tally[rerunFailed]++
 		}
 	}

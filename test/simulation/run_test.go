@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"duegate/internal/action"
 )
 
 const (
@@ -52,6 +54,9 @@ type attempt struct {
 	told   []string
 	// unheard has the scopes for which it acts on no answer, or on one that does not know what the store holds.
 	unheard []string
+	// gates has what each of its asks left for the post step. overRed is true if one of them rightly reported a red.
+	gates   []action.Gate
+	overRed bool
 	// mistyped is true if it asks with an interval that cannot be read.
 	mistyped bool
 	// declined is true if the job's own condition skipped it.
@@ -69,6 +74,8 @@ type job struct {
 	// stepAt is when the costly step begins, or never.
 	stepAt     instant
 	conclusion string
+	// colour is the conclusion that GitHub shows in its place, after a skip that repeated a red or cancelled its run.
+	colour string
 	// idle marks a green job that did no work.
 	idle, noRunner, carried bool
 	// oneScript marks a job that asks and works in one step, so that it skips none when it is refused.
@@ -80,8 +87,8 @@ func (j *job) failed() bool { return j.conclusion != success && j.conclusion != 
 func (j *job) lasted() time.Duration { return wall(j.end).Sub(wall(j.start)) }
 
 func (j *job) String() string {
-	return fmt.Sprintf("{%s %s in %v, step begun %t, idle %t, no runner %t, carried %t}",
-		j.name, j.conclusion, j.lasted(), j.stepAt != never, j.idle, j.noRunner, j.carried)
+	return fmt.Sprintf("{%s %s in %v, step begun %t, idle %t, no runner %t, carried %t, coloured %q}",
+		j.name, j.conclusion, j.lasted(), j.stepAt != never, j.idle, j.noRunner, j.carried, j.colour)
 }
 
 func (a *attempt) String() string { return fmt.Sprintf("run %d.%d", a.run.id, a.number) }

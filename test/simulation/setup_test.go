@@ -80,6 +80,7 @@ type setup struct {
 	manner   manner
 	triggers triggers
 	signal   signal
+	onSkip   string
 	pooled   bool
 	limit    int
 	// firstScopes arrive one by one, and with churn are then replaced by others.
@@ -119,6 +120,7 @@ func newSetup(w *world) setup {
 		pushes: oneOf(w, .01, .05, .25), pulls: oneOf(w, 0, .02, .15), dispatches: oneOf(w, .03, .03, .2),
 		retention: oneOf(w, max(5*w.tick, day), 90*day, 400*day), stepsKept: oneOf(w, 8*day, 90*day, never),
 	}
+	s.onSkip = roll(w.colours, "repeat", "repeat", "cancel", "pass")
 	s.wiring = newWiring(w, s.shape)
 	switch s.shape {
 	case twoJobs:
@@ -137,8 +139,8 @@ func newSetup(w *world) setup {
 }
 
 func (s setup) String() string {
-	text := fmt.Sprintf("%s, %v, when refused %s, %s, changes by %s, failures %v, pushes %v, re-runs %v, runs kept %v, steps kept %v, asks %v",
-		s.shape, s.wiring, s.manner, s.triggers, s.signal, s.failures, s.pushes, s.reruns, s.retention, s.stepsKept, s.fields())
+	text := fmt.Sprintf("%s, %v, when refused %s, on-skip %s, %s, changes by %s, failures %v, pushes %v, re-runs %v, runs kept %v, steps kept %v, asks %v",
+		s.shape, s.wiring, s.manner, s.onSkip, s.triggers, s.signal, s.failures, s.pushes, s.reruns, s.retention, s.stepsKept, s.fields())
 	if s.spell.trouble != "" {
 		text += fmt.Sprintf(", and from %s to %s %s", show(s.spell.from), show(s.spell.until), s.spell.trouble)
 	}

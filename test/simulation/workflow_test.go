@@ -22,6 +22,9 @@ func (r *repo) planAll(a *attempt) {
 		r.labour(asker, r.now)
 	case r.shape == oneJob:
 		r.idle(asker, r.now)
+		r.colour(a, asker)
+	case r.colour(a, asker):
+		r.cancelTheRest(a, asker)
 	case len(a.told) > 0 && declines:
 		r.tally[jobDeclines]++
 		a.declined = true

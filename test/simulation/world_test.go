@@ -32,6 +32,8 @@ var ticks = []time.Duration{
 }
 
 type world struct {
+	// colours draws each on-skip apart, so that a seed keeps the rest of its world.
+	colours dice
 	scheduler
 	dice
 	store *memory.Store
@@ -65,7 +67,7 @@ func newWorld(seed uint64) *world {
 		scheduler: scheduler{now: dawn}, dice: newDice(seed, 0), store: memory.New(),
 		chances: map[event]float64{}, outages: map[event]instant{}, court: court{tally: tally{}},
 	}
-	w.ops = newOperations(seed)
+	w.ops, w.colours = newOperations(seed), newDice(seed, 15)
 	w.tick = ticks[seed%uint64(len(ticks))]
 	w.pool = money.Pool{Limit: 1 + w.IntN(4), Window: w.tick * oneOf[time.Duration](w, 1, 2)}
 	if w.chance(.3) {
