@@ -61,6 +61,8 @@ inputs:
     description: A pool of the service's DUEGATE_POOLS that each run is charged to.
   cost:
     description: What a run of one scope costs beside its runner, in dollars. It stands until the run reports its own figure.
+  baseline:
+    description: How often the workflow ran before it had a gate, as a duration or its crons. Savings are measured against it.
   start-cron:
     description: A cron that the service keeps itself, starting this workflow only when the job is due. In UTC, or after `CRON_TZ=Europe/Berlin`.
 

@@ -43,7 +43,7 @@ func (k checkup) overdueRemedy() Advice {
 	var text string
 	switch {
 	case c.Starved > cause.At:
-		text = fmt.Sprintf("The pool %q is spent before this job's start comes: raise the pool, or move `start_cron` earlier in the window.", c.Pool)
+		text = fmt.Sprintf("The pool %q has had no room when this job's start came: raise the pool, or run its jobs less often.", c.Pool)
 	case c.Blocker != 0:
 		return about(c.Blocker, "Run %d holds the gate: see whether it is stuck or awaits approval.")
 	case cause.Code == InFlight: // Format 1 kept neither the run nor the pool.
@@ -53,7 +53,7 @@ func (k checkup) overdueRemedy() Advice {
 		if c.Pool != "" {
 			text = fmt.Sprintf("The pool %q", c.Pool)
 		}
-		text += " is spent before this job asks: raise the pool, or move the cron earlier in the window."
+		text += " is spent, and has no room for this job yet: raise the pool, or run its jobs less often."
 	case cause.Code == Contended:
 		text = "The store is too slow for the runs that ask at once: spread their crons, or give the store more capacity."
 	case cause.Code == Deferred:

@@ -7,7 +7,7 @@ import (
 
 func TestAnOverdueClockIsToldWhatItWaitsFor(t *testing.T) {
 	for want, c := range map[string]clock{
-		"`start_cron`":        {Starved: 2, LastAsked: 1},
+		"job's start":         {Starved: 2, LastAsked: 1},
 		"Run 7 holds":         {LastCode: InFlight, Blocker: 7},
 		"A run holds":         {LastCode: InFlight},
 		"Its pool is spent":   {LastCode: PoolSpent},

@@ -61,6 +61,7 @@ func (q *Inquiry) decision(e *entry) Decision {
 	} else if e.code == Deferred {
 		d.NextDueAt = orNull(e.clock.FirstAsked.time())
 	}
+	d.PoolPlace, d.PoolNeeds = unlessZero(e.waits.Place), unlessZero(e.waits.Needs)
 	if e.code == Unproven {
 		d.NextDueAt = orNull(e.brake.until)
 	}

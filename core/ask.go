@@ -31,6 +31,8 @@ type Ask struct {
 	PoolRules money.Pool
 	// Cost is the estimate of each scope's outside cost.
 	Cost money.Amount
+	// Baseline is the period of the cron that the workflow had before its gate, or zero.
+	Baseline time.Duration
 	// StartCron is the cron that duegate should keep for the workflow, if any. It replaces the policy's tick.
 	StartCron string
 	// Warnings are about the request itself. The answer repeats them.

@@ -40,7 +40,7 @@ func (w *Workflow) Encode(now time.Time) ([]byte, error) {
 func (w *Workflow) EncodeWithin(bounds Bounds, now time.Time) (record []byte, evicted int, err error) {
 	bounds = bounds.orProducts()
 	for len(w.Gates) > bounds.Gates {
-		evicted += w.evictGate()
+		evicted += w.evictGate(now)
 	}
 	w.trim(fullDepth(bounds.Notes), now)
 	fields, err := encoding.Marshal(w)
@@ -66,7 +66,7 @@ func (w *Workflow) EncodeWithin(bounds Bounds, now time.Time) (record []byte, ev
 }
 
 // evictGate takes the least recently asked, sparing the one that was asked last, and scheduled ones while it can.
-func (w *Workflow) evictGate() (clocks int) {
+func (w *Workflow) evictGate(now time.Time) (clocks int) {
 	victim := len(w.Gates) - 1
 	for i := victim; i > 0; i-- {
 		if !w.Gates[i].anyClock(func(c *clock) bool { return c.LastScheduled != 0 }) {
@@ -75,12 +75,26 @@ func (w *Workflow) evictGate() (clocks int) {
 		}
 	}
 	g := w.Gates[victim]
-	for scope := range g.Clocks {
+	for scope, c := range g.Clocks {
+		w.noteCrowding(c, now)
 		w.drop(g, scope)
 		clocks++
 	}
 	w.Gates = slices.Delete(w.Gates, victim, victim+1)
 	return clocks
+}
+
+// noteCrowding is for a clock that goes for lack of room. That is a fault only if a cron still asks about it.
+func (w *Workflow) noteCrowding(c *clock, now time.Time) {
+	if c.LastScheduled != 0 && !now.After(c.Policy.silentAfter(c.LastScheduled.time())) {
+		w.CrowdedUntil = max(w.CrowdedUntil, stampOf(c.Policy.silentAfter(now)))
+	}
+}
+
+func (w *Workflow) largestGate() *gateState {
+	return slices.MaxFunc(w.Gates, func(a, b *gateState) int {
+		return cmp.Or(cmp.Compare(len(a.Clocks), len(b.Clocks)), cmp.Compare(a.digest(), b.digest()))
+	})
 }
 
 // tidy drops the clocks that are due anyway and that no recent tick asked about, so that the record follows the live
@@ -143,6 +157,7 @@ func (w *Workflow) shed(now time.Time) int {
 		count = min(count, beyond)
 	}
 	for _, p := range places[:count] {
+		w.noteCrowding(p.gate.Clocks[p.scope], now)
 		w.evict(p.gate, p.scope)
 	}
 	w.dropEmptyGates()

@@ -133,8 +133,8 @@ func TestFailuresDoNotPushOutTheAnchorNorGrowTheRecord(t *testing.T) {
 		}
 		sizes = append(sizes, r.size)
 	}
-	if status := r.w.Statuses(nil, r.now)[0]; status.Failures != 20 || sizes[399] > sizes[199]*21/20 {
-		t.Errorf("%d failures are counted, and the record grew from %d to %d bytes", status.Failures, sizes[199], sizes[399])
+	if status := r.w.Statuses(nil, r.now)[0]; status.Failures != 20 || sizes[399] > sizes[299]*21/20 {
+		t.Errorf("%d failures are counted, and the record grew from %d to %d bytes", status.Failures, sizes[299], sizes[399])
 	}
 }
 

@@ -6,63 +6,86 @@ import (
 	"time"
 
 	"duegate/core/evidence"
-	"duegate/core/internal/times"
 	"duegate/core/money"
-	"duegate/core/start"
 )
 
-// outlay is what the candidates that one ask has chosen so far take from its pool.
-type outlay struct {
-	runs    int
-	dollars money.Amount
-}
-
-func (o *outlay) add(reservation money.Amount) { o.runs, o.dollars = o.runs+1, o.dollars+reservation }
-
-func (q *Inquiry) reservation(e *entry) money.Amount { return q.ask.Cost + e.clock.LastRunner.Dollars }
-
-// affords tells whether the pool has room for one more candidate. A budget that is used up has none, even for work that
-// is not known to cost anything.
-func (q *Inquiry) affords(e *entry) bool {
-	switch {
-	case q.poolContended || q.poolShut:
-		return false
-	case q.pool.Budget == 0:
-		return q.pool.Used+q.outlay.runs < q.pool.Limit
+// reservation is what a grant sets aside of a budget: its cost, or what the last run reported if that was more, and the last
+// run's runners. A job of which nothing is known is not free, so it takes a tenth.
+func (c *clock) reservation(cost, budget money.Amount) money.Amount {
+	if c.costUnknown(cost) {
+		return budget / 10
 	}
-	return q.budgetLeft() > 0 && q.reservation(e) <= q.budgetLeft()
+	return max(cost, c.lastOutside()) + c.LastRunner.Dollars
 }
 
-func (q *Inquiry) budgetLeft() money.Amount {
-	return max(q.pool.Budget-q.pool.Dollars-q.outlay.dollars, 0)
+func (c *clock) costUnknown(cost money.Amount) bool {
+	return cost == 0 && c.lastOutside() == 0 && (c.LastRunner.At == 0 || c.LastRunner.Unpriced != "")
+}
+
+// lastOutside is zero once a later run has ended with no report.
+func (c *clock) lastOutside() money.Amount {
+	if c.LastOutside.Run < c.LastRunner.Run {
+		return 0
+	}
+	return c.LastOutside.Dollars
+}
+
+func (q *Inquiry) reservation(e *entry) money.Amount {
+	if q.ask.PoolRules.Budget == 0 {
+		return 0
+	}
+	return e.clock.reservation(q.ask.Cost, q.ask.PoolRules.Budget)
+}
+
+func (q *Inquiry) journalFull() bool { return q.ask.PoolRules.Budget > 0 && q.journalRoom <= 0 }
+
+// affords tells whether the pool has room for one more candidate, beside what is set aside for those who wait.
+func (q *Inquiry) affords(e *entry) bool {
+	return !q.poolContended && !q.poolShut && !q.journalFull() && q.pool.Admits(q.workflow.waiterID(q.gate, e.Scope), q.reservation(e))
 }
 
 func (q *Inquiry) poolRefusal(e *entry) string {
-	if q.poolShut {
-		return fmt.Sprintf("Due, but the pool %q is strict, and could not be charged.", q.ask.Pool)
+	switch {
+	case q.poolShut:
+		return fmt.Sprintf("Due, but the pool %q could not be charged, and lets nothing run uncharged.", q.ask.Pool)
+	case q.journalFull():
+		return fmt.Sprintf("Due, but this workflow has too many reservations open in the pool %q. It waits for some of those runs to end.", q.ask.Pool)
 	}
-	window := "in " + Span(q.pool.Window)
-	if q.pool.Monthly {
+	pool, window := q.pool, "in "+Span(q.pool.Window)
+	if pool.Monthly {
 		window = "a month"
 	}
-	if q.pool.Budget == 0 {
-		return fmt.Sprintf("Due, but the pool %q (%d %s) has no run left until %s.", q.ask.Pool, q.pool.Limit, window, Moment(q.pool.Ends))
+	text := fmt.Sprintf("Due, but the pool %q (%d %s) has no run left until %s", q.ask.Pool, pool.Limit, window, Moment(pool.Ends))
+	if pool.Budget > 0 {
+		text = fmt.Sprintf("Due, but the pool %q (%s %s) has %s left until it refills at %s, and this run would reserve %s",
+			q.ask.Pool, pool.Budget, window, max(pool.Budget-pool.Dollars, 0), Moment(pool.Ends), q.reservation(e))
 	}
-	return fmt.Sprintf("Due, but the pool %q (%s %s) has %s left until it refills at %s, and this run would reserve %s.",
-		q.ask.Pool, q.pool.Budget, window, q.budgetLeft(), Moment(q.pool.Ends), q.reservation(e))
+	if ahead := len(pool.SetAside(q.workflow.waiterID(q.gate, e.Scope))); ahead > 0 {
+		text += fmt.Sprintf("; room is set aside for %d that waited longer", ahead)
+	}
+	if e.waits.Place > 0 {
+		text += fmt.Sprintf(". It is number %d in the line", e.waits.Place)
+	}
+	return text + "."
 }
 
-// poolWarnings are for refusals that waiting will not end.
-func (q *Inquiry) poolWarnings(e *entry) []string {
+// poolWarnings are for what waiting will not mend.
+func (q *Inquiry) poolWarnings(e *entry) (warnings []string) {
+	name, budget, c := q.ask.Pool, q.ask.PoolRules.Budget, e.clock
 	switch {
-	case e.code != PoolSpent:
-	case q.poolShut:
-		return []string{fmt.Sprintf("The pool %q is strict, so work that is due waits until duegate's store can charge it.", q.ask.Pool)}
-	case q.pool.Budget > 0 && q.reservation(e) > q.pool.Budget:
-		return []string{fmt.Sprintf("A run would reserve %s, its cost and its last runner cost, which is more than all of the pool %q. "+
-			"It will not be granted until the budget is raised, the cost is lowered, or a forced run proves cheaper.", q.reservation(e), q.ask.Pool)}
+	case e.code == PoolSpent && q.poolShut:
+		warnings = append(warnings, fmt.Sprintf("Work that is due waits until duegate's store can charge the pool %q, which is strict. "+
+			"Its operator can make it :lenient.", name))
+	case e.code == PoolSpent && budget > 0 && q.reservation(e) > budget:
+		warnings = append(warnings, fmt.Sprintf("A run would reserve %s, by its cost and its last run, which is more than all of the pool %q. "+
+			"It will not be granted until the budget is raised, the cost is lowered, or a forced tick proves cheaper.", q.reservation(e), name))
+	case budget > 0 && c.costUnknown(q.ask.Cost) && (e.code.runs() || e.code == PoolSpent):
+		warnings = append(warnings, fmt.Sprintf("Nothing says what this job costs, so a run reserves a tenth of the pool %q, %s: give a `cost`.", name, budget/10))
 	}
-	return nil
+	if labels := c.LastRunner.Unpriced; budget > 0 && labels != "" && !q.workflow.tariff.Knows(labels) {
+		warnings = append(warnings, fmt.Sprintf("The runner %q has no price, so the pool %q cannot count its minutes: price it in DUEGATE_PRICES.", labels, name))
+	}
+	return warnings
 }
 
 func (q *Inquiry) terms() money.Terms {
@@ -85,40 +108,11 @@ func (q *Inquiry) enterAsk() {
 	gate := q.gate.digest()
 	for _, e := range q.selected {
 		if !e.hasGrant {
-			entry.Claims = append(entry.Claims, money.Claim{Gate: gate, Scope: money.DigestOf(e.Scope), Terms: q.terms(), Runner: e.clock.LastRunner.Dollars})
+			entry.Claims = append(entry.Claims, money.Claim{Gate: gate, Scope: money.DigestOf(e.Scope), Terms: q.terms(), Margin: max(q.reservation(e)-q.ask.Cost, 0)})
 		}
 	}
 	if len(entry.Claims) > 0 {
 		q.workflow.Journal.Add(entry)
-	}
-}
-
-// countTick counts a run once, however many gates it asks and however often.
-func (q *Inquiry) countTick() {
-	var before given
-	for _, g := range q.workflow.Gates {
-		before = max(before, g.note(q.ask.RunID).Given)
-	}
-	tick := money.Tally{Batch: -q.ask.RunID, First: q.now.Unix(), Last: q.now.Unix()}
-	if before == neverAsked {
-		tick.Batch, tick.Ticks, tick.Dollars = q.ask.RunID, 1, q.workflow.tariff.Job([]string{money.SlimLabel}, time.Minute).Dollars
-	}
-	if before < grantedScopes && len(q.selected) > 0 {
-		tick.Granted = 1
-	}
-	// A push or a dispatch knows nothing of the workflow's cron.
-	if q.ask.scheduled() || q.workflow.LastScheduled == 0 {
-		tick.Tick, tick.LongestGap = int64(q.ask.Policy.Tick.Seconds()), int64(max(q.ask.Policy.LongestGap, q.ask.Policy.Tick).Seconds())
-	}
-	// Starts leave out the ticks that would be refused, so the gate has been at work between the asks too.
-	if last := q.workflow.LastScheduled.time(); q.workflow.Starts.Kept() && q.ask.scheduled() {
-		tick.Quiet = int64(start.LongestQuiet.Seconds())
-		if q.now.Sub(last) <= start.LongestQuiet+Day {
-			tick.First = min(tick.First, times.Latest(last, money.MonthOf(q.now).Start()).Unix())
-		}
-	}
-	if tick.Ticks+tick.Granted > 0 {
-		q.workflow.Journal.Count(tick)
 	}
 }
 

@@ -100,7 +100,8 @@ func TestAPoolRemembersOnlyAWindowThatEndedAndWasUsed(t *testing.T) {
 	used.Dollars = money.Dollar
 
 	changed := used.At(thirtyDays, opening)
-	equal(t, "the window, when the rules change", changed, money.PoolUse{}.At(thirtyDays, opening))
+	equal(t, "the end, when the window is redefined", changed.Ends, money.PoolUse{}.At(thirtyDays, opening).Ends)
+	equal(t, "its use", changed.Dollars, money.Dollar)
 
 	idle := used.At(monthly, used.Ends).At(monthly, used.Ends.Add(30*Day))
 	equal(t, "past dollars, two windows on", idle.PastDollars, money.Dollar)

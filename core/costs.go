@@ -17,9 +17,17 @@ import (
 // private repository.
 func (w *Workflow) PriceBy(tariff money.Tariff) { w.tariff = tariff }
 
-// runnerCost is what the runners of a clock's newest real run cost.
+// runnerCost is what the runners of a real run cost. Unpriced has the labels of one that had no price.
 type runnerCost struct {
-	At      stamp        `cbor:"1,keyasint,omitzero"`
+	At       stamp        `cbor:"1,keyasint,omitzero"`
+	Dollars  money.Amount `cbor:"2,keyasint,omitzero"`
+	Run      int64        `cbor:"3,keyasint,omitzero"`
+	Unpriced string       `cbor:"4,keyasint,omitzero"`
+}
+
+// outsideCost is what a run reported for one scope.
+type outsideCost struct {
+	Run     int64        `cbor:"1,keyasint,omitzero"`
 	Dollars money.Amount `cbor:"2,keyasint,omitzero"`
 }
 
@@ -60,7 +68,7 @@ func (x examination) enterCosts() {
 func (x examination) entryOf(number int) money.Entry {
 	jobs := list.Only(x.jobs, func(w evidence.Work) bool { return w.Attempt == number && !x.copied(w) })
 	entry := money.Entry{
-		Attempt: money.Attempt{Run: x.run.ID, Number: number}, Gated: x.note.asked(),
+		Attempt: money.Attempt{Run: x.run.ID, Number: number}, Gated: x.note.asked(), Scheduled: x.workflow.scheduled(x.run, x.note),
 		Over: number < x.run.LatestAttempt() || number == x.run.LatestAttempt() && x.final(x.jobs, x.now),
 	}
 	entry.Began, entry.Dated = x.began(number, jobs)
@@ -73,11 +81,8 @@ func (x examination) entryOf(number int) money.Entry {
 	gates, namesakes := []money.Digest{x.gate.digest()}, map[string]int{}
 	for _, w := range billed {
 		namesakes[w.Name]++
-		cost := x.workflow.tariff.Job(w.Labels, w.Lasted)
-		entry.Jobs = append(entry.Jobs, money.Job{ID: money.DigestOf(w.Name, strconv.Itoa(namesakes[w.Name])), Cost: cost, Gates: gates})
-		if cost.UnpricedMinutes > 0 {
-			entry.LackPrice(w.Labels)
-		}
+		job := money.Job{ID: money.DigestOf(w.Name, strconv.Itoa(namesakes[w.Name])), Cost: x.workflow.tariff.Job(w.Labels, w.Lasted), Gates: gates}
+		entry.AddJob(job, w.Labels)
 	}
 	return entry
 }
@@ -105,29 +110,30 @@ func (x examination) began(number int, jobs []evidence.Work) (seconds int64, dat
 	return earliest.Unix(), false
 }
 
-// enterClock adds whether one attempt's jobs were the clock's real run. A loop's runners are shared by its scopes.
+// enterClock adds what one attempt's jobs did for a clock. A loop's runners are shared by its scopes.
 func (x examination) enterClock(entry *money.Entry, scope string, c *clock, jobs []weighed, sharers int) {
-	number, evidence := entry.Attempt.Number, list.Only(jobs, weighed.evidence)
-	entry.Gated = entry.Gated || stamp(entry.Began) >= c.FirstAsked
-	if !slices.ContainsFunc(evidence, func(w weighed) bool { return !x.copied(w.Work) && w.Ended() && !w.Skipped() }) {
+	number, grant, gated := entry.Attempt.Number, c.grantOf(x.run.ID), x.note.asked() || stamp(entry.Began) >= c.FirstAsked
+	if entry.Gated = entry.Gated || gated; grant != nil && number == grant.attempt() && entry.Over {
+		x.enterFruitless(entry, c, grant.Covers, workOf(jobs))
+	}
+	counts := c.Policy.counts(x.run.Event, entry.Scheduled)
+	paid := list.Only(jobs, func(w weighed) bool { return w.evidence() || x.workedAnyway(c, w) || !counts && w.weight == doubted })
+	if !slices.ContainsFunc(paid, func(w weighed) bool { return !x.copied(w.Work) && w.Ended() && !w.Skipped() }) {
 		return
 	}
-	grant := c.grantOf(x.run.ID)
-	claim := x.gate.claimOf(scope, grant, number)
-	if o := x.outcomeOf(number, evidence); o.Spent {
+	o, claim := x.outcomeOf(number, paid), x.gate.claimOf(scope, grant, number)
+	if entry.Tried = entry.Tried || o.Spent || o.failed(); !grant.covers(number) && gated {
+		claim = x.gate.ungrantedClaim(scope)
+	}
+	if o.Spent {
 		entry.Real, entry.Failed = true, entry.Failed || o.failed()
-		var runners money.Amount
-		for _, w := range evidence {
-			if w.Billed() {
-				runners += x.workflow.tariff.Job(w.Labels, w.Lasted).Dollars
-			}
-			if w.Spent {
-				claim.Work = max(claim.Work, money.DigestOf(w.Name))
-			}
+		for _, w := range list.Only(paid, func(w weighed) bool { return w.Spent }) {
+			claim.Work = max(claim.Work, money.DigestOf(w.Name))
 		}
-		if runners /= money.Amount(sharers); o.At > c.LastRunner.At || o.At == c.LastRunner.At && runners > c.LastRunner.Dollars {
-			c.LastRunner = runnerCost{o.At, runners}
-		}
+	}
+	if last := x.runnerCostOf(o, paid, sharers); o.Spent && counts && (last.At > c.LastRunner.At || last.At == c.LastRunner.At && last.Dollars >= c.LastRunner.Dollars) {
+		last.Unpriced = cmp.Or(last.Unpriced, c.LastRunner.unpricedAt(last.At))
+		c.LastRunner = last
 	}
 	// If its grant has been dropped, the books may still have its terms, and need the claim to know that it worked.
 	termsKnown := grant != nil && number >= grant.attempt()
@@ -136,12 +142,57 @@ func (x examination) enterClock(entry *money.Entry, scope string, c *clock, jobs
 	}
 }
 
-// claimOf has the terms on which an attempt worked. "Re-run failed jobs" asks nothing, and so works on those of the run's
-// grant. An attempt whose own grant has been replaced entered its terms when it got it.
+// enterFruitless notes a granted attempt that has ended with no try at the work: its job declined it, or was not found.
+func (x examination) enterFruitless(entry *money.Entry, c *clock, covers int64, own []evidence.Work) {
+	ofAttempt := func(w evidence.Work) bool { return w.Attempt == entry.Attempt.Number }
+	listed := list.Only(x.allJobs, ofAttempt)
+	if len(listed) == 0 || !list.Every(listed, evidence.Work.Ended) || slices.ContainsFunc(own, evidence.Work.Tried) {
+		return
+	}
+	gateSkipped := slices.ContainsFunc(list.Only(slices.Concat(x.jobs, x.skippedCalls(c)), ofAttempt), evidence.Work.Skipped)
+	switch x.gate.findingOf(own, x.loop, gateSkipped).doubt {
+	case "":
+		entry.Declined = max(entry.Declined, covers)
+	case doubtNoJob, doubtNoStep:
+		entry.Unseen = true
+	}
+}
+
+func (r runnerCost) unpricedAt(at stamp) string {
+	if r.At != at {
+		return ""
+	}
+	return r.Unpriced
+}
+
+func (x examination) runnerCostOf(o outcome, jobs []weighed, sharers int) runnerCost {
+	runners := runnerCost{At: o.At, Run: o.Run}
+	for _, w := range list.Only(jobs, func(w weighed) bool { return w.Billed() }) {
+		cost := x.workflow.tariff.Job(w.Labels, w.Lasted)
+		if runners.Dollars += cost.Dollars; cost.UnpricedMinutes > 0 {
+			runners.Unpriced = max(runners.Unpriced, money.JoinLabels(w.Labels))
+		}
+	}
+	runners.Dollars /= money.Amount(sharers)
+	return runners
+}
+
+// claimOf has the terms on which a granted attempt worked. "Re-run failed jobs" asks nothing, and so works on those of the
+// run's grant. An attempt whose own grant has been replaced entered its terms when it got it.
 func (g *gateState) claimOf(scope string, grant *grant, number int) money.Claim {
 	claim := money.Claim{Gate: g.digest(), Scope: money.DigestOf(scope)}
 	if grant.covers(number) && (number >= grant.attempt() || !grant.Replies.Granted.has(number)) {
 		claim.Terms = grant.Terms
+	}
+	return claim
+}
+
+// ungrantedClaim has the terms of work that had no grant, such as a push's. It costs what the cron's does.
+func (g *gateState) ungrantedClaim(scope string) money.Claim {
+	c := g.Clocks[scope]
+	claim := money.Claim{Gate: g.digest(), Scope: money.DigestOf(scope), Terms: c.Terms}
+	if c.Terms.Pool != "" {
+		claim.Margin = max(c.reservation(c.Terms.Estimate, c.Budget)-c.Terms.Estimate, 0)
 	}
 	return claim
 }
@@ -157,29 +208,4 @@ func (w *Workflow) followReservations(run evidence.Run, now time.Time) {
 	case !slices.ContainsFunc(w.Gates, func(g *gateState) bool { return g.MayCount(run) }):
 		w.Journal.Release(func(a money.Attempt) bool { return a.Run == run.ID && a.Number <= run.LatestAttempt() })
 	}
-}
-
-// EnterSpend writes in the journal an outside cost that an attempt reports, and returns its entry there. It returns nil,
-// having changed nothing, if the run has no grant for the scope. A report with no scope may rest on any of the run's grants.
-func (w *Workflow) EnterSpend(caller Caller, scope, key string, dollars money.Amount, now time.Time) *money.Entry {
-	number := min(max(caller.RunAttempt, 1), mostAttempts)
-	entry := money.Entry{
-		Attempt: money.Attempt{Run: caller.RunID, Number: number}, Began: now.Unix(), Gated: true,
-		Reports: []money.Report{{Scope: money.DigestOf(scope), Key: money.DigestOf(key), Dollars: dollars}},
-	}
-	for _, g := range w.Gates {
-		for name, c := range g.Clocks {
-			if grant := c.grantOf(caller.RunID); grant.covers(number) && (name == scope || scope == "") {
-				entry.Claims = append(entry.Claims, g.claimOf(name, grant, number))
-				if grant.attempt() == number {
-					entry.Began = min(entry.Began, int64(grant.when()))
-				}
-			}
-		}
-	}
-	if len(entry.Claims) == 0 {
-		return nil
-	}
-	w.Journal.Add(entry)
-	return w.Journal.Entry(entry.Attempt)
 }

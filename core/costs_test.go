@@ -205,7 +205,7 @@ func TestAReportIsDatedByItsAttemptsGrant(t *testing.T) {
 	s.ask(run)
 	s.wait(40 * Day)
 	for number, want := range map[int]time.Time{1: run.StartedAt, 2: s.now} {
-		e := s.w.EnterSpend(Caller{RunID: run.ID, RunAttempt: number}, "", "", money.Dollar, s.now)
+		e := s.w.EnterSpend(Spend{Caller: Caller{RunID: run.ID, RunAttempt: number}, Dollars: money.Dollar}, s.now)
 		equal(t, fmt.Sprint("attempt ", number), e.Began, want.Unix())
 	}
 }

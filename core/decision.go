@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"duegate/core/money"
 )
 
 // Code names the rule that decided.
@@ -52,24 +54,27 @@ const (
 
 // Decision is the answer about one scope. A nil field is unknown.
 type Decision struct {
-	ShouldRun             bool       `json:"should_run"`
-	Reason                string     `json:"reason"`
-	IntervalDays          float64    `json:"interval_days"`
-	DaysSince             *float64   `json:"days_since"`
-	LastRunAt             *time.Time `json:"last_run_at"`
-	Code                  Code       `json:"code"`
-	Scope                 string     `json:"scope"`
-	NextDueAt             *time.Time `json:"next_due_at"`
-	LastRunID             *int64     `json:"last_run_id"`
-	LastSuccessSHA        *string    `json:"last_success_sha"`
-	LastSuccessRunID      *int64     `json:"last_success_run_id"`
-	LastResult            *string    `json:"last_result"`
-	LastResultRunID       *int64     `json:"last_result_run_id"`
-	EffectiveIntervalDays float64    `json:"effective_interval_days"`
-	CadenceDays           int        `json:"cadence_days"`
-	Source                Source     `json:"source"`
-	Degraded              bool       `json:"degraded"`
-	Warnings              []string   `json:"warnings"`
+	ShouldRun        bool       `json:"should_run"`
+	Reason           string     `json:"reason"`
+	IntervalDays     float64    `json:"interval_days"`
+	DaysSince        *float64   `json:"days_since"`
+	LastRunAt        *time.Time `json:"last_run_at"`
+	Code             Code       `json:"code"`
+	Scope            string     `json:"scope"`
+	NextDueAt        *time.Time `json:"next_due_at"`
+	LastRunID        *int64     `json:"last_run_id"`
+	LastSuccessSHA   *string    `json:"last_success_sha"`
+	LastSuccessRunID *int64     `json:"last_success_run_id"`
+	LastResult       *string    `json:"last_result"`
+	LastResultRunID  *int64     `json:"last_result_run_id"`
+	// PoolPlace counts from 1, for a job that waits in its pool's line. PoolNeeds is what it would reserve of a budget.
+	PoolPlace             *int          `json:"pool_place"`
+	PoolNeeds             *money.Amount `json:"pool_needs_dollars"`
+	EffectiveIntervalDays float64       `json:"effective_interval_days"`
+	CadenceDays           int           `json:"cadence_days"`
+	Source                Source        `json:"source"`
+	Degraded              bool          `json:"degraded"`
+	Warnings              []string      `json:"warnings"`
 }
 
 // Selection is the answer about every candidate of an ask.

@@ -39,7 +39,7 @@ func TestAGrantOfNoPoolGivesNothingBack(t *testing.T) {
 		Caller: core.Caller{RunID: 1}, Gate: core.Gate{Job: "audit", Branch: core.AnyBranch}, Candidates: []core.Candidate{{}}, Limit: 1,
 	}, noon).Decide()
 	w.Apply(w.Observe(core.Run{ID: 1, Status: "completed"}, []core.Job{{Name: "audit", Conclusion: "skipped"}}), noon)
-	if refunds := w.Effects(noon).Refunds; len(refunds) > 0 {
+	if refunds := w.Effects(noon).Movements; len(refunds) > 0 {
 		t.Errorf("got %v", refunds)
 	}
 }

@@ -112,8 +112,8 @@ func (x examination) settleCharge(c *clock, grant *grant, own []evidence.Work) {
 		jobs = list.Only(slices.Concat(x.jobs, x.skippedCalls(c)), grant.isFor)
 	}
 	idle := func(w evidence.Work) bool { return w.Skipped() || w.StepListed && !w.StepStarted && !w.Spent }
-	if grant.Charge.Pool != "" && len(jobs) > 0 && list.Every(jobs, idle) {
-		x.workflow.refunds = append(x.workflow.refunds, grant.Charge)
+	if grant.Charge.Ends.After(x.now) && len(jobs) > 0 && list.Every(jobs, idle) {
+		x.workflow.pending.Movements = append(x.workflow.pending.Movements, grant.Charge.Movement(-1, x.now))
 	}
 	grant.Charge = money.Charge{}
 }

@@ -99,7 +99,7 @@ func TestOnlyTheFinalViewOfARunHasTheLastWord(t *testing.T) {
 	s.ask(run)
 	early := s.w.Observe(run, []evidence.Job{did(run, "audit (a)", evidence.Skipped)})
 	s.w.Apply(early, s.now)
-	equal(t, "refunds before the run ends", len(s.w.Effects(s.now).Refunds), 0)
+	equal(t, "refunds before the run ends", len(s.w.Effects(s.now).Movements), 0)
 	s.deliver(s.end(run, did(run, "audit (a)", evidence.Skipped), failedEarly(run, "audit (b)")))
 	s.w.Apply(early, s.now)
 	equal(t, "declined", s.clock("").grantOf(run.ID).Skipped, false)

@@ -42,6 +42,8 @@ type grant struct {
 	Event string `cbor:"14,keyasint,omitzero"`
 	// Terms are those of the latest granted attempt.
 	Terms money.Terms `cbor:"40,keyasint,omitzero"`
+	// Covers is the seconds that its tick covers in the books. They are withheld if its job declines the run.
+	Covers int64 `cbor:"41,keyasint,omitzero"`
 }
 
 // grantState is how much is known of a granted attempt. docs/architecture.md draws the transitions.

@@ -39,9 +39,11 @@ type checkup struct {
 	siblings []*Workflow
 	gate     *gateState
 	line     line
-	scope    string
-	clock    *clock
-	now      time.Time
+	// crowded is true of the one clock that speaks for those which the record had no room for.
+	crowded bool
+	scope   string
+	clock   *clock
+	now     time.Time
 }
 
 // health returns the first that applies, a pause aside, with advice on what to do.
@@ -101,6 +103,9 @@ func (k checkup) miswired() Advice {
 		return !g.Spent && !g.Failed && (!g.Skipped || !slices.ContainsFunc(c.Outcomes, k.counts)) && g.when() > k.last.At
 	}
 	switch {
+	case k.crowded:
+		return Advice{Text: "This workflow has more clocks than its record holds, so some are dropped, and may run early or wait for ever. " +
+			"Use fewer or shorter scopes, or split them among several workflows."}
 	case c.DeniedLooks >= deniedTooOften:
 		return Advice{Text: fmt.Sprintf("GitHub refused the last %d looks at its history: %s. Check that duegate may read this repository's Actions.",
 			c.DeniedLooks, c.Denial)}

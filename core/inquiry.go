@@ -34,7 +34,8 @@ type Inquiry struct {
 	poolRead, poolContended bool
 	// poolShut is true if the pool is strict, and cannot be charged.
 	poolShut bool
-	outlay   outlay
+	// journalRoom is how many more scopes of the workflow may reserve money.
+	journalRoom int
 
 	// evidence is how the first candidate's clock weighed the jobs of each run that was read.
 	evidence map[int64][]weighed
@@ -54,6 +55,7 @@ type entry struct {
 	cadence  cadence
 	flight   flight
 	brake    brake
+	waits    poolPlace
 	code     Code
 }
 

@@ -41,7 +41,7 @@ func (q *Inquiry) pick() []*entry {
 
 	chosen := map[*entry]bool{}
 	idle := 0
-	q.outlay = outlay{}
+	q.journalRoom = q.workflow.Journal.Room(q.now)
 	admit := func(mostIdle int) {
 		for _, e := range line {
 			isIdle := e.cadence.idle && !q.bypassed(e)
@@ -52,7 +52,7 @@ func (q *Inquiry) pick() []*entry {
 			default:
 				chosen[e] = true
 				if q.pays(e) {
-					q.outlay.add(q.reservation(e))
+					q.admit(e)
 				}
 				if isIdle {
 					idle++
@@ -64,6 +64,7 @@ func (q *Inquiry) pick() []*entry {
 	admit((q.ask.Limit + 1) / 2)
 	admit(q.ask.Limit)
 
+	places := q.ask.Limit - len(chosen)
 	for _, e := range line {
 		if chosen[e] {
 			continue
@@ -74,7 +75,10 @@ func (q *Inquiry) pick() []*entry {
 		case q.poolContended:
 			e.code = Contended
 		default:
-			e.code = PoolSpent
+			if e.code = PoolSpent; places > 0 {
+				q.queue(e)
+				places--
+			}
 		}
 		if e.clock.Ticket == 0 && q.ask.Select {
 			q.gate.LastTicket++

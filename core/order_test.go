@@ -163,7 +163,7 @@ func (p *past) observed(t *testing.T, views []view) (record []byte, refunds int)
 		} else {
 			w.Apply(w.Observe(v.run, v.jobs), p.now)
 		}
-		refunds += len(w.Effects(p.now).Refunds)
+		refunds += len(w.Effects(p.now).Movements)
 		// A view that shows no cost leaves no entry, so it dates and closes only one that is there already.
 		for i := range w.Journal.Entries {
 			entry := &w.Journal.Entries[i]

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/core/money"
 )
 
 func TestWhatAPauseCovers(t *testing.T) {
@@ -57,25 +56,5 @@ func TestTheLongestPauseHolds(t *testing.T) {
 	pauses.Set(core.Pause{Repository: "acme/shop", Until: noon.Add(time.Hour)})
 	if pause, _ := pauses.Over(core.Pause{Repository: "acme/shop"}, noon); pause.Repository != core.Everything {
 		t.Errorf("got %+v", pause)
-	}
-}
-
-func TestARefundIsOfThisWindowAndNeverBelowZero(t *testing.T) {
-	use := money.PoolUse{Ends: noon, Used: 1}
-	for i, c := range []struct {
-		ends time.Time
-		used int
-	}{{noon.Add(-core.Day), 1}, {noon, 0}, {noon, 0}} {
-		if use.Refund(money.Charge{Ends: c.ends}); use.Used != c.used {
-			t.Errorf("refund %d left %d", i+1, use.Used)
-		}
-	}
-}
-
-func TestAPoolWhoseWindowIsChangedBeginsAgain(t *testing.T) {
-	use := money.PoolUse{}.At(money.Pool{Limit: 1, Window: core.Day}, noon)
-	use.Used = 1
-	if use = use.At(money.Pool{Limit: 1, Window: time.Hour}, noon); use.Used != 0 || !use.Ends.Equal(noon.Add(time.Hour)) {
-		t.Errorf("got %+v", use)
 	}
 }

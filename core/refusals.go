@@ -83,19 +83,21 @@ func (x examination) onlyWorkCouldAsk() bool {
 	return x.gate.Stepless() && len(going) > 0 && list.Every(going, func(w evidence.Work) bool { return x.gate.Matches(w.Name) })
 }
 
+// workedAnyway tells whether a job that was refused did the work. One that loops or asks is busy whatever this scope was told.
+func (x examination) workedAnyway(c *clock, w weighed) bool {
+	return w.weight == wasRefused && w.Spent && !w.Doubtful && w.Lasted > evidence.LongestSkip &&
+		(!x.loop || x.note.Given != grantedScopes) && c.Asker != askerSame && !x.onlyWorkCouldAsk()
+}
+
 // judgeObedience notes whether the run did the work anyway, if this clock refused its latest ask.
 func (x examination) judgeObedience(c *clock, jobs []weighed) {
 	stored, asked := c.repliesTo(x.note), x.note.AskedIn
 	if !c.certain(x.note) || stored.to(asked, attempt(asked)) != toldToSkip {
 		return
 	}
-	// A job that loops or asks is busy even when this scope is refused. A re-run proves nothing either: it may have been
-	// granted this scope while the store was down, and the first attempt's refusal would still be on record.
-	cannotTell := asked > 1 || x.loop && x.note.Given == grantedScopes || c.Asker == askerSame || x.onlyWorkCouldAsk()
-	worked := func(w weighed) bool {
-		return w.Attempt == asked && w.Spent && !w.Doubtful && w.Lasted > evidence.LongestSkip
-	}
-	if !cannotTell && slices.ContainsFunc(jobs, worked) {
+	// A re-run proves nothing: it may have been granted this scope while the store was down, and the first attempt's refusal
+	// would still be on record.
+	if asked <= 1 && slices.ContainsFunc(jobs, func(w weighed) bool { return w.Attempt == asked && x.workedAnyway(c, w) }) {
 		c.noteIgnored(x.run.ID)
 	}
 	if x.final(x.jobs, x.now) {

@@ -60,7 +60,7 @@ func (q *Inquiry) rememberRun() {
 func (q *Inquiry) rememberAsk(e *entry) {
 	c, ask, now := e.clock, q.ask, stampOf(q.now)
 	if c.Cause = c.cause(); e.code != Paused && q.askerCounts() {
-		c.Cause, c.Blocker = answerAt{e.code, now}, 0
+		c.Cause, c.Blocker, c.Waits = answerAt{e.code, now}, 0, e.waits
 	}
 	if !e.cadence.requested {
 		c.Requested = 0 // The request is met. Left stored, it could reopen when an override ends and the run stops counting.
@@ -80,7 +80,7 @@ func (q *Inquiry) rememberAsk(e *entry) {
 	}
 	c.LastAsked, c.LastCode, c.Change, c.Reach = max(c.LastAsked, now), e.code, e.change, ask.Policy.longestInterval()
 	if ask.scheduled() || c.LastScheduled == 0 {
-		c.Policy, c.Pool = q.askedPolicy, ask.Pool
+		c.Policy, c.Pool, c.Terms, c.Budget = q.askedPolicy, ask.Pool, q.terms(), ask.PoolRules.Budget
 	}
 	if ask.scheduled() {
 		c.LastScheduled = max(c.LastScheduled, now)
@@ -132,9 +132,12 @@ func (q *Inquiry) grant(e *entry, note runNote) {
 			g.Started = stampOf(run.StartedAt)
 		}
 	}
+	if tick := q.workflow.LastTick; tick.Run == g.Run && number == 1 {
+		g.Covers = tick.Cover.Seconds
+	}
 	if g.Terms = q.terms(); q.pays(e) && q.pool.Budget == 0 {
 		g.Charge = money.Charge{Pool: q.ask.Pool, Ends: q.pool.Ends}
-		q.workflow.charges = append(q.workflow.charges, g.Charge)
+		q.workflow.pending.Movements = append(q.workflow.pending.Movements, g.Charge.Movement(1, q.now))
 	}
 	e.clock.give(g)
 }

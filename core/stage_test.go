@@ -53,7 +53,7 @@ func (s *stage) selects(scopes ...string) {
 }
 
 func (s *stage) usePool(rules money.Pool) {
-	use := money.PoolUse{}.At(rules, s.now)
+	use := money.PoolUse{Name: "llm"}.At(rules, s.now)
 	s.pool, s.usual.Pool, s.usual.PoolRules = &use, "llm", rules
 }
 
@@ -144,8 +144,8 @@ func (s *stage) inquire(run evidence.Run) *Inquiry {
 
 func (s *stage) ask(run evidence.Run) Selection {
 	decided := s.satisfy(s.inquire(run)).Decide()
-	for _, charge := range decided.Effects.Charges {
-		s.pool.Charge(charge)
+	for _, movement := range decided.Effects.Movements {
+		*s.pool = s.pool.After(movement)
 	}
 	return decided.Selection
 }

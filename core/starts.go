@@ -3,12 +3,14 @@ package core
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
 	"duegate/core/evidence"
 	"duegate/core/internal/list"
 	"duegate/core/internal/times"
+	"duegate/core/money"
 
 	"duegate/core/cron"
 	"duegate/core/start"
@@ -174,35 +176,65 @@ func (c *clock) refusesUntil(p Policy) time.Time {
 // awaited tells whether the grant's run has more to show.
 func (g grant) awaited() bool { return g.State == held || g.State == ended }
 
-// PassOverStart leaves out the start that is due, if a pause or spent pools would refuse its tick, and tells whether it
-// did. These lie outside the workflow's record, so they are weighed when the time comes, and ending one needs no new plan.
-func (w *Workflow) PassOverStart(pauses Pauses, spent func(pool string) bool, now time.Time) bool {
+// PassOverStart leaves out the start that is due, if a pause or its pools would refuse its tick, and tells whether it did.
+// These lie outside the workflow's record, so they are weighed when the time comes, and ending one needs no new plan.
+// A job that waits for room takes its place in the line, as if it had asked. pools is nil for one that is not known.
+func (w *Workflow) PassOverStart(pauses Pauses, pools func(name string) *money.PoolUse, now time.Time) bool {
 	if w.Starts.Quiet(now) {
 		return false
 	}
-	override, paused := w.OverrideAt(now), w.pauseOver(w.Repository, "", pauses, now) != nil
-	var due []*clock
-	for g, c := range w.startedClocks() {
-		if !c.refusesUntil(w.nextPolicy(g, c, override)).After(now) {
-			due = append(due, c)
-		}
-	}
+	paused, due := w.pauseOver(w.Repository, "", pauses, now) != nil, w.dueStarts(now)
 	// A look at a run that has not reported may give its charge back.
-	starved := func(c *clock) bool {
-		return c.Pool != "" && !slices.ContainsFunc(list.Newest(c.countedGrants(), 1), grant.awaited) && spent(c.Pool)
+	starved := func(d dueStart) bool {
+		if d.Pool == "" || slices.ContainsFunc(list.Newest(d.countedGrants(), 1), grant.awaited) {
+			return false
+		}
+		pool := pools(d.Pool)
+		return pool != nil && !pool.Admits(w.waiterID(d.gate, d.scope), d.needs(*pool))
 	}
 	if !paused && (len(due) == 0 || !w.foreseeable() || !list.Every(due, starved)) {
 		return false
 	}
-	for _, c := range due {
-		if at, _ := w.storedCadence(c, now); paused {
-			c.notePause(at.dueAt, now)
-		} else {
-			c.Starved = stampOf(now)
+	for _, d := range due {
+		if at, _ := w.storedCadence(d.clock, now); paused {
+			d.notePause(at.dueAt, now)
+			continue
 		}
+		job, pool := w.waiter(d.gate, d.scope, d.policy, now), *pools(d.Pool)
+		job.Needs = d.needs(pool)
+		d.Starved, d.Waits = stampOf(now), w.join(&pool, d.Pool, d.clock, job)
 	}
+	w.countWithheldStart(due, now)
 	w.Starts.PassOver(now)
 	return true
+}
+
+// dueStart is a clock whose next start might not be refused.
+type dueStart struct {
+	*clock
+	gate   *gateState
+	scope  string
+	policy Policy
+	dueAt  time.Time
+}
+
+func (d dueStart) needs(pool money.PoolUse) money.Amount {
+	if pool.Budget == 0 {
+		return 0
+	}
+	return d.reservation(d.Terms.Estimate, pool.Budget)
+}
+
+func (w *Workflow) dueStarts(now time.Time) (due []dueStart) {
+	for _, g := range w.Gates {
+		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
+			c := g.Clocks[scope]
+			if p := w.nextPolicy(g, c, w.OverrideAt(now)); w.started(g, c) && !c.refusesUntil(p).After(now) {
+				due = append(due, dueStart{c, g, scope, p, c.refusesUntil(p)})
+			}
+		}
+	}
+	return due
 }
 
 // nextStart is what the status shows. It is in the past while a start is owed.

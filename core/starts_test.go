@@ -155,7 +155,7 @@ func TestASpentPoolLeavesOutOnlyAStartThatIsSureToBeRefused(t *testing.T) {
 		s.play(evidence.Schedule, evidence.Success)
 		s.wait(7 * Day)
 		c.change(s)
-		equal(t, name, s.w.PassOverStart(nil, func(string) bool { return true }, s.now), c.want)
+		equal(t, name, s.w.PassOverStart(nil, func(string) *money.PoolUse { return &money.PoolUse{} }, s.now), c.want)
 	}
 }
 

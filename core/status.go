@@ -7,6 +7,7 @@ import (
 
 	"duegate/core/internal/list"
 	"duegate/core/internal/times"
+	"duegate/core/money"
 )
 
 // Status describes one clock. A nil field is unknown.
@@ -29,7 +30,10 @@ type Status struct {
 	EffectiveIntervalDays float64    `json:"effective_interval_days"`
 	NextDueAt             *time.Time `json:"next_due_at"`
 	NextStartAt           *time.Time `json:"next_start_at"`
-	Detail                `json:"detail,omitzero"`
+	// PoolPlace and PoolNeeds are those of its newest refusal, while it waits in its pool's line.
+	PoolPlace *int          `json:"pool_place"`
+	PoolNeeds *money.Amount `json:"pool_needs_dollars"`
+	Detail    `json:"detail,omitzero"`
 }
 
 // Detail is the part of a status that duegate's own views need, and that is not [Published].
@@ -52,6 +56,8 @@ type Detail struct {
 	Override *Override `json:"override,omitzero"`
 	// Pool is the one that pays for its scheduled runs, or empty.
 	Pool string `json:"pool,omitzero"`
+	// Notes are sentences about its money, which apply whatever its health.
+	Notes []string `json:"notes,omitzero"`
 	// Advice is about UnderlyingHealth.
 	Advice  Advice  `json:"advice,omitzero"`
 	Outlook Outlook `json:"outlook,omitzero"`
@@ -96,9 +102,10 @@ func (w *Workflow) Statuses(pauses Pauses, now time.Time, siblings ...*Workflow)
 	nextStart := orNull(w.nextStart(w.pauseOver(w.Repository, "", pauses, now)))
 	for _, g := range w.Gates {
 		line := g.line()
+		crowded := stampOf(now) < w.CrowdedUntil && g == w.largestGate()
 		for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
 			c := g.Clocks[scope]
-			check := checkup{workflow: w, siblings: siblings, gate: g, line: line, scope: scope, clock: c, now: now}
+			check := checkup{workflow: w, siblings: siblings, gate: g, line: line, crowded: crowded && scope == line.lastAsked, scope: scope, clock: c, now: now}
 			at, brake := w.storedCadence(c, now)
 			check.cadence, check.dueAt = at, times.Latest(at.dueAt, brake.until)
 			status := check.status(pauses)
@@ -119,7 +126,8 @@ func (k checkup) status(pauses Pauses) Status {
 		LastAskedAt: orNull(c.LastAsked.time()), LastCode: c.LastCode,
 		LastRunAt: orNull(k.last.At.time()), LastSuccessAt: orNull(k.newest(outcome.succeeded).At.time()),
 		LastFailedAt: orNull(failure.At.time()), LastFailure: unlessZero(failure.Failure),
-		Detail: Detail{Answers: c.stretches(), Override: w.OverrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool},
+		Detail:    Detail{Answers: c.stretches(), Override: w.OverrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool, Notes: c.poolNotes()},
+		PoolPlace: unlessZero(c.Waits.Place), PoolNeeds: unlessZero(c.Waits.Needs),
 	}
 	outcomes := slices.Collect(k.all(func(outcome) bool { return true }))
 	slices.Reverse(outcomes)

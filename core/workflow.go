@@ -35,8 +35,13 @@ type Workflow struct {
 	// Journal is what its books do not have yet.
 	Journal money.Journal `cbor:"40,keyasint,omitzero"`
 
-	// charges and refunds wait to be handed back in [Effects].
-	charges, refunds []money.Charge
+	// LastTick is the time that its newest tick covers in the books.
+	LastTick coveredTick `cbor:"41,keyasint,omitzero"`
+	// CrowdedUntil is how long it reads as unhealthy, since a live clock was dropped for lack of room.
+	CrowdedUntil stamp `cbor:"42,keyasint,omitzero"`
+
+	// pending has the movements and admissions that are yet to be handed back.
+	pending Effects
 	// anyBotStarts is for check, which has no App to tell the service's bot by.
 	anyBotStarts bool
 	tariff       money.Tariff
@@ -101,8 +106,15 @@ type clock struct {
 	// Starved is when a start was last left out for its spent pool, and KeptUntil how long a rare cron needs it to live.
 	Starved   stamp `cbor:"60,keyasint,omitzero"`
 	KeptUntil stamp `cbor:"61,keyasint,omitzero"`
-	// LastRunner is what a grant reserves for its runners.
-	LastRunner runnerCost `cbor:"40,keyasint,omitzero"`
+	// LastRunner and LastOutside are what its newest counted run cost, which is what a grant reserves.
+	LastRunner  runnerCost  `cbor:"40,keyasint,omitzero"`
+	LastOutside outsideCost `cbor:"41,keyasint,omitzero"`
+	// Terms came with Policy, and Budget is their pool's. They price the work of a run that has no grant.
+	Terms  money.Terms  `cbor:"42,keyasint,omitzero"`
+	Budget money.Amount `cbor:"43,keyasint,omitzero"`
+	// Waits is its place in its pool's line when it was last refused. Turn is the one that it was last served by, until it rejoins.
+	Waits poolPlace `cbor:"44,keyasint,omitzero"`
+	Turn  time.Time `cbor:"45,keyasint,omitzero"`
 }
 
 type answerAt struct {

@@ -225,6 +225,7 @@ components:
         idle_interval: {$ref: "#/components/schemas/Ladder"}
         pool: {$ref: "#/components/schemas/Name"}
         cost: {$ref: "#/components/schemas/Dollars"}
+        baseline: {$ref: "#/components/schemas/Tick"}
         start_cron: {$ref: "#/components/schemas/StartCron"}
     StartCron:
       type: string
@@ -273,6 +274,7 @@ components:
         idle_interval: {$ref: "#/components/schemas/Ladder"}
         pool: {$ref: "#/components/schemas/Name"}
         cost: {$ref: "#/components/schemas/Dollars"}
+        baseline: {$ref: "#/components/schemas/Tick"}
         start_cron: {$ref: "#/components/schemas/StartCron"}
     VerifyRequest:
       type: object

@@ -61,7 +61,7 @@ func (d date) times(schedules ...Schedule) iter.Seq[time.Duration] {
 
 // Gaps are the times between ticks, by the clock on the wall. All are zero if there are no ticks.
 type Gaps struct {
-	Shortest, Longest time.Duration
+	Shortest, Longest, Mean time.Duration
 	// Middle has the others in order, as far as the first that is a day or more, since slack goes by no longer one.
 	Middle []time.Duration
 }
@@ -78,17 +78,21 @@ func GapsOf(schedules ...Schedule) Gaps {
 	if !slices.ContainsFunc(schedules, func(s Schedule) bool { return s.spec.Dom&s.spec.Month&star == 0 }) {
 		dates = dates[:14] // Every week is like the next.
 	}
-	seen, previous := map[time.Duration]bool{}, time.Duration(-1)
+	seen, previous, ticks := map[time.Duration]bool{}, time.Duration(-1), 0
 	for day, d := range dates {
 		for timeOfDay := range d.times(schedules...) {
 			at := time.Duration(day)*24*time.Hour + timeOfDay
 			if previous >= 0 {
 				seen[at-previous] = true
 			}
-			previous = at
+			previous, ticks = at, ticks+1
 		}
 	}
-	return summarise(slices.Sorted(maps.Keys(seen)))
+	found := summarise(slices.Sorted(maps.Keys(seen)))
+	if ticks > 0 {
+		found.Mean = (time.Duration(len(dates)) * 24 * time.Hour / time.Duration(ticks)).Round(time.Second)
+	}
+	return found
 }
 
 func summarise(sorted []time.Duration) (found Gaps) {

@@ -3,8 +3,8 @@
 //
 // An [Entry] is what is known of one attempt's cost. It is first written in the workflow's [Journal], which is stored with
 // its clocks, and then folded into the [Book] of the month in which the attempt began. A budget is a pool of money. An
-// entry reserves part of one until its cost is known, and is settled by drawing the difference between what it owes and
-// what it has drawn.
+// entry reserves part of one until its cost is known, and is settled by a [Movement]: the difference between what it owes and
+// what it has drawn. A job that a pool refuses waits in its line as a [Waiter].
 //
 // Every cost is an estimate at list prices. A minute whose price is unknown is unpriced, which is not free.
 package money

@@ -11,7 +11,7 @@ import (
 )
 
 // BookFormat is the version of a book that this release writes, and the newest that it reads.
-const BookFormat = 1
+const BookFormat = 2
 
 const (
 	// A book keeps this many lines of entries, or more if they are the newest entry's, up to largestEntry.
@@ -38,7 +38,8 @@ type pages struct {
 	Closed closed `cbor:"2,keyasint,omitempty"`
 	Floor  int64  `cbor:"3,keyasint,omitzero"`
 	// Carried sums the closed entries.
-	Carried Sums `cbor:"4,keyasint,omitzero"`
+	Carried         Sums       `cbor:"4,keyasint,omitzero"`
+	CarriedByLabels []Unpriced `cbor:"5,keyasint,omitempty"`
 }
 
 func (b *Book) find(attempt Attempt) int {
@@ -76,15 +77,16 @@ func (b *Book) balance(room, spared int) {
 	for lines > largestEntry || lines > room && len(p.Entries) > spared && p.Entries[0].Over {
 		oldest := p.Entries[0]
 		lines, p.Carried, p.Entries = lines-oldest.lines(), p.Carried.Plus(oldest.sums()), p.Entries[1:]
+		p.CarriedByLabels = addUnpriced(p.CarriedByLabels, oldest.unpriced())
 		at, _ := slices.BinarySearchFunc(p.Closed, oldest.Attempt, Attempt.compare)
 		p.Closed = slices.Insert(p.Closed, at, oldest.Attempt)
 	}
 	if extra := len(p.Closed) - mostClosed; extra > 0 {
 		p.Floor, p.Closed = max(p.Floor, p.Closed[extra-1].Run), p.Closed[extra:]
 	}
-	b.Sums = p.Carried
+	b.Sums, b.ByLabels = p.Carried, p.CarriedByLabels
 	for _, e := range p.Entries {
-		b.Sums = b.Sums.Plus(e.sums())
+		b.Sums, b.ByLabels = b.Sums.Plus(e.sums()), addUnpriced(b.ByLabels, e.unpriced())
 	}
 }
 

@@ -15,7 +15,7 @@ type stored map[Month][]byte
 func (s stored) fold(t *testing.T, j *Journal, now time.Time) {
 	t.Helper()
 	shelf := Shelf{Fetch: func(month Month) *Book { return s.open(t, month) }}
-	shelf.Fold(j, nil, false, now)
+	shelf.Fold(j, false, now)
 	for month, book := range shelf.Changed() {
 		var err error
 		if s[month], err = book.Encode(); err != nil {
@@ -114,8 +114,8 @@ func TestAJournalThatCannotBeFoldedKeepsItsReservationsAndItsNewest(t *testing.T
 	}
 }
 
-func TestSavedIsAgainstAPlainCron(t *testing.T) {
-	const day, tick = 24 * time.Hour, Cent
+func TestAMonthOfFormat1KeepsItsSaving(t *testing.T) {
+	const tick = Cent
 	for name, c := range map[string]struct {
 		period, span, baseline time.Duration
 		ticks, runs            int64

@@ -1,6 +1,9 @@
 package money
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // longestJob is GitHub's limit for a whole run. A longer time is a junk timestamp, and could overflow a sum.
 const longestJob = 35 * 24 * time.Hour
@@ -38,4 +41,10 @@ type Tariff struct {
 // Job is [Prices.Job].
 func (t Tariff) Job(labels []string, length time.Duration) Cost {
 	return t.Prices.Job(labels, length, t.Public)
+}
+
+// Knows tells whether a kind of runner, as [JoinLabels] names it, has a price.
+func (t Tariff) Knows(labels string) bool {
+	_, known := t.Prices.Minute(strings.Split(labels, ","), t.Public)
+	return known
 }

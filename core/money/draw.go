@@ -9,49 +9,49 @@ import (
 // Draw is an attempt's share of one window of a budget.
 type Draw struct {
 	Pool string `cbor:"1,keyasint"`
-	// Ends names the window, in seconds since the epoch. It is zero until the pool has been drawn on.
-	Ends     int64  `cbor:"2,keyasint,omitzero"`
+	// Before names the window, as in a [Movement].
+	Before   int64  `cbor:"2,keyasint,omitzero"`
 	Spent    Amount `cbor:"3,keyasint,omitzero"`
 	Reserved Amount `cbor:"4,keyasint,omitzero"`
+	// Peak is what it had drawn before that last fell, at FellAt. If its window had ended by then, the pool kept it all.
+	Peak   Amount `cbor:"5,keyasint,omitzero"`
+	FellAt int64  `cbor:"6,keyasint,omitzero"`
 }
 
 func (d Draw) compare(other Draw) int { return cmp.Compare(d.Pool, other.Pool) }
 
-// plus adds what two entries of one attempt have drawn. A window that has been replaced holds nothing any more.
+// plus adds what two entries of one attempt have drawn.
 func (d Draw) plus(other Draw) Draw {
-	switch {
-	case d.Ends == other.Ends:
-		d.Spent, d.Reserved = d.Spent+other.Spent, d.Reserved+other.Reserved
-	case d.Ends < other.Ends:
-		return other
-	}
-	return d
+	return Draw{d.Pool, min(d.Before, other.Before), d.Spent + other.Spent, d.Reserved + other.Reserved, 0, 0}
 }
 
-// Closed tells whether the draw's window has ended, so that its pool need not be read.
-func (d Draw) Closed(now time.Time) bool { return d.Ends != 0 && d.Ends <= now.Unix() }
-
-// DrawFunc changes a budget by the difference between what an attempt has drawn and what it owes. It returns the end of the
-// window that the attempt draws on, or false if the pool is out of reach.
-type DrawFunc func(entry *Entry, change Draw) (ends int64, reached bool)
-
-// settle brings the pools up to date with the entry, and tells whether they all are.
-func (e *Entry) settle(draw DrawFunc) (settled bool) {
-	settled = true
+// settle returns the difference between what the entry has drawn and what it owes, and takes that as drawn.
+func (e *Entry) settle(now time.Time) (movements []Movement) {
 	for _, pool := range e.pools() {
 		owed, drawn := e.owes(pool), e.drawn(pool)
-		change := Draw{pool, drawn.Ends, owed.Spent - drawn.Spent, owed.Reserved - drawn.Reserved}
-		if change.Spent == 0 && change.Reserved == 0 && drawn.Ends != 0 {
-			continue
+		owed.Before, owed.Peak, owed.FellAt = cmp.Or(drawn.Before, e.admitted()+1), drawn.Peak, drawn.FellAt
+		before := drawn.Spent + drawn.Reserved
+		m := Movement{
+			Pool: pool, At: now, Before: owed.Before, Spent: owed.Spent - drawn.Spent, Reserved: owed.Reserved - drawn.Reserved,
+			Released: max(drawn.Peak-before, 0), ReleasedAt: drawn.FellAt,
 		}
-		var reached bool
-		if owed.Ends, reached = draw(e, change); !reached {
-			settled = false
-			continue
+		if m.Spent+m.Reserved < 0 {
+			owed.Peak, owed.FellAt = before, now.Unix()
+		}
+		if m.Spent != 0 || m.Reserved != 0 {
+			movements = append(movements, m)
 		}
 		e.Draws = union(e.Draws, []Draw{owed}, Draw.compare, func(_, owed Draw) Draw { return owed })
 	}
-	return settled
+	return movements
+}
+
+// admitted is when the attempt was granted or, if it never asked, when it began.
+func (e *Entry) admitted() int64 {
+	if e.ReservedUntil != 0 {
+		return time.Unix(e.ReservedUntil, 0).Add(-LongestReservation).Unix()
+	}
+	return e.Began
 }
 
 func (e *Entry) pools() []string {
@@ -71,31 +71,36 @@ func (e *Entry) drawn(pool string) Draw {
 	return Draw{}
 }
 
-// owes is the known cost of the pool's gates and, until its reservation ends, what is reserved for the rest.
+// owes is the known cost of the pool's gates. The rest of its reservation stands until the attempt ends, since one leg's
+// report says nothing of the others. It stands for good if all that the attempt cost is minutes with no price.
 func (e *Entry) owes(pool string) Draw {
 	var claims []Claim
-	var expected, runner Amount
+	var reservation Amount
 	gates, scopes := map[Digest]bool{}, map[Digest]bool{wholeScope: !e.claimsWhole()}
 	for _, claim := range e.Claims {
 		if claim.Terms.Pool == pool {
-			claims, expected = append(claims, claim), expected+claim.Runner
+			claims, reservation = append(claims, claim), reservation+claim.Terms.Estimate+claim.Margin
 			gates[claim.Gate], scopes[claim.Scope] = true, true
 		}
 	}
+	var runners Cost
 	for _, job := range e.Jobs {
 		if slices.ContainsFunc(job.Gates, func(gate Digest) bool { return gates[gate] }) {
-			runner += job.Cost.Dollars
+			runners = runners.Plus(job.Cost)
 		}
 	}
-	spent, unspent := e.estimates(claims)
-	owed := Draw{Pool: pool, Spent: runner + spent}
+	outside := e.estimates(claims)
 	for _, report := range e.Reports {
 		if scopes[report.Scope] {
-			owed.Spent += report.Dollars
+			outside += report.Dollars
 		}
 	}
-	if e.ReservedUntil != 0 {
-		owed.Reserved = unspent + max(expected-runner, 0)
+	owed := Draw{Pool: pool, Spent: runners.Dollars + outside}
+	switch {
+	case e.ReservedUntil != 0:
+		owed.Reserved = max(reservation-owed.Spent, 0)
+	case runners.UnpricedMinutes > 0 && outside == 0:
+		owed.Spent = max(owed.Spent, reservation)
 	}
 	return owed
 }

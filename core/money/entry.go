@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -53,6 +52,14 @@ type Entry struct {
 	Draws []Draw `cbor:"12,keyasint,omitempty"`
 	// Unpriced has some of the labels of its unpriced minutes.
 	Unpriced []string `cbor:"13,keyasint,omitempty"`
+
+	// Scheduled is true of a tick's attempt, and Tried if its work was spent or failed.
+	Scheduled bool `cbor:"14,keyasint,omitzero"`
+	Tried     bool `cbor:"15,keyasint,omitzero"`
+	// Declined is the seconds that its tick covered, if it was granted and its own condition then left the work out.
+	Declined int64 `cbor:"16,keyasint,omitzero"`
+	// Unseen is true if it was granted, and the gate matched nothing in it.
+	Unseen bool `cbor:"17,keyasint,omitzero"`
 }
 
 // Job is a job that had a runner and has ended, with the gates that match it.
@@ -60,6 +67,8 @@ type Job struct {
 	ID    Digest   `cbor:"1,keyasint"`
 	Cost  Cost     `cbor:"2,keyasint"`
 	Gates []Digest `cbor:"3,keyasint,omitempty"`
+	// Labels are kept only if it had no price, so that one can be given later.
+	Labels string `cbor:"4,keyasint,omitzero"`
 }
 
 // Terms are what an ask said of its money.
@@ -69,13 +78,13 @@ type Terms struct {
 	Pool     string `cbor:"2,keyasint,omitzero"`
 }
 
-// Claim is a grant that has terms.
+// Claim is a scope's work that has terms: those of its grant, or else of its clock.
 type Claim struct {
 	Gate  Digest `cbor:"1,keyasint"`
 	Scope Digest `cbor:"2,keyasint"`
 	Terms Terms  `cbor:"3,keyasint"`
-	// Runner is the runner cost that it reserves.
-	Runner Amount `cbor:"4,keyasint,omitzero"`
+	// Margin is what it reserves beyond its estimate.
+	Margin Amount `cbor:"4,keyasint,omitzero"`
 	// Work stands for the jobs that spent it, or zero. Two gates on one job have the same, and so one estimate.
 	Work Digest `cbor:"5,keyasint,omitzero"`
 }
@@ -104,18 +113,22 @@ func (e *Entry) merge(later Entry) {
 		e.Began, e.Dated = later.Began, later.Dated
 	}
 	e.Gated, e.Real, e.Failed, e.Over = e.Gated || later.Gated, e.Real || later.Real, e.Failed || later.Failed, e.Over || later.Over
+	e.Scheduled, e.Tried, e.Unseen = e.Scheduled || later.Scheduled, e.Tried || later.Tried, e.Unseen || later.Unseen
+	e.Declined = max(e.Declined, later.Declined)
 	if e.ReservedUntil = max(e.ReservedUntil, later.ReservedUntil); e.Over {
 		e.ReservedUntil = 0
 	}
 	e.Jobs = union(e.Jobs, later.Jobs, func(a, b Job) int { return cmp.Compare(a.ID, b.ID) }, func(old, job Job) Job {
 		if job.Cost.Minutes > old.Cost.Minutes {
-			old.Cost = job.Cost
+			old.Cost, old.Labels = job.Cost, job.Labels
 		}
 		old.Gates = distinct(old.Gates, job.Gates)
 		return old
 	})
 	e.Claims = union(e.Claims, later.Claims, Claim.compare, func(old, claim Claim) Claim {
-		old.Terms, old.Runner, old.Work = cmp.Or(old.Terms, claim.Terms), cmp.Or(old.Runner, claim.Runner), max(old.Work, claim.Work)
+		if old.Work = max(old.Work, claim.Work); old.Terms == (Terms{}) {
+			old.Terms, old.Margin = claim.Terms, claim.Margin
+		}
 		return old
 	})
 	e.Reports = union(e.Reports, later.Reports, Report.compare, func(_, r Report) Report { return r })
@@ -144,22 +157,11 @@ func distinct[T cmp.Ordered](a, b []T) []T {
 	return slices.Compact(all)
 }
 
-// LackPrice notes the labels of a job that had no price.
-func (e *Entry) LackPrice(labels []string) {
-	e.Unpriced = someLabels(e.Unpriced, []string{fmt.Sprintf("%.100s", strings.ToValidUTF8(strings.Join(labels, ","), "?"))})
-}
-
-func someLabels(a, b []string) []string {
-	const most = 8
-	all := distinct(a, b)
-	return all[:min(len(all), most)]
-}
-
 // lines is the entry's share of a document's room. A line takes about 30 bytes.
 func (e *Entry) lines() int {
 	lines := 1 + len(e.Claims) + len(e.Reports) + len(e.Draws)
 	for _, job := range e.Jobs {
-		lines += 1 + len(job.Gates)/3
+		lines += 1 + len(job.Gates)/3 + len(job.Labels)/30
 	}
 	for _, labels := range e.Unpriced {
 		lines += 1 + len(labels)/30
@@ -169,7 +171,7 @@ func (e *Entry) lines() int {
 
 // blank tells whether the entry would add nothing to a book, now or later.
 func (e *Entry) blank() bool {
-	return !e.Real && len(e.Jobs)+len(e.Claims)+len(e.Reports) == 0
+	return !e.Real && !e.Unseen && e.Declined == 0 && len(e.Jobs)+len(e.Claims)+len(e.Reports) == 0
 }
 
 func (e *Entry) sums() Sums {
@@ -186,39 +188,62 @@ func (e *Entry) sums() Sums {
 	if e.Gated {
 		sums.Gated = sums.dollars()
 	}
+	if e.Unseen && !e.Real {
+		sums.Unseen = 1
+	}
+	switch {
+	case e.triedOnSchedule():
+		sums.Scheduled = Scheduled{Tries: 1, Dollars: sums.dollars()}
+	case e.Scheduled && e.Gated:
+		sums.Scheduled = Scheduled{Idle: sums.dollars(), Declines: min(e.Declined, 1), Declined: e.Declined}
+	}
 	return sums
 }
 
+func (e *Entry) triedOnSchedule() bool { return e.Scheduled && e.Gated && e.Tried }
+
 // Outside is what the attempt reported, and the estimates of the spent work that it did not report on.
 func (e *Entry) Outside() Amount {
-	outside, _ := e.estimates(e.Claims)
+	outside := e.estimates(e.Claims)
 	for _, report := range e.Reports {
 		outside += report.Dollars
 	}
 	return outside
 }
 
-// estimates sums those of these claims that no report has replaced: the ones whose work was spent, and the rest.
-func (e *Entry) estimates(claims []Claim) (spent, unspent Amount) {
+// Reported is what the attempt has reported for a scope. A report with no scope is shared among those that it speaks for.
+func (e *Entry) Reported(scope string) (dollars Amount, reported bool) {
+	own, shared := DigestOf(scope), !e.claimsWhole()
+	for _, report := range e.Reports {
+		switch {
+		case report.Scope == own:
+			dollars, reported = dollars+report.Dollars, true
+		case report.Scope == wholeScope && shared:
+			dollars, reported = dollars+report.Dollars/Amount(max(len(e.Claims), 1)), true
+		}
+	}
+	return dollars, reported
+}
+
+// estimates sums those of these claims whose work was spent, and that no report has replaced.
+func (e *Entry) estimates(claims []Claim) (spent Amount) {
 	reported := map[Digest]bool{}
 	for _, report := range e.Reports {
 		reported[report.Scope] = true
 	}
 	if reported[wholeScope] && !e.claimsWhole() {
-		return 0, 0
+		return 0
 	}
 	dearest := map[[2]Digest]Amount{}
 	for _, claim := range claims {
 		switch work := [2]Digest{claim.Scope, claim.Work}; {
-		case reported[claim.Scope]:
-		case claim.Work == 0:
-			unspent += claim.Terms.Estimate
+		case reported[claim.Scope], claim.Work == 0:
 		case claim.Terms.Estimate > dearest[work]:
 			spent += claim.Terms.Estimate - dearest[work]
 			dearest[work] = claim.Terms.Estimate
 		}
 	}
-	return spent, unspent
+	return spent
 }
 
 var wholeScope = DigestOf("")
@@ -228,9 +253,9 @@ func (e *Entry) claimsWhole() bool {
 	return slices.ContainsFunc(e.Claims, func(c Claim) bool { return c.Scope == wholeScope })
 }
 
-// The bounds on an attempt's reports.
+// The bounds on an attempt's reports. A matrix has at most 256 legs.
 const (
-	MostKeys    = 20
+	MostKeys    = 256
 	MostReports = 2000
 )
 

@@ -2,7 +2,6 @@ package money
 
 import (
 	"cmp"
-	"math"
 	"time"
 )
 
@@ -14,11 +13,17 @@ type Sums struct {
 	Outside    Amount `cbor:"4,keyasint,omitzero"`
 	// Gated is the part of the dollars that was spent behind the gate.
 	Gated Amount `cbor:"5,keyasint,omitzero"`
+	// Unseen counts the granted attempts in which the gate matched nothing.
+	Unseen    int64     `cbor:"6,keyasint,omitzero"`
+	Scheduled Scheduled `cbor:"7,keyasint,omitzero"`
 }
 
 // Plus adds two sums.
 func (s Sums) Plus(other Sums) Sums {
-	return Sums{s.Runs + other.Runs, s.FailedRuns + other.FailedRuns, s.Runner.Plus(other.Runner), s.Outside + other.Outside, s.Gated + other.Gated}
+	return Sums{
+		s.Runs + other.Runs, s.FailedRuns + other.FailedRuns, s.Runner.Plus(other.Runner), s.Outside + other.Outside, s.Gated + other.Gated,
+		s.Unseen + other.Unseen, s.Scheduled.plus(other.Scheduled),
+	}
 }
 
 func (s Sums) dollars() Amount { return s.Runner.Dollars + s.Outside }
@@ -38,8 +43,16 @@ type Tally struct {
 	LongestGap int64 `cbor:"7,keyasint,omitzero"`
 	// Dollars is the cost of the ticks' own minutes.
 	Dollars Amount `cbor:"8,keyasint,omitzero"`
-	// Quiet is how long, in seconds, the workflow may go unasked because duegate starts it only when it is due.
+	// Quiet is how long, in seconds, a started workflow could go unasked. Only format 1 has it.
 	Quiet int64 `cbor:"9,keyasint,omitzero"`
+
+	// Covers is false if every tick is from format 1, which did not say what became of its time.
+	Covers bool  `cbor:"10,keyasint,omitzero"`
+	Cover  Cover `cbor:"11,keyasint,omitzero"`
+	// Typical is what a run last cost, and Baseline the workflow's own, in seconds. Pools has those that its ticks named.
+	Typical  Amount   `cbor:"12,keyasint,omitzero"`
+	Baseline int64    `cbor:"13,keyasint,omitzero"`
+	Pools    []string `cbor:"14,keyasint,omitempty"`
 }
 
 func (t Tally) plus(later Tally) Tally {
@@ -47,33 +60,22 @@ func (t Tally) plus(later Tally) Tally {
 		Batch: cmp.Or(t.Batch, later.Batch), Ticks: t.Ticks + later.Ticks, Granted: t.Granted + later.Granted,
 		First: min(cmp.Or(t.First, later.First), later.First), Last: max(t.Last, later.Last),
 		Tick: cmp.Or(later.Tick, t.Tick), LongestGap: cmp.Or(later.LongestGap, t.LongestGap), Dollars: t.Dollars + later.Dollars,
-		Quiet: max(t.Quiet, later.Quiet),
+		Quiet: max(t.Quiet, later.Quiet), Covers: t.Covers || later.Covers, Cover: t.Cover.Plus(later.Cover),
+		Typical: cmp.Or(later.Typical, t.Typical), Baseline: cmp.Or(later.Baseline, t.Baseline), Pools: someLabels(t.Pools, later.Pools),
 	}
 }
 
 // Month is the one that it counts.
 func (t Tally) Month() Month { return MonthOf(time.Unix(t.First, 0)) }
 
-// baselineRuns is how often a plain cron would have run while the workflow was gated: from its first tick to a tick after
-// its last. Time still to come does not count, nor more time than the ticks can account for.
-//
-// Daily ticks from 1 to 10 March, with a baseline of a day, give 10. So do hourly ones. Weekly ones, with a week, give 2.
-func (t Tally) baselineRuns(baseline time.Duration, now time.Time) int64 {
-	if t.Ticks == 0 {
-		return 0
-	}
-	gated := min(t.Last-t.First+max(t.Tick, t.Quiet), t.Ticks*max(t.Tick, t.LongestGap, t.Quiet)+t.Quiet)
-	passed := min(now.Unix(), t.Month().End().Unix()-1) - t.First
-	return max(min(int64(math.Round(float64(gated)/baseline.Seconds())), int64(float64(passed)/baseline.Seconds())+1), 1)
-}
-
 // Summary is all that a report needs of a book.
 type Summary struct {
 	// Repository is the name that it had when the book was last written.
-	Repository string   `cbor:"1,keyasint,omitzero"`
-	Sums       Sums     `cbor:"2,keyasint,omitzero"`
-	Tally      Tally    `cbor:"3,keyasint,omitzero"`
-	Unpriced   []string `cbor:"4,keyasint,omitempty"`
+	Repository string     `cbor:"1,keyasint,omitzero"`
+	Sums       Sums       `cbor:"2,keyasint,omitzero"`
+	Tally      Tally      `cbor:"3,keyasint,omitzero"`
+	Unpriced   []string   `cbor:"4,keyasint,omitempty"`
+	ByLabels   []Unpriced `cbor:"5,keyasint,omitempty"`
 }
 
 // Count adds a journal's tally, unless it is the one that was added last: a reader may see the journal before it was
@@ -104,6 +106,10 @@ type Figures struct {
 	Dollars         Amount `json:"dollars"`
 	// SavedDollars may be negative.
 	SavedDollars Amount `json:"saved_dollars"`
+	// WithheldDollars is what the work would have cost that was due, and was held back or declined. It is no saving.
+	WithheldDollars Amount `json:"withheld_dollars"`
+	// UnseenRuns were granted, and the gate matched nothing in them, so their cost is unknown.
+	UnseenRuns int64 `json:"unseen_runs"`
 }
 
 // Plus adds two rows.
@@ -111,33 +117,25 @@ func (f Figures) Plus(g Figures) Figures {
 	return Figures{
 		f.Runs + g.Runs, f.FailedRuns + g.FailedRuns, f.Ticks + g.Ticks, f.Skips + g.Skips, f.Minutes + g.Minutes, f.UnpricedMinutes + g.UnpricedMinutes,
 		f.RunnerDollars + g.RunnerDollars, f.OutsideDollars + g.OutsideDollars, f.Dollars + g.Dollars, f.SavedDollars + g.SavedDollars,
+		f.WithheldDollars + g.WithheldDollars, f.UnseenRuns + g.UnseenRuns,
 	}
 }
 
-// Baseline is the period of the cron that a saving is measured against: the one given, else a day or the tick.
-func (s Summary) Baseline(given time.Duration) time.Duration {
-	return cmp.Or(given, max(24*time.Hour, time.Duration(s.Tally.Tick)*time.Second))
-}
-
-// Figures works out the month's row. A month with no real run takes its mean cost from ever, the workflow's sums over
-// all months. With none there either, nothing shows that a skip saved anything.
-func (s Summary) Figures(ever Sums, baseline time.Duration, now time.Time) Figures {
+// Figures works out the month's row. The baseline is zero for the workflow's own. Earlier sums the months up to this one.
+func (s Summary) Figures(earlier Sums, baseline time.Duration, now time.Time) Figures {
 	sums, tally := s.Sums, s.Tally
-	sample := sums
-	if sample.Runs == 0 {
-		sample = ever
-	}
-	var ungated Amount
-	if sample.Runs > 0 {
-		ungated = Amount(math.Round(float64(sample.dollars()) * float64(tally.baselineRuns(s.Baseline(baseline), now)) / float64(sample.Runs)))
-	}
-	return Figures{
+	f := Figures{
 		Runs: sums.Runs, FailedRuns: sums.FailedRuns, Ticks: tally.Ticks, Skips: max(tally.Ticks-tally.Granted, 0),
-		Minutes: sums.Runner.Minutes, UnpricedMinutes: sums.Runner.UnpricedMinutes,
+		Minutes: sums.Runner.Minutes, UnpricedMinutes: sums.Runner.UnpricedMinutes, UnseenRuns: sums.Unseen,
 		RunnerDollars: sums.Runner.Dollars, OutsideDollars: sums.Outside, Dollars: sums.dollars(),
-		SavedDollars: ungated - sums.Gated - tally.Dollars,
 	}
+	if f.SavedDollars, f.WithheldDollars = s.savedAndWithheld(baseline); !tally.Covers {
+		f.SavedDollars = s.savedInFormat1(earlier, s.Baseline(baseline), now)
+	}
+	return f
 }
 
 // Blank tells whether the month has nothing to show.
-func (s Summary) Blank() bool { return s.Sums == Sums{} && s.Tally.Ticks == 0 }
+func (s Summary) Blank() bool {
+	return s.Sums == Sums{} && s.Tally.Ticks == 0 && s.Tally.Cover == Cover{}
+}

@@ -36,9 +36,18 @@ func (s *Shelf) Changed() map[Month]*Book {
 
 // Fold moves the entries that are no longer reserved from the journal to their books. What cannot be moved stays.
 // A tally goes too if its book has changed anyway, if its month is over, or if the fold is to be thorough.
-func (s *Shelf) Fold(j *Journal, draw DrawFunc, thorough bool, now time.Time) {
+// The movements must be stored with the books.
+func (s *Shelf) Fold(j *Journal, thorough bool, now time.Time) (movements []Movement) {
 	j.Entries = slices.DeleteFunc(j.Entries, func(e Entry) bool {
-		return e.ReservedUntil == 0 && (!e.Month().Kept(now) || s.take(e, draw, now))
+		if e.ReservedUntil != 0 || !e.Month().Kept(now) {
+			return e.ReservedUntil == 0
+		}
+		whole, known := s.Whole(e, now)
+		if whole != nil {
+			movements = append(movements, whole.settle(now)...)
+			s.put(*whole)
+		}
+		return known
 	})
 	busy := len(s.changed) > 0
 	j.Tallies = slices.DeleteFunc(j.Tallies, func(t Tally) bool {
@@ -56,6 +65,7 @@ func (s *Shelf) Fold(j *Journal, draw DrawFunc, thorough bool, now time.Time) {
 		s.changed[month] = true
 		return true
 	})
+	return movements
 }
 
 // shorten closes most of an old book. It is tried once, when a later month's first ticks are folded.
@@ -101,24 +111,14 @@ func (s *Shelf) Whole(e Entry, now time.Time) (whole *Entry, known bool) {
 	return whole, true
 }
 
-// take tells whether the books now have the entry.
-func (s *Shelf) take(e Entry, draw DrawFunc, now time.Time) bool {
-	whole, known := s.Whole(e, now)
-	if whole == nil {
-		return known
-	}
-	// Each pool is tried first, since an entry that stays in the journal must not have changed any.
-	if trial := *whole; !trial.settle(func(e *Entry, change Draw) (int64, bool) { return draw(e, Draw{Pool: change.Pool, Ends: change.Ends}) }) {
-		return false
-	}
-	whole.settle(draw)
+// put replaces whatever the books have of the attempt.
+func (s *Shelf) put(e Entry) {
 	for month, book := range s.books {
 		if book != nil && book.find(e.Attempt) >= 0 {
 			i := book.find(e.Attempt)
 			book.pages.Entries, s.changed[month] = slices.Delete(book.pages.Entries, i, i+1), true
 		}
 	}
-	home := s.books[whole.Month()]
-	home.pages.Entries, s.changed[whole.Month()] = append(home.pages.Entries, *whole), true
-	return true
+	home := s.books[e.Month()]
+	home.pages.Entries, s.changed[e.Month()] = append(home.pages.Entries, e), true
 }

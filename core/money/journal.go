@@ -88,32 +88,43 @@ func (j *Journal) HasCosts() bool {
 	return slices.ContainsFunc(j.Entries, func(e Entry) bool { return e.Real || len(e.Jobs)+len(e.Reports) > 0 })
 }
 
-// Settle lets old reservations lapse, and updates the pools for the attempts that have drawn on them from this journal.
-// That needs no book. Any other attempt may be in a book already, so it is settled as it is folded.
-func (j *Journal) Settle(draw DrawFunc, now time.Time) {
-	reserved := 0
-	for i := len(j.Entries) - 1; i >= 0; i-- {
+// Settle lets old reservations lapse, and returns the movements of the attempts that have drawn from this journal. That
+// needs no book. Any other attempt may be in a book already, so it is settled as it is folded.
+func (j *Journal) Settle(now time.Time) (movements []Movement) {
+	// An entry that draws on no budget waits here only to save a write to its book, so it yields its room.
+	crowded := j.Room(now) < j.linesWhere(func(e *Entry) bool { return e.ReservedUntil != 0 && len(e.pools()) == 0 })
+	for i := range j.Entries {
 		e := &j.Entries[i]
-		if e.ReservedUntil != 0 {
-			reserved += e.lines()
-		}
-		if e.ReservedUntil <= now.Unix() || reserved > reservedLines {
+		if e.ReservedUntil <= now.Unix() || crowded && len(e.pools()) == 0 {
 			e.ReservedUntil = 0
 		}
 		if e.ReservedUntil != 0 || len(e.Draws) > 0 {
-			e.settle(draw)
+			movements = append(movements, e.settle(now)...)
 		}
 	}
+	return movements
+}
+
+// Room is how many more scopes may reserve money. With more, the journal would have to drop a reservation.
+func (j *Journal) Room(now time.Time) int {
+	const linesOfANewEntry = 2
+	return reservedLines - linesOfANewEntry - j.linesWhere(func(e *Entry) bool { return e.ReservedUntil > now.Unix() && len(e.pools()) > 0 })
+}
+
+func (j *Journal) linesWhere(is func(*Entry) bool) (lines int) {
+	for i := range j.Entries {
+		if is(&j.Entries[i]) {
+			lines += j.Entries[i].lines()
+		}
+	}
+	return lines
 }
 
 // Trim drops what no book would take, and then the oldest of what there is no room for. It returns how many of those.
 func (j *Journal) Trim(now time.Time) (lost int) {
 	j.Tallies = slices.DeleteFunc(j.Tallies, func(t Tally) bool { return !t.Month().Kept(now) })
 	j.Entries = slices.DeleteFunc(j.Entries, func(e Entry) bool { return !e.Month().Kept(now) })
-	lines := 0
-	for _, e := range j.Entries {
-		lines += e.lines()
-	}
+	lines := j.linesWhere(func(*Entry) bool { return true })
 	for _, reserved := range []bool{false, true} {
 		j.Entries = slices.DeleteFunc(j.Entries, func(e Entry) bool {
 			goes := lines > journalLines && (e.ReservedUntil != 0) == reserved

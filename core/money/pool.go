@@ -1,6 +1,10 @@
 package money
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // Pool allows Limit grants a Window, across all repositories; or, if it has a Budget, that much money instead.
 type Pool struct {
@@ -13,87 +17,131 @@ type Pool struct {
 	Strict bool `json:"strict,omitzero"`
 }
 
-// PoolUse is how much of a pool's current window is spent.
+// PoolUse is how much of a pool's current window is spent, and who waits for it. Its lists are never changed in place.
 type PoolUse struct {
 	Pool
 	Name string    `json:"name"`
 	Ends time.Time `json:"ends"`
-	Used int       `json:"used"`
+	// CarriedFrom is when the use began to add up, if the window has been redefined since.
+	CarriedFrom time.Time `json:"carried_from,omitzero"`
+	Used        int       `json:"used"`
 	// Dollars is how much of a Budget is used, and Reserved the part of that whose cost is not known yet.
 	Dollars  Amount `json:"dollars,omitzero"`
 	Reserved Amount `json:"reserved,omitzero"`
 	// PastDollars is how much was used in the last window that used any, which ended at PastEnds. A sweep may have missed it.
 	PastDollars Amount    `json:"past_dollars,omitzero"`
 	PastEnds    time.Time `json:"past_ends,omitzero"`
+	// Waiting is the line, longest wait first.
+	Waiting []Waiter `json:"waiting,omitzero"`
+	// Closed has a budget's last window of each month that is kept, oldest first.
+	Closed []ClosedWindow `json:"closed,omitzero"`
 }
 
-// Charge is one grant's draw on one window of a pool.
+// ClosedWindow is a budget as it stood when a window ended.
+type ClosedWindow struct {
+	Pool
+	Ends    time.Time `json:"ends"`
+	Dollars Amount    `json:"dollars,omitzero"`
+}
+
+func (w ClosedWindow) month() Month { return MonthOf(w.Ends.Add(-time.Second)) }
+
+// Charge is one grant's draw on one window of a pool of runs.
 type Charge struct {
 	Pool string    `cbor:"1,keyasint,omitzero"`
 	Ends time.Time `cbor:"2,keyasint,omitzero"`
 }
 
+// Movement is the charge, or with -1 runs its refund.
+func (c Charge) Movement(runs int, now time.Time) Movement {
+	return Movement{Pool: c.Pool, At: now, Before: c.Ends.Unix(), Runs: runs}
+}
+
+// Movement is a change to a pool's use. It is worked out without the pool, so that a run's end need not read it.
+type Movement struct {
+	Pool string `json:"-"`
+	// At is when it was learnt. It belongs to the last window that began before Before, in seconds since the epoch.
+	At       time.Time `json:"at"`
+	Before   int64     `json:"before"`
+	Runs     int       `json:"runs,omitzero"`
+	Spent    Amount    `json:"spent,omitzero"`
+	Reserved Amount    `json:"reserved,omitzero"`
+	// Released is what the attempt gave back at ReleasedAt. A window that had ended did not take it, so it pays for a later rise.
+	Released   Amount `json:"released,omitzero"`
+	ReleasedAt int64  `json:"released_at,omitzero"`
+}
+
 // At moves to the window that holds now. Windows are fixed, from the epoch: a rolling one would lose capacity whenever
-// a cron fired earlier than the day before. A process whose clock lags does not reopen a window that has ended.
+// a cron fired earlier than the day before. A process whose clock lags does not reopen a window that has ended, and a
+// window that is redefined keeps its use.
 func (u PoolUse) At(pool Pool, now time.Time) PoolUse {
 	window := int64(pool.Window)
 	ends := time.Unix(0, (now.UnixNano()/window+1)*window).UTC()
 	if pool.Monthly {
 		ends = MonthOf(now).End()
 	}
-	if u.Window != pool.Window || u.Monthly != pool.Monthly || ends.After(u.Ends) {
-		if u.Dollars > 0 && !now.Before(u.Ends) {
-			u.PastDollars, u.PastEnds = u.Dollars, u.Ends
-		}
-		u.Ends, u.Used, u.Dollars, u.Reserved = ends, 0, 0, 0
+	switch {
+	case !now.Before(u.Ends):
+		u = u.refilled(pool, ends)
+	case u.Window != pool.Window || u.Monthly != pool.Monthly:
+		u.CarriedFrom, u.Ends = u.opened(), ends
 	}
 	u.Pool = pool
 	return u
 }
 
-// Charge takes a run, if the charge's window is the current one.
-func (u *PoolUse) Charge(c Charge) {
-	if c.Ends.Equal(u.Ends) {
-		u.Used++
+func (u PoolUse) refilled(pool Pool, ends time.Time) PoolUse {
+	if u.Dollars > 0 {
+		u.PastDollars, u.PastEnds = u.Dollars, u.Ends
 	}
+	if last := (ClosedWindow{u.Pool, u.Ends, u.Dollars}); u.Budget > 0 && !u.Ends.IsZero() {
+		replaced := func(w ClosedWindow) bool { return w.month() == last.month() || !w.month().Kept(ends) }
+		u.Closed = append(slices.DeleteFunc(slices.Clone(u.Closed), replaced), last)
+	}
+	u.Pool, u.Ends, u.CarriedFrom, u.Used, u.Dollars, u.Reserved = pool, ends, time.Time{}, 0, 0, 0
+	u.Waiting = withTurns(u.Waiting, u.opened())
+	return u
 }
 
-// Refund gives a charge back, if its window is still the current one.
-func (u *PoolUse) Refund(c Charge) {
-	if c.Ends.Equal(u.Ends) && u.Used > 0 {
-		u.Used--
+func (u PoolUse) opened() time.Time {
+	if u.Monthly {
+		return cmp.Or(u.CarriedFrom, (MonthOf(u.Ends) - 1).Start())
 	}
+	return cmp.Or(u.CarriedFrom, u.Ends.Add(-u.Window))
 }
 
-// Spent tells whether the window has nothing left.
-func (u PoolUse) Spent() bool {
-	if u.Budget > 0 {
-		return u.Dollars >= u.Budget
+// After is the pool with a movement. One of a window that has ended gives nothing back. What it adds counts in the window
+// in which it is learnt, or a run that ended after midnight would cost no more than it had reserved.
+func (u PoolUse) After(m Movement) PoolUse {
+	const slowRequest = time.Minute
+	switch u = u.At(u.Pool, m.At); {
+	case m.Before > u.opened().Unix():
+		u.Used, u.Reserved = max(u.Used+m.Runs, 0), max(u.Reserved+m.Reserved, 0)
+		u.Dollars = max(u.Dollars+m.Spent+m.Reserved, u.Reserved)
+	case m.At.Add(slowRequest).After(u.opened()):
+		rise := m.Spent + m.Reserved
+		if m.ReleasedAt >= u.opened().Unix() {
+			rise -= m.Released
+		}
+		u.Dollars += max(rise, 0)
 	}
-	return u.Used >= u.Limit
+	return u
 }
 
-// Draw changes a budget for an attempt, and returns the end of the window that it draws on: the one in which it was
-// granted or, if it never asked, in which it began. Once that has ended, nothing that is learnt of it touches the pool.
-func (u *PoolUse) Draw(rules Pool, entry *Entry, change Draw, now time.Time) (ends int64) {
-	if ends = change.Ends; ends == 0 {
-		ends = u.windowOf(rules, entry, now)
+// InMonth is a budget as it stood at the end of a month that is over. It returns false if nothing is known of that.
+func (u PoolUse) InMonth(month Month) (PoolUse, bool) {
+	i := slices.IndexFunc(u.Closed, func(w ClosedWindow) bool { return w.month() == month })
+	if i < 0 {
+		// A window of many weeks may have been open throughout.
+		return PoolUse{Pool: u.Pool, Name: u.Name, Ends: u.Ends, Dollars: u.Dollars}, u.Budget > 0 && u.opened().Before(month.End())
 	}
-	if ends == u.Ends.Unix() {
-		u.Reserved = max(u.Reserved+change.Reserved, 0)
-		u.Dollars = max(u.Dollars+change.Spent+change.Reserved, u.Reserved)
-	}
-	return ends
+	return PoolUse{Pool: u.Closed[i].Pool, Name: u.Name, Ends: u.Closed[i].Ends, Dollars: u.Closed[i].Dollars}, true
 }
 
-// windowOf also moves the pool to its current window.
-func (u *PoolUse) windowOf(rules Pool, entry *Entry, now time.Time) (ends int64) {
-	if rules.Budget == 0 {
-		return entry.Began // It is a budget no more, so the draw is on a window that has ended.
+// ExpiresAt is when the pool's record may go, if it is not written again.
+func (u PoolUse) ExpiresAt() time.Time {
+	if u.Budget > 0 || len(u.Waiting) > 0 {
+		return MonthOf(u.Ends).ExpiresAt()
 	}
-	at := time.Unix(entry.Began, 0)
-	if *u = u.At(rules, now); entry.ReservedUntil != 0 {
-		at = time.Unix(entry.ReservedUntil, 0).Add(-LongestReservation) // The pool may have been out of reach since the grant.
-	}
-	return PoolUse{}.At(rules, at).Ends.Unix()
+	return u.Ends.Add(24 * time.Hour)
 }

@@ -35,6 +35,9 @@ func Hint(s core.Status) *string {
 	if p := s.Pause; p != nil {
 		text = fmt.Sprintf("%s `%s` ends it sooner.", p.Sentence(), ResumeCommand(pauseAsNamedNow(s))) + text
 	}
+	for _, note := range s.Notes {
+		text += " " + note
+	}
 	if text = strings.TrimSpace(text + " " + Text(s) + " " + Command(s)); text == "" {
 		return nil
 	}

@@ -35,7 +35,7 @@ type Report struct {
 	Months []MonthSpend `json:"months"`
 	// PricesDate is the day from which the built-in prices apply.
 	PricesDate string `json:"prices_date"`
-	// Pools are in their current windows, whatever the Month.
+	// Pools are in their current windows or, once the Month is over, its budgets as they stood at its end.
 	Pools []money.PoolUse `json:"-"`
 	// Known is true if the query picked any repository, whatever it spent.
 	Known bool `json:"-"`
@@ -48,10 +48,33 @@ type WorkflowSpend struct {
 	Repository string `json:"repository"`
 	Workflow   string `json:"workflow"`
 	money.Figures
+	// Pool is the one that its ticks named in the month, or several between commas, or empty.
+	Pool string `json:"pool"`
 	// BaselineDays is the period that its saving is measured against.
 	BaselineDays float64 `json:"baseline_days"`
 	// UnpricedLabels has the labels of up to eight kinds of runner that had no price. A job's several labels are joined by commas.
 	UnpricedLabels []string `json:"unpriced_labels"`
+}
+
+// PoolSpend is the month of the workflows that named one pool, or with no name of those that named none.
+type PoolSpend struct {
+	Pool string `json:"pool"`
+	money.Figures
+}
+
+// ByPool has the costliest first.
+func (r Report) ByPool() []PoolSpend {
+	sums, rows := map[string]money.Figures{}, []PoolSpend{}
+	for _, w := range r.Workflows {
+		sums[w.Pool] = sums[w.Pool].Plus(w.Figures)
+	}
+	for pool, figures := range sums {
+		rows = append(rows, PoolSpend{pool, figures})
+	}
+	slices.SortFunc(rows, func(a, b PoolSpend) int {
+		return cmp.Or(cmp.Compare(b.Dollars, a.Dollars), strings.Compare(a.Pool, b.Pool))
+	})
+	return rows
 }
 
 // MonthSpend is one month's totals.
@@ -81,7 +104,7 @@ func (s *Service) Report(ctx context.Context, query Query) (Report, error) {
 		}
 	}
 	var err error
-	if r.report.Pools, err = s.PoolUses(ctx); err != nil {
+	if r.report.Pools, err = s.PoolsIn(ctx, r.report.Month); err != nil {
 		return Report{}, err
 	}
 	r.addUp()
@@ -106,7 +129,7 @@ type askedAs struct {
 
 // account is what has been read of one workflow.
 type account struct {
-	// months has the reported ones by age, and others sums the rest.
+	// months has the reported ones by age, and others sums those before them.
 	months [reportedMonths]*money.Summary
 	others money.Sums
 	// repository is its name in the book of the month named.
@@ -150,8 +173,8 @@ func (r *reckoning) readBook(doc store.Document) {
 		a.repository, a.named = read.Repository, month
 	}
 	if summary := r.summaryOf(a, month); summary != nil {
-		*summary = money.Summary{Sums: read.Sums, Tally: read.Tally, Unpriced: read.Unpriced}
-	} else {
+		*summary = read
+	} else if month < r.report.Month {
 		a.others = a.others.Plus(read.Sums)
 	}
 }
@@ -188,7 +211,7 @@ func (r *reckoning) foldAhead(ctx context.Context, key store.Key, entries []mone
 	}}
 	journal := money.Journal{Entries: entries}
 	journal.Release(func(money.Attempt) bool { return true })
-	shelf.Fold(&journal, func(*money.Entry, money.Draw) (int64, bool) { return 0, true }, false, r.now)
+	shelf.Fold(&journal, false, r.now)
 	ahead = map[money.Month]money.Summary{}
 	for month, book := range shelf.Changed() {
 		ahead[month] = book.Summary
@@ -196,8 +219,7 @@ func (r *reckoning) foldAhead(ctx context.Context, key store.Key, entries []mone
 	return ahead, err
 }
 
-// addJournal returns the workflow's sums over all its months.
-func (r *reckoning) addJournal(a *account) (ever money.Sums) {
+func (r *reckoning) addJournal(a *account) {
 	for month, ahead := range a.ahead {
 		if summary := r.summaryOf(a, month); summary != nil {
 			*summary = ahead
@@ -208,13 +230,6 @@ func (r *reckoning) addJournal(a *account) (ever money.Sums) {
 			summary.Count(tally)
 		}
 	}
-	ever = a.others
-	for _, summary := range a.months {
-		if summary != nil {
-			ever = ever.Plus(summary.Sums)
-		}
-	}
-	return ever
 }
 
 func (r *reckoning) addUp() {
@@ -226,15 +241,18 @@ func (r *reckoning) addUp() {
 			continue
 		}
 		r.report.Known = true
-		ever := r.addJournal(a)
-		for age, summary := range a.months {
-			if summary == nil || summary.Blank() {
+		r.addJournal(a)
+		sofar := a.others
+		for age, stored := range slices.Backward(a.months[:]) {
+			if stored == nil || stored.Blank() {
 				continue
 			}
-			month, figures := r.report.Month-money.Month(age), summary.Figures(ever, r.query.Baseline, r.now)
+			summary := stored.Priced(r.service.Prices)
+			sofar = sofar.Plus(summary.Sums)
+			month, figures := r.report.Month-money.Month(age), summary.Figures(sofar, r.query.Baseline, r.now)
 			if totals[month] = totals[month].Plus(figures); age == 0 {
 				r.report.Workflows = append(r.report.Workflows, WorkflowSpend{
-					Repository: repository, Workflow: key.Name, Figures: figures,
+					Repository: repository, Workflow: key.Name, Figures: figures, Pool: strings.Join(summary.Tally.Pools, ", "),
 					BaselineDays: float64(summary.Baseline(r.query.Baseline)) / float64(core.Day), UnpricedLabels: append([]string{}, summary.Unpriced...),
 				})
 			}

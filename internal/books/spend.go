@@ -20,12 +20,18 @@ import (
 // Service keeps the books.
 type Service struct{ *records.DB }
 
-// ErrNoGrant is the answer to a report from a run that was not told to run.
+// ErrNoGrant is the answer to a report that no book can take.
 var ErrNoGrant = errors.New("the run has no grant")
 
-// Spend takes an attempt's report of an outside cost, in place of any with the same scope and key. It returns the
-// attempt's outside cost so far. If it fails it has changed nothing, and it may be repeated in any case.
-func (s *Service) Spend(ctx context.Context, target records.Target, caller core.Caller, scope, key string, dollars money.Amount) (outside money.Amount, err error) {
+// Receipt says what a report came to.
+type Receipt struct {
+	// Outside is the attempt's outside cost so far.
+	Outside  money.Amount
+	Warnings []string
+}
+
+// Spend takes an attempt's report of an outside cost. If it fails it has changed nothing, and it may be repeated in any case.
+func (s *Service) Spend(ctx context.Context, target records.Target, spend core.Spend) (receipt Receipt, err error) {
 	err = s.UntilStored(ctx, func() error {
 		// The legs of a matrix end together.
 		endTurn, _ := s.AwaitTurn(ctx, target.Key())
@@ -34,9 +40,9 @@ func (s *Service) Spend(ctx context.Context, target records.Target, caller core.
 		if err != nil {
 			return err
 		}
-		entry := tx.Workflow.EnterSpend(caller, scope, key, dollars, tx.Now)
+		entry := tx.Workflow.EnterSpend(spend, tx.Now)
 		if entry == nil {
-			return ErrNoGrant
+			return fmt.Errorf("%w, and its workflow has no gate", ErrNoGrant)
 		}
 		if entry = tx.WholeOf(ctx, entry); entry == nil {
 			return fmt.Errorf("%w any more, since its books are closed", ErrNoGrant)
@@ -44,10 +50,10 @@ func (s *Service) Spend(ctx context.Context, target records.Target, caller core.
 		if entry.Overreported() {
 			return &request.Error{Field: "key", Cause: fmt.Errorf("an attempt may report under %d keys a scope, and %d in all", money.MostKeys, money.MostReports)}
 		}
-		outside = entry.Outside()
+		receipt = Receipt{entry.Outside(), append([]string{}, tx.Workflow.NoteSpend(spend, entry)...)}
 		return tx.Commit(ctx, tx.Workflow.Effects(tx.Now))
 	})
-	return outside, err
+	return receipt, err
 }
 
 // CatchUp does for these workflows what no tick may come to do: it lets reservations lapse, and folds what is left of an

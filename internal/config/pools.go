@@ -49,8 +49,13 @@ func parsePool(entry string) (name string, pool money.Pool, err error) {
 		return "", pool, err
 	}
 	window, option, hasOption := strings.Cut(window, ":")
-	if pool.Strict = strings.EqualFold(strings.TrimSpace(option), "strict"); hasOption && !pool.Strict {
-		return "", pool, errors.New("the only option after a pool's window is :strict")
+	switch option = strings.ToLower(strings.TrimSpace(option)); {
+	case !hasOption:
+		pool.Strict = pool.Budget > 0 // Money that is let through uncharged cannot be taken back.
+	case option == "strict":
+		pool.Strict = true
+	case option != "lenient":
+		return "", pool, errors.New("the only options after a pool's window are :strict and :lenient")
 	}
 	if pool.Monthly = strings.EqualFold(strings.TrimSpace(window), "month"); pool.Monthly {
 		window = "30d"

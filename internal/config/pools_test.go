@@ -10,9 +10,10 @@ import (
 )
 
 func TestPoolsInMoneyAndByTheMonth(t *testing.T) {
-	got, err := parsePools("llm=$300/month, gpu = $ 2.50 / 1d : Strict\r\nfew=3/Month:strict,old=3/monthly")
+	got, err := parsePools("llm=$300/month, gpu = $ 2.50 / 1d : Strict\r\nfew=3/Month:strict,old=3/monthly,lax=$1/1d:Lenient")
 	want := map[string]money.Pool{
-		"llm": {Budget: 300 * money.Dollar, Window: 30 * core.Day, Monthly: true},
+		"llm": {Budget: 300 * money.Dollar, Window: 30 * core.Day, Monthly: true, Strict: true},
+		"lax": {Budget: money.Dollar, Window: core.Day},
 		"gpu": {Budget: 250 * money.Cent, Window: core.Day, Strict: true},
 		"few": {Limit: 3, Window: 30 * core.Day, Monthly: true, Strict: true},
 		"old": {Limit: 3, Window: 30 * core.Day},

@@ -53,6 +53,9 @@ func (s *Service) Sweep(ctx context.Context, log *slog.Logger) (Census, error) {
 		return Census{}, err
 	}
 	s.Books.CatchUp(ctx, census.booksBehind, log)
+	if err := s.TendPools(ctx); err != nil {
+		log.ErrorContext(ctx, "the pools could not be tended", "error", err.Error())
+	}
 	if err := s.MendIndex(ctx, census.indexed, log); err != nil {
 		log.ErrorContext(ctx, "the index of starts could not be checked", "error", err.Error())
 	}

@@ -127,7 +127,7 @@ func (d *decision) try(ctx context.Context) error {
 	if d.selection = decided.Selection; fault != nil || !d.ask.Stores() {
 		return fault
 	}
-	if !d.selection.ShouldRun {
+	if len(decided.Effects.Admissions) == 0 {
 		endPoolTurn()
 	}
 	// Another conflict would void this answer, so it is risked only with time left to read the state again.
@@ -173,14 +173,11 @@ func (d *decision) readPool(ctx context.Context, tx *records.Tx, hasTurn bool) (
 	var pool *money.PoolUse
 	err := errNoTimeToStore
 	if hasTurn && d.pace.allows(ctx, 2) {
-		pool, err = tx.Pool(ctx, d.ask.Pool)
+		pool, err = tx.PoolFor(ctx, d.ask.Pool)
 	}
 	switch {
 	case err == nil:
-		*pool = pool.At(d.service.Pools[d.ask.Pool], d.service.Now())
-		if fact.Pool, d.charges = pool, true; pool.Budget > 0 {
-			fact.Pool = tx.BudgetOnceFolded(ctx, pool)
-		}
+		fact.Pool, d.charges = pool, true
 	case errors.Is(err, errNoTimeToStore) || ctx.Err() != nil:
 		fact.Fault, err = &core.Fault{Kind: core.FaultOutOfBudget, Cause: err.Error()}, nil
 	}

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -19,9 +18,8 @@ import (
 type bookkeeping struct {
 	// Thorough asks for everything that is due, though the journal has no news.
 	Thorough bool
-	// books and unreadPools are what has been fetched, or tried.
-	books       map[money.Month]*store.Document
-	unreadPools map[string]bool
+	// books are those that have been fetched, or tried.
+	books map[money.Month]*store.Document
 	// BooksFault is why something stayed in the journal, or was lost from it.
 	BooksFault error
 }
@@ -50,87 +48,38 @@ func (tx *Tx) shelf(ctx context.Context) *money.Shelf {
 	}}
 }
 
-// draw changes the transaction's pools, reading each when it is first needed.
-func (tx *Tx) draw(ctx context.Context) money.DrawFunc {
-	return func(entry *money.Entry, change money.Draw) (int64, bool) {
-		if change.Closed(tx.Now) {
-			return change.Ends, true
-		}
-		pool := tx.budget(ctx, change.Pool)
-		if pool == nil {
-			return 0, false
-		}
-		return pool.Draw(cmp.Or(tx.db.Pools[pool.Name], pool.Pool), entry, change, tx.Now), true
-	}
-}
-
-func (tx *Tx) budget(ctx context.Context, name string) *money.PoolUse {
-	if tx.unreadPools[name] {
-		return nil
-	}
-	pool, err := tx.Pool(ctx, name)
-	if err != nil {
-		if tx.unreadPools == nil {
-			tx.unreadPools = map[string]bool{}
-		}
-		tx.unreadPools[name], tx.BooksFault = true, errors.Join(tx.BooksFault, err)
-	}
-	return pool
-}
-
-// fold settles the journal with the pools, and moves what it can to the books. undo takes back the move alone.
-func (tx *Tx) fold(ctx context.Context) (books map[money.Month]*money.Book, undo func()) {
+// fold settles the journal, and moves what it can to the books, which has movements of its own. undo takes back that move alone.
+func (tx *Tx) fold(ctx context.Context) (books map[money.Month]*money.Book, movements []money.Movement, undo func()) {
 	ctx, cancel := wait.Share(ctx, 3, Timeout)
 	defer cancel()
 	journal, closing := &tx.Workflow.Journal, !tx.Workflow.Gated()
 	if closing {
 		journal.Release(func(money.Attempt) bool { return true }) // No gate is left to read their runs.
 	}
-	journal.Settle(tx.draw(ctx), tx.Now)
-
-	unfolded, pools := journal.Clone(), map[*openPool]money.PoolUse{}
-	for _, pool := range tx.pools {
-		pools[pool] = pool.as
-	}
-	shelf := tx.shelf(ctx)
-	shelf.Fold(journal, tx.draw(ctx), closing || tx.Thorough, tx.Now)
-	return shelf.Changed(), func() {
-		*journal = unfolded
-		for _, pool := range tx.pools {
-			pool.as = pool.read
-			if settled, wasOpen := pools[pool]; wasOpen {
-				pool.as = settled
-			}
-		}
-	}
-}
-
-// BudgetOnceFolded is the pool as it will be with the costs that a look has just found.
-func (tx *Tx) BudgetOnceFolded(ctx context.Context, pool *money.PoolUse) *money.PoolUse {
-	_, undo := tx.fold(ctx)
-	folded := *pool
-	undo()
-	return &folded
+	tx.movements = append(tx.movements, journal.Settle(tx.Now)...)
+	unfolded, shelf := journal.Clone(), tx.shelf(ctx)
+	movements = shelf.Fold(journal, closing || tx.Thorough, tx.Now)
+	return shelf.Changed(), movements, func() { *journal = unfolded }
 }
 
 // commitWithBooks stores the workflow, its pools and its books together; or, if that fails, all but the books.
 func (tx *Tx) commitWithBooks(ctx context.Context) error {
-	books, undo := tx.fold(ctx)
+	books, movements, undo := tx.fold(ctx)
 	if len(books) == 0 {
-		return tx.write(ctx)
+		return tx.write(ctx, nil)
 	}
 	writes, err := tx.bookWrites(books)
 	if err == nil {
 		firstTry, cancel := wait.Share(ctx, 2, Timeout)
 		defer cancel()
-		if err = tx.write(firstTry, writes...); err == nil || errors.Is(err, store.ErrConflict) {
+		if err = tx.write(firstTry, movements, writes...); err == nil || errors.Is(err, store.ErrConflict) {
 			return err
 		}
 	}
 	// If that write arrived after all, this one is a conflict.
 	tx.BooksFault = errors.Join(tx.BooksFault, err)
 	undo()
-	return tx.write(ctx)
+	return tx.write(ctx, nil)
 }
 
 func (tx *Tx) bookWrites(books map[money.Month]*money.Book) (writes []store.Write, err error) {

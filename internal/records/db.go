@@ -17,9 +17,11 @@ import (
 
 // DB is a store, with the settings that say how its records change.
 type DB struct {
-	Store  store.Store
-	Pools  map[string]money.Pool
-	Prices money.Prices
+	Store store.Store
+	Pools map[string]money.Pool
+	// Operator is true outside the service, where Pools may be out of date, and the rules that the service stored come first.
+	Operator bool
+	Prices   money.Prices
 	// Bounds limit each workflow's record. The zero value is the product's.
 	Bounds core.Bounds
 	Now    func() time.Time
@@ -45,7 +47,7 @@ var ErrUnreachable = errors.New("the store did not answer")
 
 // Over is a DB with the same settings on another store.
 func (db *DB) Over(other store.Store) *DB {
-	return &DB{Store: other, Pools: db.Pools, Prices: db.Prices, Bounds: db.Bounds, Now: db.Now, Sleep: db.Sleep, Serial: db.Serial}
+	return &DB{Store: other, Pools: db.Pools, Operator: db.Operator, Prices: db.Prices, Bounds: db.Bounds, Now: db.Now, Sleep: db.Sleep, Serial: db.Serial}
 }
 
 // Get reads one document.

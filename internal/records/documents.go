@@ -71,7 +71,7 @@ type Kind struct{ Format int }
 
 var (
 	workflowKind = Kind{Format: core.Format}
-	poolKind     = Kind{Format: 1}
+	poolKind     = Kind{Format: 2}
 	pausesKind   = Kind{Format: 2}
 )
 
@@ -126,6 +126,8 @@ func FaultOf(doc store.Document, now time.Time) (err error) {
 		_, err = OpenWorkflow(doc, now)
 	case holdsPool(doc.Key):
 		err = poolKind.Open(doc, new(money.PoolUse))
+	case holdsDraw(doc.Key):
+		err = drawKind.Open(doc, new([]money.Movement))
 	case HoldsBook(doc.Key):
 		_, err = OpenSummary(doc)
 	case doc.Key.Partition == indexPartition:

@@ -19,18 +19,17 @@ type Tx struct {
 	Workflow *core.Workflow
 	// storedName is the repository's name in the record as it was read.
 	storedName string
-	pools      []*openPool
+	// pools is nil until they have been read, and asked names those that the change rests on.
+	pools      map[string]*openPool
+	asked      []string
+	movements  []money.Movement
+	admissions []core.Admission
 	// Beside are writes that the commit must have too.
 	Beside []store.Write
 	// Evicted counts the clocks for which the commit found no room.
 	Evicted int
 	indexing
 	bookkeeping
-}
-
-type openPool struct {
-	doc      store.Document
-	read, as money.PoolUse
 }
 
 // BeginBlank is for an answer that must do without the stored workflow. It can read pools, but must not be committed.
@@ -60,52 +59,23 @@ func (db *DB) BeginFor(ctx context.Context, target Target) (*Tx, error) {
 	return tx, err
 }
 
-// Pool reads a pool, once. It is stored with the workflow if it has changed.
-func (tx *Tx) Pool(ctx context.Context, name string) (*money.PoolUse, error) {
-	for _, pool := range tx.pools {
-		if pool.as.Name == name {
-			return &pool.as, nil
-		}
-	}
-	pool := &openPool{read: money.PoolUse{Name: name}}
-	var err error
-	if pool.doc, err = tx.db.Read(ctx, poolKind, PoolKey(name), &pool.read); err != nil {
-		return nil, err
-	}
-	pool.as = pool.read
-	tx.pools = append(tx.pools, pool)
-	return &pool.as, nil
-}
-
 // Commit stores the workflow with the effects of its change.
 func (tx *Tx) Commit(ctx context.Context, effects core.Effects) error {
-	if err := errors.Join(tx.changePools(ctx, effects.Refunds, (*money.PoolUse).Refund), tx.changePools(ctx, effects.Charges, (*money.PoolUse).Charge)); err != nil {
-		return err
+	tx.movements, tx.admissions = append(tx.movements, effects.Movements...), effects.Admissions
+	for _, admission := range tx.admissions {
+		if _, err := tx.pool(ctx, admission.Pool); errors.Is(err, ErrUnreachable) {
+			return err
+		}
 	}
 	tx.indexWrites = tx.reindex(ctx, effects.Wake)
 	if !effects.Costs && !tx.Thorough {
-		return tx.write(ctx)
+		return tx.write(ctx, nil)
 	}
 	return tx.commitWithBooks(ctx)
 }
 
-func (tx *Tx) changePools(ctx context.Context, charges []money.Charge, change func(*money.PoolUse, money.Charge)) error {
-	for _, charge := range charges {
-		if !charge.Ends.After(tx.Now) {
-			continue
-		}
-		// A pool that cannot be opened loses a refund, rather than the workflow what it has learnt.
-		if pool, err := tx.Pool(ctx, charge.Pool); err == nil {
-			change(pool, charge)
-		} else if errors.Is(err, ErrUnreachable) {
-			return err
-		}
-	}
-	return nil
-}
-
-// write stores the workflow and its pools, together with any other writes.
-func (tx *Tx) write(ctx context.Context, others ...store.Write) error {
+// write stores the workflow and its pools, together with any other writes and their movements.
+func (tx *Tx) write(ctx context.Context, movements []money.Movement, others ...store.Write) error {
 	if tx.Workflow.Journal.Trim(tx.Now) > 0 {
 		tx.BooksFault = errors.Join(tx.BooksFault, errJournalFull)
 	}
@@ -117,18 +87,11 @@ func (tx *Tx) write(ctx context.Context, others ...store.Write) error {
 		}
 		write.Body, write.ExpiresAt, tx.Evicted = body, tx.Workflow.ExpiresAt(), tx.Evicted+evicted
 	}
-	writes := slices.Concat([]store.Write{write}, tx.indexWrites, tx.nameWrites(), tx.Beside, others)
-	for _, pool := range tx.pools {
-		if pool.as == pool.read {
-			continue
-		}
-		write, err := poolKind.Write(pool.doc, pool.as, pool.as.Ends.Add(core.Day))
-		if err != nil {
-			return err
-		}
-		writes = append(writes, write)
+	pools, err := tx.poolWrites(slices.Concat(tx.movements, movements))
+	if err != nil {
+		return err
 	}
-	return tx.db.Commit(ctx, writes...)
+	return tx.db.Commit(ctx, slices.Concat([]store.Write{write}, tx.indexWrites, tx.nameWrites(), tx.Beside, others, pools)...)
 }
 
 // Change stores a change to a workflow, unless it counts nothing changed.

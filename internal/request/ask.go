@@ -56,6 +56,7 @@ func (f *form) ask(caller core.Caller) core.Ask {
 	f.interval(&ask)
 	f.policy(&ask.Policy, ask.Gate.Job != "")
 	f.startCron(&ask)
+	ask.Baseline = f.baseline()
 	f.events(&ask)
 	f.warnOfBranch(ask)
 	return ask

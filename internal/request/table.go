@@ -56,6 +56,7 @@ var table = []Field{
 	{Name: "start_cron", Modes: asking, Example: "CRON", Help: "The cron that the service keeps, which is then the tick."},
 	{Name: "cost", Modes: asking, Example: "DOLLARS", Help: "What a run of one scope costs beside its runner.",
 		WithoutService: "Only the service keeps books, so this run's cost is not counted."},
+	{Name: "baseline", Modes: asking, Example: "DURATION", Help: "How often the workflow ran before it had a gate: a duration, or its crons. Savings are measured against it."},
 	{Name: "force", Modes: asking, Help: "Run whatever the history says."},
 	{Name: "peek", Modes: asking, Help: "Answer from history even on an event that would bypass."},
 

@@ -2,6 +2,7 @@ package request
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -17,10 +18,22 @@ const (
 	closestStarts = 5 * time.Minute
 )
 
-// tick reads a duration, or the workflow's crons: one a line, or a list.
+// baseline reads what tick does. Of crons it takes the mean gap.
+func (f *form) baseline() time.Duration {
+	const name = "baseline"
+	mean := f.gaps(name, cron.Gaps{}).Mean
+	if f.given(name) && mean < closestStarts {
+		f.fail(name, errors.New("is under five minutes, which no cron can be; the unit m is minutes, and a month is 1mo"))
+	}
+	return mean
+}
+
 func (f *form) tick() cron.Gaps {
-	const name = "tick"
-	found := cron.Gaps{Shortest: core.Day, Longest: core.Day}
+	return f.gaps("tick", cron.Gaps{Shortest: core.Day, Longest: core.Day})
+}
+
+// gaps reads a duration, or the workflow's crons: one a line, or a list.
+func (f *form) gaps(name string, found cron.Gaps) cron.Gaps {
 	value := f.value(name)
 	if number, isNumber := value.(json.Number); isNumber {
 		value = number.String()
@@ -43,7 +56,7 @@ func parseTick(lines []string) (cron.Gaps, error) {
 		if err != nil {
 			return cron.Gaps{}, fmt.Errorf("%s is neither a duration such as 1h nor a cron of five fields", quote(lines[0]))
 		}
-		return cron.Gaps{Shortest: period, Longest: period}, nil
+		return cron.Gaps{Shortest: period, Longest: period, Mean: period}, nil
 	}
 	schedules := make([]cron.Schedule, len(lines))
 	for i, line := range lines {

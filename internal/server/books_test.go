@@ -3,6 +3,7 @@ package server_test
 import (
 	"context"
 	"errors"
+	"iter"
 	"log/slog"
 	"slices"
 	"strings"
@@ -40,6 +41,13 @@ func (s *shakyStore) Get(ctx context.Context, key store.Key) (store.Document, er
 	return s.Store.Get(ctx, key)
 }
 
+func (s *shakyStore) List(ctx context.Context, partition string) iter.Seq2[store.Document, error] {
+	if under(s.unreadable, store.Key{Partition: partition}) {
+		return func(yield func(store.Document, error) bool) { yield(store.Document{}, errShaky) }
+	}
+	return s.Store.List(ctx, partition)
+}
+
 func (s *shakyStore) Commit(ctx context.Context, writes ...store.Write) error {
 	if s.trips++; slices.ContainsFunc(writes, func(w store.Write) bool { return under(s.unwritable, w.Key) }) {
 		return errShaky
@@ -58,7 +66,7 @@ type shop struct {
 func openShop(t *testing.T) *shop {
 	db := &shakyStore{Store: memory.New()}
 	r := start(t, rig.Options{Store: db, Start: time.Date(2026, time.March, 10, 3, 0, 0, 0, time.UTC), Settings: map[string]string{
-		"DUEGATE_POOLS": "llm=$20/month,gpu=$20/1d:strict,few=1/month", "DUEGATE_PRICES": "gpu-*=0.5", "DUEGATE_STARTS": "true",
+		"DUEGATE_POOLS": "llm=$20/month:lenient,gpu=$20/1d,few=1/month", "DUEGATE_PRICES": "gpu-*=0.5", "DUEGATE_STARTS": "true",
 	}})
 	return &shop{r, t, db, r.GitHub.AddRepo("acme/shop")}
 }
@@ -263,8 +271,7 @@ func TestWhatARunMayReport(t *testing.T) {
 		refused(run, rig.Fields{"dollars": dollars}, want)
 	}
 	refused(run, rig.Fields{"dollars": 1, "run_id": 7}, "unknown field")
-	refused(run, rig.Fields{"dollars": 1, "scope": "docs"}, "no_grant")
-	refused(s.repo.Start(sandbox.Spec{}), rig.Fields{"dollars": 1}, "no_grant")
+	refused(s.repo.Start(sandbox.Spec{File: "ungated.yml"}), rig.Fields{"dollars": 1}, "no_grant")
 
 	s.must(s.Deliver(s.end(run, auditJob("audit (scoped: api)", "success"), auditJob("audit (scoped: web)", "success"))))
 	s.wantSpent(1, 20, 8*money.Dollar)
@@ -273,9 +280,9 @@ func TestWhatARunMayReport(t *testing.T) {
 	}
 	refused(run, rig.Fields{"dollars": 1, "scope": "api", "key": "one more"}, "key:")
 	s.spend(run, rig.Fields{"dollars": 0, "scope": "api", "key": 0})
-	s.wantSpent(1, 20, 590*money.Cent)
+	s.wantSpent(1, 20, 2950*money.Cent)
 	// With no scope, it speaks for every scope that has only an estimate.
-	if outside, err := s.Spend(run, rig.Fields{"dollars": 1}); err != nil || outside != 2.9 {
+	if outside, err := s.Spend(run, rig.Fields{"dollars": 1}); err != nil || outside != 26.5 {
 		t.Errorf("the attempt's outside cost is %v, %v", outside, err)
 	}
 }

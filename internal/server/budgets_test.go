@@ -29,7 +29,7 @@ func TestAReservationGivesWayToTheCost(t *testing.T) {
 	s.askIn(run, core.FirstRun, fields)
 	s.wantPool(6*money.Dollar, 6*money.Dollar)
 	s.spend(run, rig.Fields{"dollars": 2})
-	s.wantPool(2*money.Dollar, 0)
+	s.wantPool(6*money.Dollar, 4*money.Dollar)
 	s.must(s.Deliver(s.end(run, auditJob("audit", "success", "gpu-large"))))
 	s.spend(run, rig.Fields{"dollars": 4})
 	s.wantPool(9*money.Dollar, 0)
@@ -37,7 +37,7 @@ func TestAReservationGivesWayToTheCost(t *testing.T) {
 	// The next reserves its cost and the last run's $5 of runners, which just fits.
 	s.Clock.Advance(7 * core.Day)
 	refusal := s.askIn(s.repo.Start(sandbox.Spec{}).Finish(), core.PoolSpent, rig.Fields{"pool": "llm", "cost": 6.01})
-	if want := `Due, but the pool "llm" ($20.00 a month) has $11.00 left until it refills at 2026-04-01 00:00 UTC, and this run would reserve $11.01.`; refusal.Reason != want {
+	if want := `Due, but the pool "llm" ($20.00 a month) has $11.00 left until it refills at 2026-04-01 00:00 UTC, and this run would reserve $11.01. It is number 1 in the line.`; refusal.Reason != want {
 		t.Errorf("the reason is %q", refusal.Reason)
 	}
 	run = s.ask(core.Due, fields)
@@ -127,7 +127,7 @@ func TestABypassCountsAndASelectTakesWhatFits(t *testing.T) {
 	}
 }
 
-func TestOnlyAStrictPoolFailsClosed(t *testing.T) {
+func TestABudgetFailsClosedUnlessItIsLenient(t *testing.T) {
 	for name, spoil := range map[string]func(*shakyStore){
 		"the record cannot be read": func(db *shakyStore) { db.unreadable = "repository/" },
 		"the pool cannot be read":   func(db *shakyStore) { db.unreadable = "fleet" },

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 
@@ -19,6 +18,7 @@ type spendReply struct {
 	Key     string       `json:"key"`
 	// OutsideDollars is the attempt's outside cost so far.
 	OutsideDollars money.Amount `json:"outside_dollars"`
+	Warnings       []string     `json:"warnings"`
 }
 
 func (h *Handler) spend(ctx context.Context, x *exchange) (any, error) {
@@ -32,19 +32,17 @@ func (h *Handler) spend(ctx context.Context, x *exchange) (any, error) {
 	}
 	x.log(slog.String("scope", report.Scope), slog.Float64("dollars", report.Dollars.Dollars()))
 	caller := core.Caller{RunID: claims.RunID, RunAttempt: claims.RunAttempt}
-	outside, err := h.Service.Books().Spend(ctx, targetOf(claims), caller, report.Scope, report.Key, report.Dollars)
+	receipt, err := h.Service.Books().Spend(ctx, targetOf(claims), core.Spend{Caller: caller, Scope: report.Scope, Key: report.Key, Dollars: report.Dollars})
 	_, badRequest := errors.AsType[*request.Error](err)
 	switch {
-	case errors.Is(err, books.ErrNoGrant) && report.Scope != "":
-		return nil, refuse(http.StatusConflict, "no_grant", fmt.Sprintf("%v: only a run that was told to run the scope %q can report its cost", err, report.Scope))
 	case errors.Is(err, books.ErrNoGrant):
-		return nil, refuse(http.StatusConflict, "no_grant", err.Error()+": only a run whose \"run\" answer was stored can report a cost")
+		return nil, refuse(http.StatusConflict, "no_grant", err.Error())
 	case badRequest:
 		return nil, err
 	case err != nil:
 		return nil, refuse(http.StatusServiceUnavailable, "not_recorded", "the cost was not stored, so send it again; the service's log has the cause").because(err)
 	}
-	return spendReply{report.Dollars, report.Scope, report.Key, outside}, nil
+	return spendReply{report.Dollars, report.Scope, report.Key, receipt.Outside, receipt.Warnings}, nil
 }
 
 func (x *exchange) logBooksFault(fault error) {

@@ -121,11 +121,12 @@ func (r *round) fail(ctx context.Context, key store.Key, err error) {
 	}
 }
 
-func (r *round) spent(name string) bool {
-	pool, known := r.service.Pools[name]
-	return known && slices.ContainsFunc(r.pools(), func(use money.PoolUse) bool {
-		return use.Name == name && use.At(pool, r.service.Now()).Spent()
-	})
+func (r *round) pool(name string) *money.PoolUse {
+	rules, configured := r.service.Pools[name]
+	if i := slices.IndexFunc(r.pools(), func(use money.PoolUse) bool { return use.Name == name }); configured && i >= 0 {
+		return new(r.pools()[i].At(rules, r.service.Now()))
+	}
+	return nil
 }
 
 // serve works through one installation's entries, oldest first, for as long as its quota lasts.

@@ -66,7 +66,7 @@ func (v *visit) try(ctx context.Context) error {
 	if !w.StartDue(tx.Now) {
 		return v.commit(ctx, tx)
 	}
-	if w.PassOverStart(v.pauses(), v.spent, tx.Now) {
+	if w.PassOverStart(v.pauses(), v.pool, tx.Now) {
 		if err = v.commit(ctx, tx); err == nil {
 			v.count(func(done *Round) { done.PassedOver++ })
 		}

@@ -100,10 +100,11 @@ func TestAPoolIsExactUnderARace(t *testing.T) {
 			})
 		}
 		group.Wait()
-		if uses, err := w.PoolUses(t.Context()); err != nil || granted.Load() != 30 || uses[0].Used != 30 {
+		trips := w.db.trips.Load()
+		if uses, err := w.PoolUses(t.Context()); err != nil || granted.Load() != 30 || uses[0].Used != 30 || len(uses[0].Waiting) != 170 {
 			t.Errorf("%d grants; the pool says %+v, %v", granted.Load(), uses, err)
 		}
-		if trips := w.db.trips.Load(); trips != 200*4 {
+		if trips != 200*4 {
 			t.Errorf("%d round trips, want three reads and a write for each: the requests did not take turns", trips)
 		}
 	})

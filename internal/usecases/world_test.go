@@ -2,6 +2,7 @@ package usecases_test
 
 import (
 	"context"
+	"iter"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -84,6 +85,18 @@ func (s *watchedStore) Get(ctx context.Context, key store.Key) (store.Document, 
 		return store.Document{}, err
 	}
 	return s.Store.Get(ctx, key)
+}
+
+func (s *watchedStore) List(ctx context.Context, partition string) iter.Seq2[store.Document, error] {
+	return func(yield func(store.Document, error) bool) {
+		if partition == records.FleetPartition { // Pools are read so, and it is one of an ask's round trips.
+			if _, err := s.Get(ctx, store.Key{Partition: partition, Name: "none"}); err != nil {
+				yield(store.Document{}, err)
+				return
+			}
+		}
+		s.Store.List(ctx, partition)(yield)
+	}
 }
 
 func (s *watchedStore) Commit(ctx context.Context, writes ...store.Write) error {

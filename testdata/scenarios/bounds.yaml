@@ -144,3 +144,11 @@ history:
   - {at: 60d, ask: {scope: api}, finish: {}}
   - {at: 89d, event: push, finish: {"audit (scoped: web)": success in Audit}}
   - {at: 91d, ask: {scope: web}, expect: {code: not_due, last_run_at: 89d}}
+---
+name: a record that drops a clock which its cron still asks about is unhealthy until that stops
+request: {job: audit, step: Audit}
+history:
+  - {bounds: {gates: 1}, at: 0d, ask: {job: fuzz}, finish: {fuzz: success in Audit}}
+  - {ask: {}, finish: {audit: success in Audit}, clocks: [{health: miswired, hint: more clocks than its record holds}]}
+  - {at: 1d, times: 4, every: 1d, ask: {}}
+  - {clocks: [{health: ok}]}

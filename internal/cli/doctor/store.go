@@ -47,7 +47,7 @@ func (e *exam) checkStore(ctx context.Context) {
 	if closer, ok := db.(io.Closer); ok {
 		defer closer.Close()
 	}
-	service := &usecases.Set{DB: records.DB{Store: db, Pools: e.settings.Pools, Now: e.Now}}
+	service := &usecases.Set{DB: records.DB{Store: db, Pools: e.settings.Pools, Prices: e.settings.Prices, Operator: true, Now: e.Now}}
 	pauses, err := service.Pauses(ctx)
 	if err != nil {
 		unreadable(err)

@@ -51,7 +51,7 @@ func openFleet(ctx context.Context, p *cli.Process) (*fleetStore, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Set = &usecases.Set{DB: records.DB{Store: db, Pools: settings.Pools, Now: p.Now, Sleep: p.Sleep}}
+	f.Set = &usecases.Set{DB: records.DB{Store: db, Pools: settings.Pools, Prices: settings.Prices, Operator: true, Now: p.Now, Sleep: p.Sleep}}
 	return f, nil
 }
 

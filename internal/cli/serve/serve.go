@@ -71,6 +71,8 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 		servers[scrapes] = newServer(meter.Handler(metrics.State{Ready: handler.Ready, Pools: handler.Service.PoolUses, Starts: settings.Starts}), log)
 		where = append(where, "metrics", "http://"+scrapes.Addr().String()+"/metrics")
 	}
+	// Before any answer, so that a changed limit is in every view at once. The sweep logs a fault, and tries again.
+	_ = handler.Service.TendPools(ctx)
 	log.Info("listening", append([]any{"url", "http://" + listener.Addr().String(), "version", p.Version}, where...)...)
 	if embedded != nil && embedded.Created {
 		log.Warn("created a new, empty store: if there should be one already, check DUEGATE_DB and the working directory", "store", embedded.Path)

@@ -15,12 +15,15 @@ const (
 	lateFor = core.Day
 )
 
-// Passing is a share of a budget that one window has reached.
+// Passing is how far one window of a budget has come: a share of its limit, or its first refusal.
 type Passing struct {
 	Percent int          `json:"percent"`
 	Limit   money.Amount `json:"limit_dollars"`
 	Used    money.Amount `json:"used_dollars"`
 	Ends    time.Time    `json:"ends"`
+	// Waiting counts the jobs in its line, and Needed what they would reserve, once it is refusing any.
+	Waiting int          `json:"waiting,omitzero"`
+	Needed  money.Amount `json:"waiting_dollars,omitzero"`
 }
 
 func passingOf(limit, used money.Amount, ends time.Time) Passing {
@@ -35,18 +38,22 @@ func passingOf(limit, used money.Amount, ends time.Time) Passing {
 
 // covers tells whether hearing of p makes the other old news. A budget that has been changed is a new one.
 func (p Passing) covers(other Passing) bool {
-	return p.Ends.Equal(other.Ends) && p.Limit == other.Limit && p.Percent >= other.Percent
+	return p.Ends.Equal(other.Ends) && p.Limit == other.Limit && p.Percent >= other.Percent && (p.Waiting > 0 || other.Waiting == 0)
 }
 
 func (p Passing) stale(now time.Time) bool { return now.Sub(p.Ends) > lateFor }
 
 // BudgetNews compares a pool with what was told of it. A pool of runs has none.
 //
-// A pool of $300 a month is told of at $240 and at $300, and only once if it passes both between two sweeps. If a refund
+// A pool of $300 a month is told of at $240 and at $300, and only once if it passes both between two sweeps, and when it first refuses a job. If a refund
 // takes it back under $240, it is not told of again before $300, or the next month.
 func BudgetNews(pool money.PoolUse, heard Heard, now time.Time) (news News) {
 	tell := func(p Passing, hint string) {
-		if p.Percent > 0 && !p.stale(now) && !slices.ContainsFunc(heard.Passed, func(heard Passing) bool { return heard.covers(p) }) {
+		isNew := func(part Passing) bool {
+			return !slices.ContainsFunc(heard.Passed, func(heard Passing) bool { return heard.covers(part) })
+		}
+		share, refusal := Passing{Percent: p.Percent, Limit: p.Limit, Ends: p.Ends}, Passing{Waiting: p.Waiting, Limit: p.Limit, Ends: p.Ends}
+		if !p.stale(now) && (p.Percent > 0 && isNew(share) || p.Waiting > 0 && isNew(refusal)) {
 			news.Notices = append(news.Notices, Notice{Kind: Budget, Clock: Clock{Subject: Subject{Pool: pool.Name}, Hint: hint}, Passing: p})
 		}
 	}
@@ -57,6 +64,9 @@ func BudgetNews(pool money.PoolUse, heard Heard, now time.Time) (news News) {
 			past.Used, past.Limit, core.Moment(past.Ends), whereItWent))
 	}
 	current := passingOf(pool.Budget, pool.Dollars, pool.Ends)
+	if pool.Budget > 0 && pool.Refusing() {
+		current.Waiting, current.Needed = len(pool.Waiting), pool.Needed()
+	}
 	tell(current, budgetHint(pool))
 	return news
 }
@@ -67,6 +77,11 @@ func budgetHint(pool money.PoolUse) string {
 	use := fmt.Sprintf("An estimated %s of %s is used", pool.Dollars, pool.Budget)
 	if pool.Reserved > 0 {
 		use += fmt.Sprintf(", %s of it reserved for runs under way", pool.Reserved)
+	}
+	if n := len(pool.Waiting); n == 1 {
+		use += fmt.Sprintf(". 1 job waits, for %s", pool.Needed())
+	} else if n > 1 {
+		use += fmt.Sprintf(". %d jobs wait, for %s in all", n, pool.Needed())
 	}
 	refused := "Its jobs are"
 	if left := pool.Budget - pool.Dollars; left > 0 {

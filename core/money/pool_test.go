@@ -1,0 +1,69 @@
+package money
+
+import (
+	"slices"
+	"testing"
+	"time"
+)
+
+const day = 24 * time.Hour
+
+func TestAMovementCountsInItsOwnWindowOrWhereItIsLearnt(t *testing.T) {
+	daily := Pool{Budget: 40 * Dollar, Window: day}
+	granted := march.Add(23 * time.Hour)
+	reserved := PoolUse{}.At(daily, granted).After(Movement{At: granted, Before: granted.Unix(), Reserved: 5 * Dollar, Runs: 1})
+	for name, c := range map[string]struct {
+		after          time.Duration
+		spent, dollars Amount
+	}{
+		"less, that day":       {time.Minute, 2 * Dollar, 2 * Dollar},
+		"more, that day":       {time.Minute, 50 * Dollar, 50 * Dollar},
+		"less, after midnight": {2 * time.Hour, 2 * Dollar, 0},
+		"more, after midnight": {2 * time.Hour, 50 * Dollar, 45 * Dollar},
+	} {
+		got := reserved.After(Movement{At: granted.Add(c.after), Before: granted.Unix(), Spent: c.spent, Reserved: -5 * Dollar, Runs: -2})
+		if got.Dollars != c.dollars || got.Reserved != 0 || got.Used != 0 {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestARedefinedWindowKeepsItsUseAndItsReservationsStillSettle(t *testing.T) {
+	now := march.Add(3 * day)
+	use := PoolUse{}.At(Pool{Budget: 100 * Dollar, Window: 30 * day, Monthly: true}, now).After(Movement{At: now, Before: now.Unix(), Reserved: 60 * Dollar})
+	later := now.Add(day + time.Hour)
+	use = use.At(Pool{Budget: 100 * Dollar, Window: day}, later)
+	if use.Dollars != 60*Dollar || !use.Ends.Equal(march.Add(5*day)) {
+		t.Fatalf("got %+v", use)
+	}
+	if use = use.After(Movement{At: later, Before: now.Unix(), Spent: 10 * Dollar, Reserved: -60 * Dollar}); use.Dollars != 10*Dollar {
+		t.Errorf("settled, it has %s", use.Dollars)
+	}
+}
+
+func TestAMonthThatIsOverKeepsItsBudget(t *testing.T) {
+	small, large := Pool{Budget: 100 * Dollar, Window: 30 * day, Monthly: true}, Pool{Budget: 200 * Dollar, Window: 30 * day, Monthly: true}
+	use := PoolUse{}.At(small, march).After(Movement{At: march, Before: march.Unix() + 1, Spent: 70 * Dollar}).At(large, march.Add(40*day))
+	if then, known := use.InMonth(MonthOf(march)); !known || then.Budget != small.Budget || then.Dollars != 70*Dollar {
+		t.Errorf("March had %+v", then)
+	}
+	if _, known := use.InMonth(MonthOf(march) - 1); known {
+		t.Error("February had a budget")
+	}
+}
+
+func TestRoomIsSetAsideForThoseWhoWaitAndFit(t *testing.T) {
+	use := PoolUse{}.At(Pool{Budget: 50 * Dollar, Window: day}, march)
+	id := func(scope string) WaiterID { return WaiterID{Scope: scope} }
+	for i, job := range []Waiter{{WaiterID: id("huge"), Needs: 60 * Dollar}, {WaiterID: id("first"), Needs: 30 * Dollar}, {WaiterID: id("second"), Needs: 30 * Dollar}} {
+		job.Since = march.Add(time.Duration(i) * time.Hour)
+		use = use.Joined(job)
+	}
+	got := []bool{use.Admits(id("first"), 30*Dollar), use.Admits(id("second"), 30*Dollar), use.Admits(id("new"), 20*Dollar), use.Admits(id("new"), 21*Dollar)}
+	if want := []bool{true, false, true, false}; !slices.Equal(got, want) || !use.Refusing() || use.Needed() != 120*Dollar {
+		t.Errorf("got %v, want %v, in %+v", got, want, use)
+	}
+	if again := use.Joined(Waiter{WaiterID: id("first"), Since: march.Add(day)}); again.PlaceOf(id("first")) != 2 || use.Without(id("huge")).PlaceOf(id("first")) != 1 {
+		t.Errorf("the line is %+v", again.Waiting)
+	}
+}
