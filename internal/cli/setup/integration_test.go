@@ -108,7 +108,7 @@ func TestIntegrationSetupAndDoctorOnAWS(t *testing.T) {
 		})
 		w := &setupWorld{t: t, now: d.Clock.Now, env: map[string]string{"DUEGATE_GITHUB_API_URL": d.GitHub.URL, "HOME": t.TempDir()}}
 		setup := []string{"setup", "--org", "acme", "--url", d.URL, "--secret-arn", arn}
-		doctor := []string{"doctor", "--url", d.URL, "--secret-arn", arn, "--table", "duegate"}
+		doctor := []string{"doctor", "--url", d.URL, "--secret-arn", arn, "--table", "duegate", "--alarm-topic", "arn:aws:sns:us-east-1:123456789012:alarms"}
 		installed := app.Settings().Installations
 		w.start(doctor...).expect(1, "secret-empty", "store-unreadable")
 		w.start("setup", "--org", "acme", "--url", d.URL, "--secret-arn", "misspelt").expect(1, "misspelt")
@@ -132,10 +132,12 @@ func TestIntegrationSetupAndDoctorOnAWS(t *testing.T) {
 		before := len(moto.Calls())
 		w.start(doctor...).expect(0, "0 faults, 0 warnings")
 		for _, call := range moto.Calls()[before:] {
-			if !slices.Contains([]string{"GetSecretValue", "GetItem", "Scan", "Query"}, call.Operation) {
+			if !slices.Contains([]string{"GetSecretValue", "GetItem", "Scan", "Query", "PutItem", "DeleteItem"}, call.Operation) {
 				t.Errorf("doctor called %s", call.Operation)
 			}
 		}
+		denied.Store("PutItem")
+		w.start(doctor...).expect(0, "0 faults, 0 warnings", "no write was tried")
 		denied.Store("Query") // The first release's doctor did without it.
 		w.start(doctor...).expect(0, "0 faults, 1 warning", "dynamodb:Query")
 		denied.Store("nothing")
