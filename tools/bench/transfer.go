@@ -19,9 +19,9 @@ func (b *bench) transfer() error {
 	}
 	file, copied := filepath.Join(b.dir, "fleet.export"), b.database("imported")
 	steps := []struct {
-		args  []string
-		took  [2]samples
-		peaks [2]float64
+		args            []string
+		took, processor [2]samples
+		peaks           [2]float64
 	}{{args: []string{"export", "--out", file}}, {args: []string{"import", file}}}
 	for range 3 {
 		for i, size := range sizes {
@@ -37,6 +37,7 @@ func (b *bench) transfer() error {
 				if want := fmt.Sprintf(" %d documents", size*(1+money.KeptMonths)); err != nil || !bytes.Contains(out.Bytes(), []byte(want)) {
 					return errors.Join(err, fmt.Errorf("%s should have moved%s: %s", step.args[0], want, out))
 				}
+				step.processor[i] = append(step.processor[i], command.ProcessState.UserTime()+command.ProcessState.SystemTime())
 			}
 			if err := errors.Join(os.Remove(file), os.Remove(copied)); err != nil {
 				return err
@@ -45,8 +46,8 @@ func (b *bench) transfer() error {
 	}
 	for _, step := range steps {
 		for i, size := range sizes {
-			b.target(step.peaks[i] < memoryCapMB, "an %s of %d repositories with their books: %s, peaking at %.0f MB (target %d)",
-				step.args[0], size, ms(step.took[i].median()), step.peaks[i], memoryCapMB)
+			b.target(step.peaks[i] < memoryCapMB, "an %s of %d repositories with their books: %s (%s of processor time), peaking at %.0f MB (target %d)",
+				step.args[0], size, ms(step.took[i].median()), ms(step.processor[i].median()), step.peaks[i], memoryCapMB)
 		}
 		b.growth("an "+step.args[0], step.took[:])
 	}
