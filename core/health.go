@@ -144,8 +144,10 @@ func (k checkup) unmissed() bool {
 }
 
 func (k checkup) declined() Advice {
-	last, since := list.Newest(list.Only(k.clock.countedGrants(), grant.judged), 1), k.clock.dueSince(k.dueAt)
-	if len(last) == 0 || !last[0].Skipped || !k.late(since, k.interval) || k.overdue().Text != "" {
+	// A later grant that showed nothing must not clear it, since the skipped ones keep the clock from being overdue.
+	skipped := func(g grant) bool { return g.Skipped }
+	last, since := list.Newest(list.Only(k.clock.countedGrants(), skipped), 1), k.clock.dueSince(k.dueAt)
+	if len(last) == 0 || !k.late(since, k.interval) || k.overdue().Text != "" {
 		return Advice{}
 	}
 	return about(last[0].Run, "It is told to run, but its job is skipped, as in run %d: check the job's `if:` and `needs:`.").dueFor(k.now.Sub(since))

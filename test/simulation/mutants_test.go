@@ -140,7 +140,7 @@ var mutants = []mutant{
 	{"a job that obeys again stays miswired", "core/refusals.go", "r.IgnoredBy < r.LastRefused", "false", "ignores the gate,named step true"},
 	{"a listing that is always refused reads ok", "core/health.go", "c.DeniedLooks >= deniedTooOften", "false", "GitHub refuses"},
 	{"fruitless grants read ok", "core/health.go", "len(last) == 2 && «list.Every(last, fruitless)»", "false", "job:adit"},
-	{"a job that is switched off reads ok", "core/health.go", "!last[0].Skipped || «!k.late(since, k.interval)»", "true", "its own if"},
+	{"a job that is switched off reads ok", "core/health.go", "len(last) == 0 || «!k.late(since, k.interval)»", "true", "its own if"},
 	{"a declined grant counts as a wait", "core/health.go", "if «g.Skipped» {", "false", "its own if"},
 	{"paused time counts as a wait", "core/health.go", "k.now.Sub(since) - «c.pausedSince(since)»", "0", ""},
 	{"nothing is overdue", "core/health.go", "!k.late(since, 0)", "true", "pool:,select,limit:1,failures 0.02"},

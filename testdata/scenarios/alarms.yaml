@@ -112,3 +112,10 @@ history:
   - {at: 0d, ask: {}, finish: {audit: success in Audit}}
   - {at: 4d, ask: {}}
   - {event: push, ask: {interval: 30d}, expect: {code: not_due}, clocks: [{health: overdue}]}
+---
+name: a job that is switched off stays declined, though one granted run shows nothing
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 7d, times: 10, every: 1d, ask: {}, expect: {code: due}, finish: {audit: skipped}}
+  - {at: 17d, ask: {}, finish: {other: success}, clocks: [{health: declined}]}
