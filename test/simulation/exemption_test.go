@@ -38,6 +38,7 @@ const (
 	sweepsOverlap
 	changedInSweep
 	replyUnheard
+	closingGivenUp
 	startUnsettled
 
 	everyExemption exemption = 1<<iota - 1
@@ -49,7 +50,7 @@ var exemptionNames = map[exemption]string{
 	unheardGrant: "grant unheard", slowSkip: "slow skip", slowSetUp: "slow set-up", hiddenYardstick: "yardstick hidden",
 	nearExpiry: "near expiry", oldGrant: "old grant", fewNotes: "few notes", smallRecord: "small record", alarmInDoubt: "alarm in doubt",
 	chargeInDoubt: "charge in doubt", costInDoubt: "cost in doubt", reportWithoutGrant: "report with no grant", sweepHurt: "sweep hurt",
-	sweepsOverlap: "two sweeps", changedInSweep: "changed in a sweep", replyUnheard: "reply unheard", startUnsettled: "starts unsettled",
+	sweepsOverlap: "two sweeps", changedInSweep: "changed in a sweep", replyUnheard: "reply unheard", closingGivenUp: "closing given up", startUnsettled: "starts unsettled",
 }
 
 // each lists the exemptions of a set, earliest first.

@@ -87,6 +87,8 @@ type destination struct {
 	heard     map[clockKey]*telling
 	// received is by id, for a destination that drops those which it has seen.
 	received map[string]*letter
+	// failingSince has, by repository, the first of the sends to its issue that have failed in a row.
+	failingSince map[int64]instant
 }
 
 // telling is the last that a destination heard of a clock. Its health is empty if that was of no fault.
@@ -150,6 +152,24 @@ func (l line) noteUnanswered(m notice.Message) {
 	if known := l.to.received[m.ID]; known != nil {
 		known.answered = false
 	}
+}
+
+// mayGiveUp follows a send, and tells whether it would only have closed an issue that has been out of reach for a day.
+func (l line) mayGiveUp(m notice.Message, failed bool) bool {
+	p, to, repository := l.post, l.to, m.Notices[0].RepositoryID
+	if !failed || to.style != notice.PerWorkflow {
+		delete(to.failingSince, repository)
+		return false
+	}
+	to.failingSince[repository] = cmp.Or(to.failingSince[repository], p.now)
+	if !p.excused(closingGivenUp, len(m.Standing) == 0 && p.now-to.failingSince[repository] > day-longestSweep) {
+		return false
+	}
+	for _, n := range m.Notices {
+		key := clockKey{repository, clockName{n.Branch, n.Scope}}
+		to.heard[key] = &telling{gone: true, inDoubt: true, before: to.heard[key]}
+	}
+	return true
 }
 
 // receive judges a message that has arrived.

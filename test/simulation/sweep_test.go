@@ -48,7 +48,7 @@ func newPost(w *world) *post {
 		to := &destination{
 			name: string(rune('A' + len(p.destinations))), style: roll(p.dice, notice.Batches, notice.Batches, notice.Summary, notice.PerWorkflow),
 			healths: roll(p.dice, nil, unhealthy, unhealthy, []core.Health{"silent", "failing"}), leavesOut: roll(p.dice, "", "", "acme/r2"),
-			chances: map[event]float64{}, heard: map[clockKey]*telling{}, received: map[string]*letter{},
+			chances: map[event]float64{}, heard: map[clockKey]*telling{}, received: map[string]*letter{}, failingSince: map[int64]instant{},
 		}
 		for _, fault := range []event{sendRefused, sendLimited, sendHangs, replyLost} {
 			to.chances[fault] = roll(p.dice, 0, .05, .3)
@@ -238,8 +238,9 @@ func (l line) Send(_ context.Context, m notice.Message) (issue int, err error) {
 		// The moment between the send and its record is where a crash tells most.
 		err = l.live(5 * p.crashes)
 	}
+	givenUp := l.mayGiveUp(m, err != nil)
 	if _, before := l.failed[to]; before || err != nil {
-		l.failed[to] = err != nil
+		l.failed[to] = err != nil && !givenUp
 	}
 	if err != nil {
 		p.logf("destination %s: the send of %d notices fails: %v", to.name, len(m.Notices), err)
