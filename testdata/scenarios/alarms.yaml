@@ -97,12 +97,12 @@ history:
   - {pause: 1d, store: damages pauses, run: third, ask: {scope: c, pool: ""}, expect: {code: first_run, warnings: damaged}}
   - {ask: {scope: c, pool: ""}, expect: {code: in_flight}}
 ---
-name: a grant that did not start its step neither declines nor excuses the wait
+name: a grant that did not start its step neither ends a decline nor excuses the wait
 request: {job: audit, step: Audit, interval: 1d}
 history:
   - {at: 0d, ask: {}, finish: {audit: success in Audit}}
   - {at: 5d, ask: {}, finish: {audit: skipped}}
-  - {at: 6d, ask: {}, finish: {audit: success before Audit}, clocks: [{health: ok}]}
+  - {at: 6d, ask: {}, finish: {audit: success before Audit}, clocks: [{health: declined}]}
   - {at: 8d1h, clocks: [{health: overdue}]}
 ---
 name: a push with a longer interval does not excuse the wait
