@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"duegate/core"
 )
 
 // holdTime is how long a reservation outlasts the last sign of its attempt.
@@ -36,10 +38,9 @@ type bill struct {
 	asked   span
 	// lastNews is the latest time by which the service could date it, and lastSign when it was last seen going.
 	lastNews, lastSign instant
-	// released is when its reservations surely ended, or never.
-	released instant
-	// untold is true from a write that may have missed the pool, until a sweep has made up for it.
-	untold bool
+	// tick is nil unless it asked on the schedule.
+	tick *tick
+	drawing
 }
 
 // trail is a call's part in the oracle's books.
@@ -65,7 +66,7 @@ func (r *repo) billOf(a *attempt) *bill {
 	}
 	b := &bill{
 		attempt: a, repo: r, read: map[*job]certainty{}, estimated: map[string]certainty{}, reports: map[reportLine]micros{},
-		granted: map[string]instant{}, lastNews: a.start, released: never,
+		granted: map[string]instant{}, lastNews: a.start, drawing: drawing{released: never},
 	}
 	r.bills = slices.Insert(r.bills, i, b)
 	return b
@@ -108,38 +109,40 @@ func (r *repo) billsSince(at instant) []*bill {
 	return r.bills[i:]
 }
 
-// noteDelivered holds the service to the cost of a granted attempt whose webhook it accepted, whatever it chose to read.
+// noteDelivered holds the service to the cost of an attempt that was granted, or plainly worked, and whose webhook it accepted, whatever it chose to read.
 func (r *repo) noteDelivered(a *attempt, c *call) {
-	if r.economy == nil || !slices.ContainsFunc(a.run.scopes, func(scope string) bool { return r.holdsGrant(a, scope) }) {
+	if r.economy == nil || !slices.ContainsFunc(a.run.scopes, func(scope string) bool { return r.holdsGrant(a, scope) || r.plainlyWorked(a, scope) }) {
 		return
 	}
 	b := r.billOf(a)
+	b.touch()
 	b.noteJobs(c.began, true)
 	b.released = min(b.released, r.now)
 }
 
 func (b *bill) noteAsk(began instant) {
 	r := b.repo
-	if b.asked.to == 0 {
+	if b.touch(); b.asked.to == 0 {
 		b.asked.from = began
 	}
 	b.asked.to, b.lastNews = r.now, r.now
 }
 
-func (r *repo) noteGrant(a *attempt, scope string) {
-	if r.economy == nil {
+// noteGrant comes after the ask's own landing, which brings what its look has found.
+func (h *hearing) noteGrant(l *ledger) {
+	if h.economy == nil {
 		return
 	}
-	b := r.billOf(a)
-	if b.drawn = mustHave; b.granted[scope] == 0 {
-		b.granted[scope] = r.now
+	b := h.billOf(h.asker)
+	if b.drawn, b.mostReserves = mustHave, b.mostReserves+h.mostReserved(); b.granted[l.scope] == 0 {
+		b.granted[l.scope], b.leastReserves = h.now, b.leastReserves+l.leastReservation(h.asker, h.call.began)
 	}
 }
 
 func (b *bill) noteReport(line reportLine, dollars micros) {
 	r := b.repo
-	if !slices.ContainsFunc(b.run.scopes, func(s string) bool { return (s == line.scope || line.scope == "") && b.mayHoldGrant(s) }) {
-		r.violate(ruleBooks, "%s took a report from %v, which has no grant for %q", r.name, b.attempt, line.scope)
+	if b.touch(); !slices.ContainsFunc(b.run.scopes, b.mayHoldGrant) {
+		r.tally[reportUngranted]++
 	}
 	if old, known := b.reports[line]; known && old == dollars {
 		r.tally[reportRepeated]++
@@ -165,6 +168,14 @@ func (r *repo) holdsGrant(a *attempt, scope string) (holds bool) {
 	return holds
 }
 
+// plainlyWorked tells whether an attempt's jobs show that it spent a scope's work behind the gate, whatever it was told.
+func (r *repo) plainlyWorked(a *attempt, scope string) bool {
+	l := r.ledgerOfRun(a.run, scope)
+	gated := l.exists && !l.vague && l.firstAsk.to+blur < a.start && !a.run.fork && a.run.lastAsk <= a.number
+	return gated && r.step && r.mistake == "" && r.shape != loop && r.gateBranch(a.run) == a.run.branch && r.readable(a) &&
+		r.bounds == core.Bounds{} && l.worked(a, longJob+blur) && len(a.run.attempts) == 1
+}
+
 // mayHoldGrant tells whether the store took a grant to the attempt, or to one before it.
 func (b *bill) mayHoldGrant(scope string) bool {
 	r := b.repo
@@ -178,6 +189,7 @@ func (b *bill) noteJobs(at instant, sure bool) {
 	if r.mistake == wrongJob || r.gateBranch(b.run) != b.run.branch {
 		return
 	}
+	b.touch()
 	most := mayHave
 	if sure && !b.run.fork { // A re-run reads its own earlier attempts, and cannot tell that they are a fork's.
 		most = mustHave
@@ -187,10 +199,12 @@ func (b *bill) noteJobs(at instant, sure bool) {
 			b.read[j], b.lastNews = max(b.read[j], most), max(b.lastNews, j.start)
 		}
 	}
+	if r.budgeted() && b.total(mayHave).unpricedMinutes > 0 { // They count as a reservation would, with or without a grant.
+		b.mostReserves = max(b.mostReserves, r.mostReserved()*micros(len(b.run.scopes)))
+	}
 	for _, scope := range b.run.scopes {
-		if b.mayHoldGrant(scope) {
-			b.drawn, b.estimated[scope] = max(b.drawn, mayHave), max(b.estimated[scope], min(b.spentWork(scope, at), most))
-		}
+		b.estimated[scope] = max(b.estimated[scope], min(b.spentWork(scope, at), most))
+		b.drawn = max(b.drawn, mayHave, b.estimated[scope])
 	}
 }
 
@@ -199,7 +213,7 @@ func (j *job) paid() bool {
 	return j.stepName != "" && !j.carried && j.conclusion != skipped && !j.noRunner
 }
 
-// spentWork says whether GitHub showed that the attempt spent a scope's work, on a grant whose cost the store knew.
+// spentWork says whether GitHub showed that the attempt spent a scope's work.
 func (b *bill) spentWork(scope string, at instant) certainty {
 	r := b.repo
 	if r.step && r.now-b.done > r.stepsKept {
@@ -209,6 +223,7 @@ func (b *bill) spentWork(scope string, at instant) certainty {
 	switch {
 	case d.spentAt > at:
 		return mustNot
+	case r.plainlyWorked(b.attempt, scope) && b.done <= at:
 	case d.illusion || !r.holdsGrant(b.attempt, scope) || r.shape == loop && b.released == never:
 		return mayHave
 	}
@@ -257,6 +272,27 @@ func (b *bill) total(least certainty) (f figures) {
 	return f
 }
 
+// paid is what the attempt has really cost: its runners, what it reported, and the gate's cost for the rest of its work.
+func (b *bill) paid() (f figures) {
+	r := b.repo
+	for dollars := range maps.Values(b.reports) {
+		f.outside += dollars
+	}
+	begun := map[string]bool{}
+	for _, j := range b.jobs {
+		if !j.paid() || j.end > r.now {
+			continue
+		}
+		f = f.plus(r.costOf(j))
+		for _, scope := range j.serves {
+			if j.stepAt != never && !begun[scope] && !b.replaced(scope, mayHave) {
+				begun[scope], f.outside = true, f.outside+r.cost
+			}
+		}
+	}
+	return f
+}
+
 // replaced tells whether a report stands for a scope's estimate. One with no scope stands for all, unless "" is a scope.
 func (b *bill) replaced(scope string, least certainty) bool {
 	speaksForAll := !slices.Contains(b.run.scopes, "") || least == mustHave && b.granted[""] == 0
@@ -281,12 +317,4 @@ func (b *bill) months() (first, last int) {
 		}
 	}
 	return monthOf(b.start), monthOf(latest)
-}
-
-// windows are the first and the last on which it may draw: that of its grant, or without one that of its start.
-func (b *bill) windows() (first, last int) {
-	if len(b.granted) > 0 {
-		return monthOf(b.asked.from), monthOf(b.asked.to)
-	}
-	return monthOf(b.start), monthOf(b.lastNews)
 }

@@ -32,7 +32,15 @@ func (r *repo) watchRecord(answer *core.Selection) {
 		}
 		var how event
 		r.hold(func() { how = k.judgeDropped(answer) })
-		r.tally[how]++
+		if r.tally[how]++; r.hardBound() {
+			r.crowded = r.now
+		}
+		if how == clockTidied {
+			l.tidied = r.now
+		}
+		if _, live := k.live(); live && !k.mayBeSilent() {
+			r.liveDropped = r.now
+		}
 		r.logf("%s: %q is dropped", r.name, l.clockName)
 		l.retained, l.vague = retained{}, false
 	}
@@ -67,13 +75,29 @@ func (r *repo) ticksSince(tick *run) (ticks int) {
 	return ticks
 }
 
+func (w *world) hardBound() bool { return w.bounds.Gates != 0 || w.bounds.RecordBytes != 0 }
+
+// judgeCrowding wants somebody told of a record that has lately dropped a live clock, whose job then repeats or starves.
+func (r *repo) judgeCrowding(statuses map[clockName]core.Status) {
+	if r.liveDropped == 0 || r.now-r.liveDropped+timeAllowed > r.silence() || r.lastForgetting() >= r.liveDropped || len(statuses) == 0 {
+		return
+	}
+	r.tally[crowdingJudged]++
+	for _, s := range statuses {
+		if s.UnderlyingHealth == "miswired" || s.UnderlyingHealth == "silent" {
+			return
+		}
+	}
+	r.violate(ruleMissedAlarm, "%s dropped a live clock at %s, and none of its clocks says so", r.name, show(r.liveDropped))
+}
+
 func (k dossier) judgeDropped(answer *core.Selection) event {
 	_, live := k.live()
 	due := k.now >= k.earliestDueAsStored() && !k.mustBeRequested()
-	switch hardBound := k.bounds.Gates != 0 || k.bounds.RecordBytes != 0; {
+	switch {
 	case (k.bounds.TidyBytes != 0 || k.large) && !live && due:
 		return clockTidied
-	case !hardBound:
+	case !k.hardBound():
 		k.violate(ruleForgot, "%s dropped %q, which is live (%t) or not due (%t)", k.name, k.clockName, live, !due)
 	case answer != nil && len(answer.Warnings) == 0:
 		k.violate(ruleLoud, "%s dropped %q with no warning", k.name, k.clockName)

@@ -3,9 +3,11 @@ package simulation
 import (
 	"context"
 	"errors"
+	"iter"
 	"strings"
 	"time"
 
+	"duegate/internal/records"
 	"duegate/internal/store"
 )
 
@@ -29,15 +31,15 @@ func (c *call) reachStore() error {
 	return nil
 }
 
-// Get and Commit drop the context, whose deadline is on the real clock.
+// Get, List and Commit drop the context, whose deadline is on the real clock.
 func (c *call) Get(_ context.Context, key store.Key) (store.Document, error) {
 	err := c.reachStore()
 	switch {
-	case strings.HasSuffix(key.Name, poolName):
-		c.poolUnread = err != nil
 	case strings.HasPrefix(key.Partition, "books/"):
 		c.bookUnread = c.bookUnread || err != nil
-	case key.Name != workflowFile || c.timedOut:
+	case key != c.repo.key() && key.Name == workflowFile:
+		c.waiterUnread = c.waiterUnread || err != nil
+	case key != c.repo.key() || c.timedOut:
 	case err != nil:
 		c.lastRead, c.conflicted, c.limited = 0, false, false // The service begins again, from history alone.
 	default:
@@ -47,6 +49,17 @@ func (c *call) Get(_ context.Context, key store.Key) (store.Document, error) {
 		return store.Document{}, err
 	}
 	return c.Store.Get(context.Background(), key)
+}
+
+func (c *call) List(_ context.Context, partition string) iter.Seq2[store.Document, error] {
+	err := c.reachStore()
+	if partition == records.FleetPartition {
+		c.poolUnread, c.poolRead = err != nil, c.repo.now
+	}
+	if err != nil {
+		return func(yield func(store.Document, error) bool) { yield(store.Document{}, err) }
+	}
+	return c.Store.List(context.Background(), partition)
 }
 
 func (c *call) Commit(_ context.Context, writes ...store.Write) error {

@@ -35,8 +35,10 @@ type call struct {
 	lastRead instant
 	// conflicted is true if a write has met a conflict since that read, and poolUnread if the pool's last read failed.
 	conflicted, poolUnread bool
-	// bookUnread is true if a read of the books failed, which is no fault of the answer.
-	bookUnread bool
+	// poolRead is when that read was.
+	poolRead instant
+	// A read of the books that failed is no fault of the answer. Nor is one of a job that waits before it, which keeps its place.
+	bookUnread, waiterUnread bool
 	// firstPage is what GitHub listed, if listed is true. refused is true if it would not.
 	firstPage       []core.Run
 	listed, refused bool

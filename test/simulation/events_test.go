@@ -78,23 +78,24 @@ const (
 	clockTidied      event = "clock tidied away"
 	clockEvicted     event = "clock dropped past a bound"
 
-	asks          event = "asks"
-	deliveries    event = "deliveries"
-	skipsJudged   event = "skips judged"
-	decisions     event = "decisions judged"
-	decisionsTrue event = "decisions that needed no exemption"
-	redsReported  event = "answers that reported a red"
-	mendsHeeded   event = "runs brought forward by a mend by hand"
-	dailyTries    event = "backoffs with no failure interval"
-	healthsTrue   event = "healths that needed no exemption"
-	healthsJudged event = "healths judged"
-	audited       event = "records audited"
+	asks           event = "asks"
+	deliveries     event = "deliveries"
+	skipsJudged    event = "skips judged"
+	decisions      event = "decisions judged"
+	decisionsTrue  event = "decisions that needed no exemption"
+	redsReported   event = "answers that reported a red"
+	mendsHeeded    event = "runs brought forward by a mend by hand"
+	dailyTries     event = "backoffs with no failure interval"
+	healthsTrue    event = "healths that needed no exemption"
+	healthsJudged  event = "healths judged"
+	crowdingJudged event = "crowded records judged"
+	audited        event = "records audited"
 )
 
 var happenings = []event{
 	webhookReordered, historyExpired, stepsExpired, secondPage, githubForbids, writeConflict, outOfTime, stampede, rerunAll, rerunFailed,
 	forkRun, pullRequest, queuedMerge, pushed, someLegs, gateIgnored, jobDeclines, noRunner, peeked, clockTidied, clockEvicted,
-	setUpHangs, twinTick, typo, longBlindFailure, mendsHeeded, dailyTries,
+	setUpHangs, twinTick, typo, longBlindFailure, mendsHeeded, dailyTries, crowdingJudged,
 }
 
 var judgements = []event{asks, deliveries, skipsJudged, decisions, decisionsTrue, redsReported, otherWorkDone, healthsJudged, healthsTrue, audited, redTicks, cancelledTicks}

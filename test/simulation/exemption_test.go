@@ -30,9 +30,14 @@ const (
 	oldGrant
 	fewNotes
 	smallRecord
+	tidiedAway
 	alarmInDoubt
 	chargeInDoubt
 	costInDoubt
+	costSeeming
+	costMeanwhile
+	tickUnheard
+	roomOverrun
 	reportWithoutGrant
 	sweepHurt
 	sweepsOverlap
@@ -51,6 +56,8 @@ var exemptionNames = map[exemption]string{
 	nearExpiry: "near expiry", oldGrant: "old grant", fewNotes: "few notes", smallRecord: "small record", alarmInDoubt: "alarm in doubt",
 	chargeInDoubt: "charge in doubt", costInDoubt: "cost in doubt", reportWithoutGrant: "report with no grant", sweepHurt: "sweep hurt",
 	sweepsOverlap: "two sweeps", changedInSweep: "changed in a sweep", replyUnheard: "reply unheard", closingGivenUp: "closing given up", startUnsettled: "starts unsettled",
+	costSeeming: "seeming cost", costMeanwhile: "cost learnt meanwhile", tickUnheard: "tick unheard", roomOverrun: "room overrun",
+	tidiedAway: "tidied away",
 }
 
 // each lists the exemptions of a set, earliest first.
@@ -128,6 +135,12 @@ func (c *court) try(check func()) (violation string, needed exemption) {
 		c.tally[e.event()]++
 	}
 	return "", needed
+}
+
+// failsAnyway tells whether no exemption saves a check.
+func (c *court) failsAnyway(check func()) bool {
+	violation, _ := c.trial(everyExemption, check)
+	return violation != ""
 }
 
 // surely works out what the store must know, whatever may excuse it. It judges nothing, and so counts nothing.

@@ -9,6 +9,7 @@ import (
 // judgeHealth holds each clock's health between what the truth allows and what the store must know.
 func (r *repo) judgeHealth() {
 	statuses := r.statuses()
+	r.judgeCrowding(statuses)
 	for _, l := range r.ledgers {
 		s, listed := statuses[l.clockName]
 		switch r.lapse(l); {
@@ -89,7 +90,8 @@ func (k dossier) mustBeRetired() bool {
 
 func (k dossier) mayBeMiswired() bool {
 	ignores := k.ignoredUntil != 0 && (k.obeyed < k.ignoredUntil || k.forgot(k.obeyedBy))
-	if ignores || k.refusals-k.refusalsBefore >= 3 {
+	crowded := k.crowded != 0 && k.now-k.crowded-blur <= k.silence()
+	if ignores || crowded || k.refusals-k.refusalsBefore >= 3 {
 		return true
 	}
 	fruitless, seen := 0, map[*run]bool{}

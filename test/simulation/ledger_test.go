@@ -19,6 +19,8 @@ type trueBooks struct {
 	newestAsker           *run
 	// large is true if the record was a largeRecord before the latest write.
 	large bool
+	// A clock last went for lack of room at crowded, and one that was surely live at liveDropped.
+	crowded, liveDropped instant
 	// lastStale and lastUnread are when GitHub last showed an old state, and last failed. refusals counts its stored 403s.
 	lastStale, lastUnread instant
 	refusals              int
@@ -39,6 +41,9 @@ type ledger struct {
 	ignoredUntil instant
 	// vague is true once the clock has been asked about so near its expiry that it may or may not have gone.
 	vague bool
+	// tidied is when it was last dropped for being due and no longer asked about.
+	tidied instant
+	wait   wait
 	retained
 }
 

@@ -92,7 +92,6 @@ var mutants = []mutant{
 		"!w.Skipped() && «!w.NeverRan»", "true", "named step false,1 legs,failures 0.5",
 	},
 	{"a stale branch is not braked", "core/ask.go", "a.Gate.Covers(a.Branch) || «a.trigger() == evidence.Schedule»", "false", "branch:trunk"},
-	{"a pool allows one more", "core/budget.go", "q.outlay.runs < «q.pool.Limit»", "q.pool.Limit + 1", "pool:"},
 	{
 		"a re-run is refused by its own charge", "core/asker.go",
 		"g == nil || «!e.open» ||", "true", "pool:,re-runs 0.25,webhook lost,its own if",
@@ -143,6 +142,7 @@ var mutants = []mutant{
 	{"a job that is switched off reads ok", "core/health.go", "len(last) == 0 || «!k.late(since, k.interval)»", "true", "its own if"},
 	{"a declined grant counts as a wait", "core/health.go", "if «g.Skipped» {", "false", "its own if"},
 	{"paused time counts as a wait", "core/health.go", "k.now.Sub(since) - «c.pausedSince(since)»", "0", ""},
+	{"a crowded record reads ok", "core/health.go", "case «k.crowded»:", "false", "Gates:1,branch: "},
 	{"nothing is overdue", "core/health.go", "!k.late(since, 0)", "true", "pool:,select,limit:1,failures 0.02"},
 	{"a dead weekly cron is told late", "core/policy.go", "min(gap+Day, 2*Day)", "gap + Day", ""},
 	{"a new line is overdue at once", "core/health.go", "|| «k.awaitsFirstTurn()» &&", "false", "select,limit:1"},
@@ -175,12 +175,34 @@ var mutants = []mutant{
 	// Money.
 	{"a carried job is paid again", "core/costs.go", "w.Attempt == number && «!x.copied(w)» })", "true", "money,re-runs 0.25"},
 	{"a repeated webhook counts twice", "core/money/entry.go", "last >= 0 && «compare(all[last], item) == 0»", "false", "money"},
-	{"a report leaves the estimate", "core/money/entry.go", "case «reported[claim.Scope]»:", "false", "money,reporting 0.9"},
-	{"a reservation never lapses", "core/money/journal.go", "if «e.ReservedUntil <= now.Unix()» || reserved", "false", "budgeted true"},
-	{"a run need not fit the budget", "core/budget.go", "q.reservation(e) <= q.budgetLeft()", "true", "budgeted true"},
-	{"last month's cost draws on this one", "core/money/pool.go", "now); «entry.ReservedUntil != 0» {", "true", "budgeted true"},
+	{"a report leaves the estimate", "core/money/entry.go", "case «reported[claim.Scope]», claim.Work == 0:", "false", "money,reporting 0.9"},
+	{"work that was refused is free", "core/costs.go", "w.evidence() || «x.workedAnyway(c, w)» ||", "false", "money,ignores the gate,named step true"},
+	{"work with no grant is free", "core/costs.go", "!grant.covers(number) && «gated» {", "false", "money,pushes 0.25,shortcut true,named step true"},
+
+	// Budgets, and the line.
+	{"a pool allows one more", "core/money/line.go", "max(«u.Limit-u.Used», 0)", "u.Limit-u.Used+1", "pool:"},
+	{"a run need not fit the budget", "core/money/line.go", "r.left > 0 && «needs <= r.left»", "true", "budgeted true"},
+	{"a reservation never lapses", "core/money/journal.go", "if «e.ReservedUntil <= now.Unix()» || crowded", "false", "budgeted true"},
+	{"a job reserves less than it last cost", "core/budget.go", "max(cost, «c.lastOutside()»)", "0", "budgeted true,reporting 0.9"},
+	{"an unknown cost is free", "core/budget.go", "return «budget / 10»", "0", "budgeted true,cost 0"},
+	{"one report frees the reservation", "core/money/draw.go", "case «e.ReservedUntil != 0»:", "e.ReservedUntil != 0 && len(e.Reports) == 0", "budgeted true,reporting 0.9"},
+	{"unpriced minutes are free", "core/money/draw.go", "case «runners.UnpricedMinutes > 0» &&", "false", "budgeted true,cost 0,0 false true"},
+	{"a cost that is learnt next month is free", "core/money/pool.go", "m.At.Add(slowRequest).After(u.opened())", "false", "budgeted true"},
+	{"a strict budget fails open", "core/decide.go", "case «q.ask.PoolRules.Strict» &&", "false", "budgeted true,strict true,write lost"},
+	{"no room is set aside", "core/money/line.go", "if «w.WaiterID == before» {", "true", "pool:"},
+	{"the last to come is served first", "core/money/line.go", "a.Since.Compare(b.Since)", "b.Since.Compare(a.Since)", "pool:"},
+	{"a job that has gone keeps its place", "internal/records/pools.go", "if «!until.After(now)» {", "false", "pool:,select"},
+	{"a budget's refusal is not told", "internal/notices/notice/budget.go", "pool.Refusing()", "false", "with notices,budgeted true"},
+
+	// Savings.
+	{"withheld time is saved", "core/ticks.go", "code == Idle, «code == BackingOff»:", "code != InFlight", "money"},
+	{"a job that ignores the gate saves", "core/money/saving.go", "max(«ran.Tries», cover.Grants-ran.Declines)", "0", "money,ignores the gate,named step true"},
+	{"a declined run is not withheld", "core/money/saving.go", "float64(cover.Withheld+«ran.Declined»)/period", "0", "money,its own if"},
+	{"a run by hand prices the saving", "core/costs.go", "Scheduled: «x.workflow.scheduled(x.run, x.note)»", "true", "money,reporting 0.9"},
+	{"the workflow's baseline is ignored", "core/money/saving.go", "time.Duration(s.Tally.Baseline)*time.Second", "0", "money"},
 
 	// Starts.
+	{"a start does not wait for room", "core/starts.go", "d.scope), «d.needs(*pool)»)", "0", "TestStarts"},
 	{"a dispatch in doubt is sent again and again", "core/start/claim.go", "s.Pending.Sends >= mostSends", "false", "TestStarts"},
 	{"a refused start is tried at every time", "core/start/start.go", "if «s.Refusal != \"\"» {", "false", "TestStarts"},
 	{"no time is left out", "core/start/start.go", "if «s.InQuestion()» {", "true", "TestStarts"},

@@ -29,7 +29,10 @@ const (
 	toldRetired  event = "retirements told"
 )
 
-var noticeEvents = []event{sendRefused, sendLimited, sendHangs, replyLost, sweepCrash, sweepsAtOnce, toldFault, toldAgain, toldEnd, toldRetired, repeatedByID, settledUp}
+var noticeEvents = []event{
+	sendRefused, sendLimited, sendHangs, replyLost, sweepCrash, sweepsAtOnce, toldFault, toldAgain, toldEnd, toldRetired, repeatedByID, settledUp,
+	toldShare, toldRefusal,
+}
 
 // unhealthy has the worst first.
 var unhealthy = []core.Health{"silent", "miswired", "overdue", "declined", "failing"}
@@ -89,6 +92,7 @@ type destination struct {
 	received map[string]*letter
 	// failingSince has, by repository, the first of the sends to its issue that have failed in a row.
 	failingSince map[int64]instant
+	budgets      []budgetTelling
 }
 
 // telling is the last that a destination heard of a clock. Its health is empty if that was of no fault.
@@ -185,7 +189,10 @@ func (l line) receive(m notice.Message, answered bool) {
 	case known == nil:
 		known = &letter{news: news}
 		for _, n := range m.Notices {
-			if n.Kind == "unhealthy" || n.Kind == "recovered" || n.Kind == "retired" {
+			switch n.Kind {
+			case "budget":
+				l.hearBudget(n.Passing, instant(m.At.UnixNano()), answered)
+			case "unhealthy", "recovered", "retired":
 				known.tellings = append(known.tellings, l.hear(n, instant(m.At.UnixNano()), answered))
 			}
 		}
@@ -260,6 +267,7 @@ func (s *sweep) judge(census fleet.Census, err error) {
 			p.violate(ruleUntold, "destination %s is taken to be busy, and no other sweep ran", to.name)
 		case !p.excused(sweepsOverlap, d.Busy || p.running > 0):
 			s.checkUpToDate(to)
+			s.checkBudgetTold(to)
 		}
 	}
 }

@@ -45,7 +45,7 @@ type verdict struct {
 	call  *call
 	asker *attempt
 	peek  bool
-	// chosen counts the scopes that were selected, and those that would have been had there been time.
+	// chosen counts the scopes that were selected, and those that would have been had there been time, or a pool to charge.
 	chosen int
 }
 
@@ -57,14 +57,14 @@ func (h *hearing) ledgerFor(scope string) *ledger {
 
 func (h *hearing) judge(answer core.Selection) {
 	c := h.call
-	if c.crashed {
+	if h.noteHeard(answer); c.crashed {
 		return
 	}
 	defer h.asRead()()
 	h.hold(func() { h.checkWhole(answer) })
 	chosen := len(answer.Selected)
 	for _, d := range answer.Decisions {
-		if d.Code == "contended" {
+		if d.Code == "contended" || d.Code == "pool_spent" && h.poolShut(c, d) {
 			chosen++
 		}
 	}
@@ -98,7 +98,7 @@ func (h *hearing) judge(answer core.Selection) {
 func (h *hearing) checkWhole(answer core.Selection) {
 	c, stores := h.call, h.stores(h.asker.run, h.peek)
 	switch {
-	case !c.stored && !answer.Degraded && (stores || c.storeFailed && !c.bookUnread):
+	case !c.stored && !answer.Degraded && (stores || c.storeFailed && !c.bookUnread && !c.waiterUnread):
 		h.violate(ruleLoud, "%v was not told that the store failed", h.asker)
 	case answer.Degraded && c.sound():
 		h.violate(ruleLoud, "%v got a degraded answer with nothing wrong: %q", h.asker, answer.Warnings)
@@ -173,8 +173,7 @@ func (v verdict) checkCode() {
 	case "unproven":
 		v.require(v.mayBrake() && len(v.Warnings) > 0, ruleReason, "there are not two recent unproven grants and a warning")
 	case "pool_spent":
-		v.require(v.pooled && v.mayBeCharged()+v.chosen >= v.pool.Limit, ruleReason, "the pool has runs left")
-		v.require(!v.budgeted() || v.budgetMayBeSpent(), ruleReason, "the budget has room")
+		v.checkNoRoom()
 	case "contended":
 		// A throttle stops the racers' writes too, so reading again after one shows nothing of them.
 		raced := v.call.conflicted || slices.Contains(v.call.met, storeThrottles)
@@ -185,7 +184,7 @@ func (v verdict) checkCode() {
 		v.require(v.unthrottled() == (v.Code == "throttle_disabled"), ruleReason, "that does not fit its interval")
 		v.require(v.Code != "due" && v.Code != "first_run" || !v.sawStaleListing(), ruleLoud, "the listing was far behind")
 		v.require(!strings.HasPrefix(string(v.Code), "history_") || !v.call.sound(), ruleReason, "GitHub showed everything")
-		if !v.excused(faultMet, v.call.storeFailed) {
+		if v.checkCharged(); !v.excused(faultMet, v.call.storeFailed) {
 			v.checkNothingHolds()
 		}
 	default:

@@ -1,6 +1,10 @@
 package simulation
 
-import "slices"
+import (
+	"slices"
+
+	"duegate/core"
+)
 
 // windowCharges has the charges that may lie in a window that a call touches.
 func (w *world) windowCharges(began instant) []*promise {
@@ -21,6 +25,31 @@ func (v verdict) mayBeCharged() (charges int) {
 		}
 	}
 	return charges
+}
+
+// poolShut tells whether a strict pool could not be charged, and the answer says so.
+func (w *world) poolShut(c *call, d core.Decision) bool {
+	return w.pool.Strict && (c.storeFailed || c.timedOut) && d.Degraded && len(d.Warnings) > 0
+}
+
+func (v verdict) checkNoRoom() {
+	switch {
+	case !v.pooled:
+		v.fail(ruleReason, "it has no pool")
+	case v.excused(faultMet, v.poolShut(v.call, v.Decision)):
+		return
+	case v.budgeted():
+		v.require(v.budgetMayBeSpent(), ruleReason, "the budget has room")
+	default:
+		v.require(v.mayBeCharged()+v.chosen+len(v.ahead()) >= v.pool.Limit, ruleReason, "the pool has runs left")
+	}
+	v.checkTurn()
+}
+
+// checkCharged judges an answer of "run". A strict budget lets none past uncharged, whatever has become of the store.
+func (v verdict) checkCharged() {
+	charged := v.call.stored && !v.call.poolUnread || v.promiseTo(v.asker) != nil || v.asker.run.mayBeGranted
+	v.require(charged || !v.pooled || !v.pool.Strict || !v.stores(v.asker.run, v.peek), rulePool, "the budget was not charged")
 }
 
 // checkPool counts the window's grants that cannot have been given back.

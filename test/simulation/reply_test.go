@@ -24,12 +24,13 @@ func (h *hearing) noteUnheard() {
 
 // noteUnknownReply enters an answer that may have been a grant. Its own write dropped the clock that would say.
 func (h *hearing) noteUnknownReply(l *ledger) {
-	if h.asker.run.mayBeGranted = true; h.pooled {
+	if h.asker.run.mayBeGranted, h.crowded = true, h.now; h.pooled {
 		h.charges = append(h.charges, &promise{attempt: h.asker, span: span{h.call.began, h.now}, ledger: l})
 	}
-	if h.economy != nil {
+	h.noteWait(l, "pool_spent", span{h.call.began, h.now})
+	if l.wait.surely = 0; h.economy != nil {
 		b := h.billOf(h.asker)
-		b.drawn = max(b.drawn, mayHave)
+		b.drawn, b.mostReserves, h.tickOf().unknownReply = max(b.drawn, mayHave), b.mostReserves+h.mostReserved(), true
 	}
 }
 
@@ -64,10 +65,13 @@ func (h *hearing) noteReply(l *ledger, code core.Code) {
 	l.replies[run] = append(l.replies[run], reply{h.asker, when, granted})
 	if granted {
 		h.promise(l)
-		h.noteGrant(h.asker, l.scope)
+		h.noteGrant(l)
 	} else {
 		l.lastRefused, l.newestRefused = h.asker, max(l.newestRefused, run.id)
 	}
+	h.noteWait(l, code, when)
+	t := h.tickOf()
+	t.stored = append(t.stored, code)
 }
 
 // or bounds the later of two calls' times.
@@ -93,6 +97,9 @@ func (h *hearing) promise(l *ledger) {
 	p = &promise{attempt: h.asker, span: span{h.call.began, h.now}, ledger: l, charged: pays && !h.call.poolUnread}
 	if l.allPromises = append(l.allPromises, p); pays {
 		h.charges = append(h.charges, p)
+	}
+	if p.charged {
+		h.notePasses(p)
 	}
 	if !h.asker.run.otherWork {
 		l.promises, l.deferred = append(l.promises, p), false
@@ -124,6 +131,7 @@ func (h *hearing) noteAsk() {
 
 // noteAnswer enters what only an answer that was heard can tell.
 func (v verdict) noteAnswer() {
+	v.notePlace()
 	if v.cited() > v.anchor || v.LastRunID != nil && v.anchorRun != v.asker.run.id {
 		v.anchor, v.anchorRun, v.anchorSaid = v.cited(), *v.LastRunID, v.now
 	}

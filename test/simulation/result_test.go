@@ -71,7 +71,7 @@ func (v verdict) wronglyWhole(d *deed) bool {
 // rests on that very deed.
 func (v verdict) mustHaveSeen(d *deed) bool {
 	looked := v.Code == "due" || v.Code == "first_run" || v.skips() && v.citedDeed() == d && v.looks()
-	return looked && v.lookFinds(d) || v.known(d)
+	return looked && v.lookFinds(d) && !v.excused(tidiedAway, d.start < v.tidied) || v.known(d)
 }
 
 // redLately tells whether the newest success follows a red, and has not stood for three days.

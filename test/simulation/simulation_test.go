@@ -27,7 +27,7 @@ func expected(years float64) []event {
 	if years < meetsTheRarest || *with != "" {
 		return judgements
 	}
-	events := slices.Concat(judgements, happenings, controlEvents, noticeEvents, moneyEvents)
+	events := slices.Concat(judgements, happenings, controlEvents, noticeEvents, moneyEvents, savingEvents, lineEvents)
 	for _, fault := range faults {
 		events = append(events, fault.event)
 	}

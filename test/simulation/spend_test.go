@@ -44,6 +44,10 @@ type economy struct {
 	dice
 	prices  money.Prices
 	forgets float64
+	// news has, by month, the bills of which the store learnt anything in it.
+	news map[int][]*bill
+	// closed has what the budget of each month that is over was first reported to have used.
+	closed map[int]money.Amount
 }
 
 // spending is a repository's part in that.
@@ -55,15 +59,26 @@ type spending struct {
 	reporting float64
 	// bills are in the order of their attempts' starts.
 	bills []*bill
-	// forgottenAt is when the operator last forgot a clock.
-	forgottenAt instant
+	// baseline is the period of the cron that the workflow had before, or zero if it does not say.
+	baseline time.Duration
+	ticks    []*tick
+	past     map[int]pastMonth
+	// forgettings are when the operator forgot a clock.
+	forgettings []instant
+}
+
+func (s *spending) lastForgetting() instant {
+	if len(s.forgettings) == 0 {
+		return 0
+	}
+	return s.forgettings[len(s.forgettings)-1]
 }
 
 // addMoney gives one world in five prices, costs and reports, and most of those a budget in the place of their pool.
 // The oracle's books go by name, so it passes over the worlds whose repositories swap theirs.
 func (w *world) addMoney(seed uint64) {
-	e := &economy{dice: newDice(seed, 13)}
-	if !e.chance(.2) || w.ops.steers {
+	e := &economy{dice: newDice(seed, 13), news: map[int][]*bill{}, closed: map[int]money.Amount{}}
+	if !e.chance(.2) && !(w.ops.notices && e.chance(.4)) || w.ops.steers {
 		return
 	}
 	var err error
@@ -72,7 +87,7 @@ func (w *world) addMoney(seed uint64) {
 	}
 	w.economy, e.forgets = e, roll(e.dice, 0, .02, .06)
 	if e.chance(.7) {
-		w.pool = money.Pool{Budget: money.Amount(roll[micros](e.dice, 12, 40, 300) * dollar), Window: 30 * day, Monthly: true}
+		w.pool = money.Pool{Budget: money.Amount(roll[micros](e.dice, 12, 40, 300) * dollar), Window: 30 * day, Monthly: true, Strict: e.chance(.8)}
 	}
 	// A tick that begins just before midnight asks just after it, and so at times in another month.
 	w.now -= roll(e.dice, 0, 0, 4*time.Second)
@@ -82,6 +97,20 @@ func (w *world) addMoney(seed uint64) {
 		for range r.legs {
 			r.runsOn = append(r.runsOn, roll(e.dice, runners...))
 		}
+		r.baseline, r.past = roll(e.dice, 0, 0, w.tick, 2*w.tick, max(r.interval, w.tick)), map[int]pastMonth{}
+	}
+	if w.budgeted() && e.chance(.3) {
+		w.levelCosts()
+	}
+}
+
+// levelCosts makes every job the same size, and the budget too small for all, so that only the line decides who runs.
+func (w *world) levelCosts() {
+	const cost = 10 * dollar
+	w.pool.Budget = money.Amount(cost*micros(1+w.economy.IntN(4)) + 2*dollar)
+	for _, r := range w.repos {
+		r.cost, r.reporting, r.target.Public, r.pooled = cost, 0, true, true
+		r.runsOn = slices.Repeat(runners[:1], r.legs)
 	}
 }
 
@@ -91,8 +120,8 @@ func (r *repo) describeMoney() string {
 	if r.economy == nil {
 		return ""
 	}
-	return fmt.Sprintf("; money: cost %d, reporting %v, runners %v, public %t, budgeted %t of %d, forgets %v",
-		r.cost, r.reporting, r.runsOn, r.target.Public, r.budgeted() && r.pooled, r.pool.Budget, r.economy.forgets)
+	return fmt.Sprintf("; money: cost %d, reporting %v, runners %v, public %t, budgeted %t of %d, strict %t, forgets %v, baseline %v",
+		r.cost, r.reporting, r.runsOn, r.target.Public, r.budgeted() && r.pooled, r.pool.Budget, r.pool.Strict, r.economy.forgets, r.baseline)
 }
 
 func (w *world) pricesInForce() money.Prices {
@@ -112,6 +141,9 @@ func (r *repo) labelsOf(j *job) []string {
 func (r *repo) addCost(fields map[string]any) {
 	if r.cost != 0 {
 		fields["cost"] = fmt.Sprintf("$%d.%06d", r.cost/dollar, r.cost%dollar)
+	}
+	if r.baseline != 0 {
+		fields["baseline"] = minutes(r.baseline)
 	}
 }
 
@@ -149,24 +181,31 @@ func (r *repo) report(a *attempt, line reportLine, dollars micros) {
 			r.billOf(a).noteReport(line, dollars)
 			r.watchRecord(nil)
 		}
-		owed := r.holdsGrant(a, line.scope)
+		owed := r.gated()
 		caller := core.Caller{Repository: r.name, RunID: a.run.id, RunAttempt: a.number}
-		_, err := service.Books().Spend(ctx, r.target, caller, line.scope, line.key, money.Amount(dollars))
+		_, err := service.Books().Spend(ctx, r.target, core.Spend{Caller: caller, Scope: line.scope, Key: line.key, Dollars: money.Amount(dollars)})
 		c.expire()
 		r.logf("%s: %v reports %d under %q (met %q): error %v", r.name, a, dollars, line, c.met, err)
 		switch refused := errors.Is(err, books.ErrNoGrant); {
 		case err == nil && !c.stored:
 			r.violate(ruleBooks, "%s: the report of %v was accepted and not stored", r.name, a)
-		case refused && owed && r.holdsGrant(a, line.scope), err != nil && !refused && c.sound():
+		case refused && owed && r.gated(), err != nil && !refused && c.sound():
 			r.violate(ruleBooks, "%s: the report of %v was refused: %v", r.name, a, err)
 		case refused:
-			r.tally[reportRefused]++
 		case err != nil || c.meets(crash):
 			r.sleep(time.Second + r.economy.between(0, 10*time.Second))
 			continue
 		}
 		return
 	}
+}
+
+// gated tells whether the store surely has a clock of the workflow, so that any of its runs may report.
+func (r *repo) gated() bool {
+	return slices.ContainsFunc(r.ledgers, func(l *ledger) bool {
+		r.lapse(l)
+		return l.exists && !l.vague
+	})
 }
 
 // mindMoney sweeps about once a tick, which is hourly in the worlds that are short enough, and now and then forgets.
@@ -207,7 +246,7 @@ func (r *repo) forgetClocks() {
 			l.retained, l.vague = retained{}, false
 		}
 	}
-	r.forgottenAt = r.now
+	r.forgettings = append(r.forgettings, r.now)
 	r.tally[clockForgotten] += count
 	r.logf("%s: %d clocks are forgotten, of the scopes %q", r.name, count, scopes)
 	r.watchRecord(nil)

@@ -32,6 +32,8 @@ type startsOracle struct {
 	workedSoundly bool
 	// died has when the runs since then began, which all died in set-up.
 	died []instant
+	// paid has when each run that did the work was told to.
+	paid []instant
 	// going counts the runs that have not reported. settled is true once a start has done the work since faults stopped.
 	going   int
 	settled bool
@@ -52,6 +54,22 @@ func (w *startsWorld) dueAt() instant {
 		due = max(due, p.dueAfter(slices.Max(w.died), p.backOffFor()))
 	}
 	return due
+}
+
+// hasRoom tells whether the budget's window covers another run.
+func (w *startsWorld) hasRoom() bool {
+	spent := startCost
+	for _, at := range w.paid {
+		if w.budget.Budget > 0 && at/w.budget.Window == w.now/w.budget.Window {
+			spent += startCost
+		}
+	}
+	return w.budget.Budget == 0 || spent <= micros(w.budget.Budget)
+}
+
+// budgetSettled is false while the window may hold a reservation from the storm, or lack one of its costs.
+func (w *startsWorld) budgetSettled() bool {
+	return w.budget.Budget == 0 || w.now-w.now%w.budget.Window > w.calmAt+holdTime
 }
 
 func (w *startsWorld) dispatchesFor(at instant) []*sending {
@@ -87,22 +105,31 @@ func (w *startsWorld) judgeWork(run core.Run, sound bool) {
 	if w.now < w.dueAt() && !w.excused(faultMet, !sound || !w.workedSoundly) {
 		w.violate("paid twice", "run %d works, though the job ran at %s", run.ID, show(w.worked))
 	}
+	if !w.hasRoom() && !w.excused(startUnsettled, !w.budgetSettled()) {
+		w.violate(rulePool, "run %d works, though the budget does not cover it", run.ID)
+	}
+	w.paid = append(w.paid, w.now)
 	w.worked, w.workedSoundly, w.died = max(w.worked, time.Duration(run.StartedAt.UnixNano())), sound, nil
 }
 
-// judgeTime holds a settled world to the cron: a time is started within 90 seconds if the job is due, and not otherwise.
+// judgeTime holds a settled world to the cron: a time is started within 90 seconds if the job is due and has room, and not otherwise.
 func (w *startsWorld) judgeTime() {
 	at, due, runs := w.now, w.now >= w.dueAt(), w.lastRunID
 	if w.now+time.Hour > w.endAt {
 		return
 	}
-	settled, going := w.settled, w.going > 0
+	settled, going, waits := w.settled && w.budgetSettled(), w.going > 0, due && !w.hasRoom()
+	due = due && !waits
 	w.after(90*time.Second, func() {
 		sent := len(w.dispatchesFor(at))
 		switch backstopped := w.lastRunID > runs+int64(sent); {
 		case due != (sent > 0) && (w.excused(startUnsettled, !settled) || w.excused(stillGoing, going || backstopped)):
 		case due && sent == 0:
 			w.violate("a due job was not started", "it was due at %s", show(w.dueAt()))
+		case waits && sent > 0:
+			w.violate("a wasted start", "the budget does not cover it")
+		case waits:
+			w.tally["a start that waited for room"]++
 		case !due && sent > 0:
 			w.violate("a wasted start", "it was not due until %s", show(w.dueAt()))
 		default:
@@ -160,6 +187,7 @@ func TestStarts(t *testing.T) {
 		}
 	}
 	wanted := []event{"repeat", "a time judged exactly, due true", "a time judged exactly, due false", "a waiting job read silent", "a waiting job read miswired"}
+	wanted = append(wanted, "a start that waited for room")
 	for _, fault := range startFaults {
 		wanted = append(wanted, fault.event)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/gate"
 	"duegate/internal/history"
 	"duegate/internal/records"
@@ -23,9 +24,13 @@ import (
 // The timer runs every minute, which the other worlds' years could not afford. So starts have worlds of their own: one
 // workflow for some weeks, whose cron duegate keeps.
 
-const startsBot = "duegate-acme[bot]"
+const (
+	startsBot = "duegate-acme[bot]"
+	// startCost is all that a run costs, since the repository is public.
+	startCost = 10 * dollar
+)
 
-var startsTarget = records.Target{Repository: history.Repository{ID: 1, OwnerID: 2, Name: "acme/shop"}, File: "audit.yml"}
+var startsTarget = records.Target{Repository: history.Repository{ID: 1, OwnerID: 2, Name: "acme/shop"}, File: "audit.yml", Public: true}
 
 // startFaults has the greatest chance of each, whenever it could strike. An outage is drawn once an hour.
 var startFaults = []struct {
@@ -50,6 +55,8 @@ type startsWorld struct {
 	lastRunID                int64
 	// tokenAged is true after a dispatch that was too early for its token, which the next one uses again.
 	tokenAged bool
+	// budget is zero if the job has none.
+	budget money.Pool
 
 	startsOracle
 	court
@@ -66,6 +73,10 @@ func newStartsWorld(seed uint64) *startsWorld {
 		if w.IntN(2) == 0 {
 			w.chances[fault.event] = fault.most
 		}
+	}
+	// What two runs leave is not nothing, and yet covers no third.
+	if seed%4 == 0 {
+		w.budget = money.Pool{Budget: money.Amount(startCost * 5 / 2), Window: min(4*max(w.interval, day), 6*day)}
 	}
 	return w
 }
@@ -139,7 +150,10 @@ func (w *startsWorld) run(run core.Run) {
 		w.sleep(w.between(time.Minute, 9*time.Minute))
 	}
 	job := func(name, conclusion, step string) core.Job {
-		return core.Job{Name: name, Attempt: 1, Status: "completed", Conclusion: conclusion, Steps: []core.Step{{Name: "Audit", Conclusion: step}}}
+		return core.Job{
+			Name: name, Attempt: 1, Status: "completed", Conclusion: conclusion, Labels: []string{"ubuntu-latest"},
+			Steps: []core.Step{{Name: "Audit", Conclusion: step}},
+		}
 	}
 	w.github.Put(run, core.Job{Name: "gate", Attempt: 1, Status: "in_progress"})
 	w.sleep(w.between(5*time.Second, 40*time.Second))
@@ -168,10 +182,14 @@ func (w *startsWorld) run(run core.Run) {
 // ask runs the job if nobody answers, as the action does. It is sound if the service met no fault.
 func (w *startsWorld) ask(run core.Run) (runs, sound bool) {
 	hours := map[time.Duration]string{time.Hour: "*", 6 * time.Hour: "*/6", day: "0"}[w.period]
-	ask, err := request.Decide(request.Fields{
+	fields := request.Fields{
 		"job": "audit", "step": "Audit", "interval": fmt.Sprintf("%.0fh", w.interval.Hours()),
 		"start_cron": fmt.Sprintf("%.0f %s * * *", w.offset.Minutes(), hours),
-	}, core.Caller{Repository: "acme/shop", RunID: run.ID, RunAttempt: 1, Event: run.Event, Actor: run.Actor, Branch: "main", Ref: "refs/heads/main", Attested: true})
+	}
+	if w.budget.Budget > 0 {
+		fields["pool"], fields["cost"] = poolName, fmt.Sprint(startCost/dollar)
+	}
+	ask, err := request.Decide(fields, core.Caller{Repository: "acme/shop", RunID: run.ID, RunAttempt: 1, Event: run.Event, Actor: run.Actor, Branch: "main", Ref: "refs/heads/main", Attested: true})
 	p := w.newProcess()
 	var answer gate.Answer
 	if err == nil {
@@ -199,8 +217,12 @@ func (w *startsWorld) newProcess() *process {
 }
 
 func (p *process) service() *usecases.Set {
+	pools := map[string]money.Pool{}
+	if p.w.budget.Budget > 0 {
+		pools[poolName] = p.w.budget
+	}
 	return &usecases.Set{
-		DB: records.DB{Store: p, Serial: true, Now: func() time.Time { return time.Unix(0, int64(p.w.now)).UTC() }, Sleep: func(_ context.Context, d time.Duration) error {
+		DB: records.DB{Store: p, Pools: pools, Serial: true, Now: func() time.Time { return time.Unix(0, int64(p.w.now)).UTC() }, Sleep: func(_ context.Context, d time.Duration) error {
 			p.w.sleep(d.Truncate(time.Second) + p.w.between(0, 200*time.Millisecond)) // The service's own jitter is not the seed's.
 			return nil
 		}},

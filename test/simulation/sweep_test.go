@@ -35,6 +35,7 @@ type post struct {
 	destinations []*destination
 	// sightings are the fleet's healths each time that a sweep could have read them, lately.
 	sightings []sighting
+	budgets   []budgetSighting
 	running   int
 	lastEnded instant
 	// crashes is the chance of one at each step of a sweep.
@@ -168,6 +169,9 @@ func (s *sweep) List(_ context.Context, partition string) iter.Seq2[store.Docume
 	}
 	if partition == "" || strings.HasPrefix(partition, "repository/") {
 		s.post.sight()
+	}
+	if partition == records.FleetPartition {
+		s.post.sightBudget()
 	}
 	return s.Store.List(context.Background(), partition)
 }
