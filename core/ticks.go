@@ -82,6 +82,9 @@ func (q *Inquiry) countTick() {
 		for _, e := range q.entries {
 			tick.Typical += e.clock.typicalCost(q.ask.Cost)
 		}
+		if candidates := len(q.entries); candidates > q.ask.Limit { // A run of a select pays for no more than its limit.
+			tick.Typical = tick.Typical / money.Amount(candidates) * money.Amount(q.ask.Limit)
+		}
 	}
 	if tick.Ticks+tick.Granted > 0 || tick.Cover != (money.Cover{}) {
 		w.Journal.Count(tick)
@@ -114,7 +117,7 @@ func (q *Inquiry) coverTime(firstAsk bool) money.Cover {
 // cover accounts for the time since the last tick. A cron that was silent for longer than two gaps saved nothing by that.
 // But where duegate starts the workflow, the times that it left out before the work fell due were skipped.
 func (w *Workflow) cover(run int64, fate tickFate, p Policy, dueAt, now time.Time) (cover money.Cover) {
-	gap, previous := max(p.Tick, p.LongestGap), max(w.LastTick.At, w.LastScheduled).time()
+	gap, previous := max(p.Tick, p.LongestGap), cmp.Or(w.LastTick.At, w.LastScheduled).time()
 	own := min(max(now.Sub(previous), 0), 2*gap)
 	switch {
 	case previous.IsZero() && fate == tickGranted: // The baseline's cron would have made this run too.

@@ -1,0 +1,56 @@
+package simulation
+
+import (
+	"testing"
+	"time"
+
+	"duegate/core"
+	"duegate/core/money"
+	"duegate/internal/books"
+	"duegate/internal/request"
+)
+
+// newPaidStage has a job that costs $10 and is due weekly, on daily ticks.
+func newPaidStage(t *testing.T) *stage {
+	return newStage(t, request.Fields{"job": "audit", "step": workStep, "interval": "7d", "tick": "1d", "cost": "10"})
+}
+
+func (s *stage) totals() money.Figures {
+	s.t.Helper()
+	report, err := s.service.Books().Report(s.t.Context(), books.Query{})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return report.Totals
+}
+
+func TestARerunOfATickTakesNoTimeFromTheNext(t *testing.T) {
+	s := newPaidStage(t)
+	s.expect(1, nil, core.FirstRun)
+	s.deliver(s.end(1, shown("audit", success)))
+	s.wait(day)
+	s.expect(2, nil, core.NotDue)
+	s.end(2)
+	s.wait(23 * time.Hour)
+	s.expect(2, nil, core.NotDue)
+	s.end(2)
+	s.wait(time.Hour)
+	s.expect(3, nil, core.NotDue)
+	if saved := s.totals().SavedDollars; saved < 19*money.Dollar || saved > 20*money.Dollar {
+		t.Errorf("two skipped days saved %s, want $20 less the ticks' minutes", saved)
+	}
+}
+
+func TestAMonthWithNoRunOfASelectIsPricedAtItsLimit(t *testing.T) {
+	s := newPaidStage(t)
+	s.fields["candidates"], s.fields["limit"], s.fields["interval"] = "api,web", "1", "90d"
+	for i, scope := range []string{"api", "web"} {
+		s.ask(int64(i+1), nil)
+		s.deliver(s.end(int64(i+1), shown("audit (scoped: "+scope+")", success)))
+	}
+	s.wait(35 * day)
+	s.expect(3, nil, core.NotDue, core.NotDue)
+	if saved := s.totals().SavedDollars; saved < 9*money.Dollar || saved > 10*money.Dollar {
+		t.Errorf("one skipped tick saved %s, want the $10 of one candidate, less the tick's minute", saved)
+	}
+}
