@@ -18,7 +18,7 @@ type line struct {
 }
 
 func (g *gateState) line() (l line) {
-	var asked stamp
+	asked := stamp(-1) // A gate that no tick has asked about has a first scope too.
 	for _, scope := range slices.Sorted(maps.Keys(g.Clocks)) {
 		c := g.Clocks[scope]
 		if c.LastScheduled > asked {

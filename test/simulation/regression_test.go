@@ -241,3 +241,11 @@ func TestVerifyWaitsForTheJobsOfTheLatestAttempt(t *testing.T) {
 		t.Errorf("the verdict is %s, want not_measured. %s", got.Verdict, got.Reason)
 	}
 }
+
+func TestARecordThatDropsItsOnlyScheduledGateSaysSo(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "scope": "api"})
+	s.service.Bounds = core.Bounds{Gates: 1}
+	s.expect(1, nil, core.FirstRun)
+	s.askAs(core.Run{ID: 2, Attempt: 1, Event: push, Branch: "topic", SHA: stageCommit}, nil)
+	s.expectHealth(core.HealthMiswired)
+}

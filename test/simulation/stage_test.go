@@ -133,6 +133,20 @@ func (s *stage) expect(id int64, more request.Fields, codes ...core.Code) {
 	}
 }
 
+// expectHealth checks the workflow's only clock.
+func (s *stage) expectHealth(want core.Health) {
+	s.t.Helper()
+	var healths []core.Health
+	for report := range s.service.Fleet().SurveyRepository(s.t.Context(), stageTarget.Repository.ID) {
+		for _, clock := range report.Clocks {
+			healths = append(healths, clock.Health)
+		}
+	}
+	if !slices.Equal(healths, []core.Health{want}) {
+		s.t.Errorf("its clocks are %q, want one that is %s", healths, want)
+	}
+}
+
 func (s *stage) verify(fields request.Fields, branch string) release.Verification {
 	s.t.Helper()
 	shipment, err := request.Verify(fields, branch, stageCommit)
