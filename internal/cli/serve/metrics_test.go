@@ -55,7 +55,10 @@ func TestTheMetricsHaveWhatTheAlertsRead(t *testing.T) {
 		t.Errorf("the API answers /metrics with %d", reply.Status)
 	}
 
-	response := check(http.Get(s.Metrics))
+	response, err := http.Get(s.Metrics)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	text := string(check(io.ReadAll(response.Body)))
 	wanted := []string{
