@@ -53,7 +53,7 @@ func TestIntegrationRenderedCallerRunsUnderAct(t *testing.T) {
 		"api": {
 			"delivery": "commit", "interval": "3d", "pool": "llm", "scope": "1.10", "cron": "7 3 * * *", "inputs": settings{"focus": focus},
 			"job": []string{"audit*", "!audit (a, b)"}, "failure_interval": "2w", "failure_limit": 5, "cost": 2.5,
-			"counted_events": []string{"workflow_dispatch"},
+			"counted_events": []string{"workflow_dispatch"}, "baseline": "0 4 * * 1",
 		},
 	})
 	f.vars["url"] = server.URL
@@ -84,7 +84,7 @@ func TestIntegrationRenderedCallerRunsUnderAct(t *testing.T) {
 	}
 	wantAsks := []map[string]any{{
 		"job": "audit*\n!audit (a, b)", "step": "Audit", "interval": "3d", "pool": "llm", "scope": "1.10", "tick": "7 3 * * *",
-		"counted_events": "workflow_dispatch", "failure_interval": "2w", "failure_limit": "5", "cost": "2.5",
+		"counted_events": "workflow_dispatch", "failure_interval": "2w", "failure_limit": "5", "cost": "2.5", "baseline": "0 4 * * 1",
 	}}
 	if diff := cmp.Diff(wantAsks, gate.asked()); diff != "" {
 		t.Errorf("the request (-want +got):\n%s", diff)

@@ -51,6 +51,10 @@ on:
         description: What one audit costs beside its runner, in dollars.
         type: string
         default: ""
+      baseline:
+        description: How often the audit ran before it had a gate, as a duration or a cron. Savings are measured against it.
+        type: string
+        default: ""
       start-cron:
         description: When the service starts the caller. With none, only the caller's own schedule ticks.
         type: string
@@ -93,6 +97,7 @@ jobs:
           interval: ${{ inputs.interval }}
           pool: ${{ inputs.pool }}
           cost: ${{ inputs.cost }}
+          baseline: ${{ inputs.baseline }}
           scope: ${{ inputs.scope }}
 
   audit:

@@ -116,7 +116,7 @@ run "policy" {
     defaults = { failure_interval = "2w" }
     repositories = {
       api = { gated_events = ["schedule", "push"], failure_limit = 5, cost = 2.5, job = ["audit (a, b)", "!<é> \"x\""] }
-      web = { failure_interval = 30, step = "Audit *", cost = "$0.40", counted_events = ["workflow_dispatch", "push"] }
+      web = { failure_interval = 30, step = "Audit *", cost = "$0.40", baseline = "0 4 * * 1", counted_events = ["workflow_dispatch", "push"] }
     }
   }
 
@@ -126,7 +126,7 @@ run "policy" {
       name => { for input, value in yamldecode(workflow.content).jobs.call.with : input => value if !contains(["url", "interval", "pool", "scope"], input) }
       } == {
       api = { gated-events = "schedule,push", failure-interval = "2w", failure-limit = "5", cost = "2.5", job = "audit (a, b)\n!<é> \"x\"" }
-      web = { failure-interval = "30", step = "Audit *", cost = "$0.40", counted-events = "workflow_dispatch,push" }
+      web = { failure-interval = "30", step = "Audit *", cost = "$0.40", baseline = "0 4 * * 1", counted-events = "workflow_dispatch,push" }
     }
     error_message = "A policy setting must be passed as text, and only where it is set."
   }

@@ -79,6 +79,24 @@ func TestANewCron(t *testing.T) {
 	}
 }
 
+func TestACronThatIsReplacedBecomesTheBaseline(t *testing.T) {
+	for _, c := range []struct {
+		own, want string
+		options   Options
+	}{
+		{"0 4 * * 1", "0 4 * * 1", Options{Cron: "17 3 * * *"}},
+		{"0 4 * * 1", "0 4 * * 1", Options{Cron: "0 4 * * *", Starts: true}},
+		{"0 */6 * * *", "0 */6 * * *", Options{Starts: true}},
+		{"0 4 * * 1", "", Options{}},
+		{"0 4 * * 1", "", Options{Cron: "0 4 * * 1"}},
+		{"* * * * *", "", Options{Cron: "0 * * * *"}},
+	} {
+		if _, w := adopted(t, "on:\n  schedule: [{cron: '"+c.own+"'}]\njobs:\n  work: {runs-on: x}\n", c.options); input(w, "baseline") != c.want {
+			t.Errorf("%q with %+v has the baseline %q, want %q", c.own, c.options, input(w, "baseline"), c.want)
+		}
+	}
+}
+
 func TestSeveralCronsAreTheTick(t *testing.T) {
 	_, w := adopted(t, "on:\n  schedule: [{cron: '*/30  1 * * *'}, {cron: 0 9 * * 1-5}]\njobs:\n  work: {runs-on: x}\n", Options{})
 	if got := input(w, "tick"); got != "*/30 1 * * *\n0 9 * * 1-5" {

@@ -43,6 +43,7 @@ func newPlan(w *workflowfile.Workflow, options Options) (*plan, error) {
 	if p.Starts {
 		p.planStarts()
 	}
+	p.keepBaseline()
 	if err := p.planSkips(); err != nil {
 		return nil, err
 	}
@@ -88,6 +89,18 @@ func (p *plan) ownCrons() []string {
 		crons = append(crons, strings.Join(strings.Fields(cron.Text()), " "))
 	}
 	return crons
+}
+
+// keepBaseline tells the gate of a cron that is replaced, or a weekly job moved to daily ticks would seem to save six runs a week.
+func (p *plan) keepBaseline() {
+	if own := p.ownCrons(); p.schedule != "" && !slices.Equal(own, []string{p.schedule}) || !slices.Equal(own, p.crons()) {
+		baseline := strings.Join(own, "\n")
+		if _, err := request.Decide(request.Fields{"baseline": baseline}, workflowfile.Tick); err != nil {
+			p.note("The gate has no baseline, since the old cron %q cannot be one. Savings will be measured against a daily run.", baseline)
+			return
+		}
+		p.setDefault("baseline", baseline)
+	}
 }
 
 // noteCadence warns of a gate that would find every tick due.

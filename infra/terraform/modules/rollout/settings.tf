@@ -15,6 +15,10 @@ locals {
       json = "\"?[$]?([0-9]{1,5}(\\.[0-9]+)?|100000(\\.0+)?)\"?"
       says = "must be dollars from 0 to 100000, with no comma, such as 2.5"
     }
+    baseline = {
+      json = "${local.duration.json}|\"(${local.cron.minute}) (${local.cron.hour}) (${local.cron.day}) (?i:${local.cron.month}) (?i:${local.cron.weekday})\""
+      says = "must be how often the work ran before it had a gate: a duration such as \"7d\", or a cron with no H"
+    }
     gated_events = {
       json = "\\[(\"[a-z_]+\",)*\"schedule\"(,\"[a-z_]+\")*\\]"
       says = "must be a list of GitHub's events that holds \"schedule\", or every tick would run the work"
@@ -110,6 +114,7 @@ locals {
       failure_interval    = null
       failure_limit       = null
       cost                = null
+      baseline            = null
     },
     { for key, value in var.defaults : key => value if value != null },
   )
@@ -134,6 +139,7 @@ locals {
           failure-interval = tostring(given.failure_interval)
           failure-limit    = tostring(given.failure_limit)
           cost             = tostring(given.cost)
+          baseline         = tostring(given.baseline)
         } : input => value if value != null
       }
       # As the service spells it, so that the job's `(scoped: S)` marker matches.

@@ -56,7 +56,7 @@ variable "repositories" {
 }
 
 variable "defaults" {
-  description = "Settings for every repository: interval, cron, start_cron, scope, file_name, inputs, enabled, pool, cost, delivery, owners_set_interval, job, step, gated_events, counted_events, failure_interval and failure_limit."
+  description = "Settings for every repository: interval, cron, start_cron, scope, file_name, inputs, enabled, pool, cost, baseline, delivery, owners_set_interval, job, step, gated_events, counted_events, failure_interval and failure_limit."
   type        = any
   default     = {}
   nullable    = false

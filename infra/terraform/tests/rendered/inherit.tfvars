@@ -9,6 +9,6 @@ repositories = {
   by-hand   = { delivery = "variables_only", enabled = false }
   stepped   = { cron = "H H/6 * * 1-5", pool = "llm" }
   literal   = { cron = "7,37 1-5/2 1,15 JAN-jun mon", scope = "1.10" }
-  policy    = { job = ["audit*", "!audit-report"], step = "Audit", gated_events = ["schedule"], counted_events = ["workflow_dispatch"], failure_interval = "2w", failure_limit = 5 }
+  policy    = { job = ["audit*", "!audit-report"], step = "Audit", gated_events = ["schedule"], counted_events = ["workflow_dispatch"], baseline = "7d", failure_interval = "2w", failure_limit = 5 }
   awkward   = { scope = "no", inputs = { focus = "a: b # \"c\" 'd' <é>\n- $${{ secrets.KEY }}" } }
 }
