@@ -126,8 +126,8 @@ func (k checkup) status(pauses Pauses) Status {
 		LastAskedAt: orNull(c.LastAsked.time()), LastCode: c.LastCode,
 		LastRunAt: orNull(k.last.At.time()), LastSuccessAt: orNull(k.newest(outcome.succeeded).At.time()),
 		LastFailedAt: orNull(failure.At.time()), LastFailure: unlessZero(failure.Failure),
-		Detail:    Detail{Answers: c.stretches(), Override: w.OverrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool, Notes: c.poolNotes()},
-		PoolPlace: unlessZero(c.Waits.Place), PoolNeeds: unlessZero(c.Waits.Needs),
+		Detail:    Detail{Answers: c.stretches(), Override: w.OverrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool, Notes: c.poolNotes(k.now)},
+		PoolPlace: unlessZero(c.placeAt(k.now).Place), PoolNeeds: unlessZero(c.placeAt(k.now).Needs),
 	}
 	outcomes := slices.Collect(k.all(func(outcome) bool { return true }))
 	slices.Reverse(outcomes)

@@ -91,12 +91,20 @@ func (c *clock) lastRefusedRoom() stamp {
 	return 0
 }
 
+// placeAt is zero once the clock has lost its place by not asking.
+func (c *clock) placeAt(now time.Time) poolPlace {
+	if now.Before(c.Policy.placeKeptUntil(c.lastRefusedRoom().time())) {
+		return c.Waits
+	}
+	return poolPlace{}
+}
+
 // poolNotes are what a status says of a clock's pool, whatever its health.
-func (c *clock) poolNotes() (notes []string) {
-	if c.Waits.Place > 0 && c.Waits.Needs > 0 {
-		notes = append(notes, fmt.Sprintf("It waits for %s of the pool %q, and was number %d in the line.", c.Waits.Needs, c.Pool, c.Waits.Place))
-	} else if c.Waits.Place > 0 {
-		notes = append(notes, fmt.Sprintf("It waits for the pool %q, and was number %d in the line.", c.Pool, c.Waits.Place))
+func (c *clock) poolNotes(now time.Time) (notes []string) {
+	if waits := c.placeAt(now); waits.Place > 0 && waits.Needs > 0 {
+		notes = append(notes, fmt.Sprintf("It waits for %s of the pool %q, and was number %d in the line.", waits.Needs, c.Pool, waits.Place))
+	} else if waits.Place > 0 {
+		notes = append(notes, fmt.Sprintf("It waits for the pool %q, and was number %d in the line.", c.Pool, waits.Place))
 	}
 	if last := c.LastOutside; last.Run != 0 && last.Run == c.LastRunner.Run && last.Dollars == 0 && c.Terms.Estimate > 0 {
 		notes = append(notes, fmt.Sprintf("Run %d did the work and reported $0, which replaced its `cost` of %s: check the figure that it reports.", last.Run, c.Terms.Estimate))

@@ -112,6 +112,9 @@ type Figures struct {
 	UnseenRuns int64 `json:"unseen_runs"`
 }
 
+// Incomplete tells whether the dollars leave out a cost that is not known.
+func (f Figures) Incomplete() bool { return f.UnpricedMinutes > 0 || f.UnseenRuns > 0 }
+
 // Plus adds two rows.
 func (f Figures) Plus(g Figures) Figures {
 	return Figures{

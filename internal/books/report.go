@@ -50,6 +50,8 @@ type WorkflowSpend struct {
 	money.Figures
 	// Pool is the one that its ticks named in the month, or several between commas, or empty.
 	Pool string `json:"pool"`
+	// SpendUnknown is true if its dollars leave out unpriced minutes or unseen runs.
+	SpendUnknown bool `json:"spend_unknown"`
 	// BaselineDays is the period that its saving is measured against.
 	BaselineDays float64 `json:"baseline_days"`
 	// UnpricedLabels has the labels of up to eight kinds of runner that had no price. A job's several labels are joined by commas.
@@ -252,7 +254,7 @@ func (r *reckoning) addUp() {
 			month, figures := r.report.Month-money.Month(age), summary.Figures(sofar, r.query.Baseline, r.now)
 			if totals[month] = totals[month].Plus(figures); age == 0 {
 				r.report.Workflows = append(r.report.Workflows, WorkflowSpend{
-					Repository: repository, Workflow: key.Name, Figures: figures, Pool: strings.Join(summary.Tally.Pools, ", "),
+					Repository: repository, Workflow: key.Name, Figures: figures, Pool: strings.Join(summary.Tally.Pools, ", "), SpendUnknown: figures.Incomplete(),
 					BaselineDays: float64(summary.Baseline(r.query.Baseline)) / float64(core.Day), UnpricedLabels: append([]string{}, summary.Unpriced...),
 				})
 			}

@@ -24,6 +24,10 @@ type PoolJSON struct {
 	WindowSeconds   float64       `json:"window_seconds"`
 	RefillsAt       time.Time     `json:"refills_at"`
 	Strict          bool          `json:"strict"`
+	// Waiting counts the jobs in its line. It is Refusing if there is no room for some of them.
+	Waiting        int           `json:"waiting"`
+	WaitingDollars *money.Amount `json:"waiting_dollars"`
+	Refusing       bool          `json:"refusing"`
 }
 
 // PoolsJSON is never nil.
@@ -31,11 +35,13 @@ func PoolsJSON(uses []money.PoolUse) []PoolJSON {
 	pools := make([]PoolJSON, len(uses))
 	for i, p := range uses {
 		pools[i] = PoolJSON{Name: p.Name, Limit: p.Limit, Used: p.Used, WindowSeconds: p.Window.Seconds(), RefillsAt: p.Ends, Strict: p.Strict}
+		pools[i].Waiting, pools[i].Refusing = len(p.Waiting), p.Refusing()
 		if p.Monthly {
 			pools[i].WindowSeconds = p.Ends.Sub(p.Ends.AddDate(0, -1, 0)).Seconds()
 		}
 		if p.Budget > 0 {
 			pools[i].LimitDollars, pools[i].UsedDollars, pools[i].ReservedDollars = &p.Budget, &p.Dollars, &p.Reserved
+			pools[i].WaitingDollars = new(p.Needed())
 		}
 	}
 	return pools
@@ -73,9 +79,10 @@ func (f Fleet) WriteWhyJSON(w io.Writer) error {
 func (f Fleet) WriteReportJSON(w io.Writer) error {
 	return writeJSON(w, struct {
 		books.Report
-		Pools      []PoolJSON   `json:"pools"`
-		Unreadable []unreadable `json:"unreadable"`
-	}{f.Spend, PoolsJSON(f.Pools), f.unreadable()})
+		ByPool     []books.PoolSpend `json:"by_pool"`
+		Pools      []PoolJSON        `json:"pools"`
+		Unreadable []unreadable      `json:"unreadable"`
+	}{f.Spend, f.Spend.ByPool(), PoolsJSON(f.Pools), f.unreadable()})
 }
 
 func writeJSON(w io.Writer, value any) error {

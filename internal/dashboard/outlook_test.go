@@ -101,7 +101,7 @@ func TestOnlyALateJobLooksLate(t *testing.T) {
 		"asked only by pushes":          {nil, func(j *job) { j.event = "push"; j.tick("success", 30*day) }, "next tick"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r, err := rig.Start(rig.Options{Settings: map[string]string{"DUEGATE_POOLS": "llm=1/1d"}})
+			r, err := rig.Start(rig.Options{Settings: map[string]string{"DUEGATE_POOLS": "llm=1/month"}})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"duegate/core"
-	"duegate/core/money"
 	"duegate/internal/github"
 	"duegate/internal/show"
 )
@@ -33,7 +32,8 @@ var (
 
 var pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
 	"plain": show.Plain, "moment": core.Moment, "subject": pauseSubject,
-	"share": share, "spent": spent, "low": low, "drawnOn": drawnOn, "use": poolUse, "dollars": OrUnknown,
+	"share": share, "spent": spent, "low": low, "drawnOn": drawnOn, "use": poolUse, "line": poolLine,
+	"dollars": OrUnknown, "outside": outsideOrUnknown,
 	"count":    func(n int64, one, many string) string { return show.Count(int(n), one, many) },
 	"patterns": show.Patterns, "ending": ending, "override": describeOverride,
 	"meaning": func(health core.Health) string { return meanings[health] },
@@ -71,7 +71,7 @@ func (p Page) Write(w io.Writer) error {
 	style, script := strings.ReplaceAll(pageCSS+spendCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
 	return pageTemplate.Execute(w, map[string]any{
 		"Page": p, "Rows": rows, "Tallies": p.tallies(), "Headline": p.headline(), "Size": p.size(),
-		"Pools":  folded(p.poolsByNeed(), func(pool money.PoolUse) bool { return spent(pool) || low(pool) }),
+		"Pools":  folded(p.poolsByNeed(), pressed),
 		"Spend":  newSpendPanel(p.Spend),
 		"Pauses": folded(p.Pauses, core.Pause.WholeFleet),
 		"Style":  template.CSS(style), "Script": template.JS(script),

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"duegate/core/money"
+	"duegate/internal/show"
 )
 
 // share is how much of a pool is left, from 0 to 1, though its limit may be lowered or its budget overshot.
@@ -23,9 +24,30 @@ func low(pool money.PoolUse) bool { return pool.Budget > 0 && 5*pool.Dollars >= 
 
 func drawnOn(pool money.PoolUse) bool { return share(pool) < 1 }
 
-// poolsByNeed has the spent pools first, then those with the least share left.
+// pressed is a pool that an operator must not miss. One may refuse a large job with most of its budget left.
+func pressed(pool money.PoolUse) bool { return spent(pool) || low(pool) || pool.Refusing() }
+
+// poolsByNeed has the pressed pools first, and otherwise those with the least share left.
 func (f Fleet) poolsByNeed() []money.PoolUse {
-	return slices.SortedStableFunc(slices.Values(f.Pools), func(a, b money.PoolUse) int { return cmp.Compare(share(a), share(b)) })
+	ease := func(pool money.PoolUse) float64 {
+		if pressed(pool) {
+			return share(pool) - 1
+		}
+		return share(pool)
+	}
+	return slices.SortedStableFunc(slices.Values(f.Pools), func(a, b money.PoolUse) int { return cmp.Compare(ease(a), ease(b)) })
+}
+
+// poolLine counts the jobs that wait. It is empty if none does.
+func poolLine(pool money.PoolUse) string {
+	text := show.Count(len(pool.Waiting), "job waits", "jobs wait")
+	if pool.Budget > 0 {
+		text += " for " + pool.Needed().String()
+	}
+	if served := len(pool.SetAside(money.WaiterID{})); served > 0 {
+		text += fmt.Sprintf(", and room is set aside for %d", served)
+	}
+	return unlessNone(len(pool.Waiting), text)
 }
 
 func poolUse(pool money.PoolUse) string {

@@ -88,6 +88,9 @@ func (r row) Hint() []phrase {
 	return r.phrases(advice.Text(r.Status), func(run int64) bool { return run == r.Advice.RunID })
 }
 
+// Note is one of the sentences about its money.
+func (r row) Note(text string) []phrase { return r.phrases(text, func(int64) bool { return true }) }
+
 // Command follows the hint, if there is one.
 func (r row) Command() string { return advice.Command(r.Status) }
 

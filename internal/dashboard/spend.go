@@ -15,14 +15,20 @@ import (
 	"duegate/internal/show"
 )
 
-// OrUnknown writes one of a row's amounts, so that minutes with no price never read as free.
+// OrUnknown writes one of a row's amounts, so that minutes with no price, and work that the gate did not match, never read as free.
 func OrUnknown(amount money.Amount, of money.Figures) string {
 	return marked(amount.String(), amount, of)
 }
 
+// outsideOrUnknown needs no runner's price, but does need the gate to have seen the work.
+func outsideOrUnknown(of money.Figures) string {
+	of.UnpricedMinutes = 0
+	return OrUnknown(of.OutsideDollars, of)
+}
+
 func marked(text string, amount money.Amount, of money.Figures) string {
 	switch {
-	case of.UnpricedMinutes == 0:
+	case !of.Incomplete():
 		return text
 	case amount == 0 || of.Dollars == 0:
 		return "unknown"
@@ -67,6 +73,9 @@ func newSpendPanel(report books.Report) *spendPanel {
 	rows := make([]spendRow, len(report.Workflows))
 	for i, w := range report.Workflows {
 		rows[i] = spendRow{w, show.Count(int(w.Runs), "run", "runs") + ", " + show.Count(int(w.Skips), "skip", "skips")}
+		if w.WithheldDollars > 0 {
+			rows[i].Counts += ", " + OrUnknown(w.WithheldDollars, w.Figures) + " withheld"
+		}
 		if w.BaselineDays != 1 {
 			rows[i].Counts += "; against a run every " + compact(time.Duration(w.BaselineDays*float64(core.Day)))
 		}
@@ -131,10 +140,11 @@ func newChart(report books.Report) chart {
 		if month == report.Month {
 			name += " so far"
 		}
-		c.Months = append(c.Months, chartMonth{
-			Name: month.Start().Format("Jan"), Spent: barOf(f.Dollars), Saved: barOf(f.SavedDollars),
-			Story: fmt.Sprintf("%s: spent %s, saved %s", name, OrUnknown(f.Dollars, f), OrUnknown(f.SavedDollars, f)),
-		})
+		story := fmt.Sprintf("%s: spent %s, saved %s", name, OrUnknown(f.Dollars, f), OrUnknown(f.SavedDollars, f))
+		if f.WithheldDollars > 0 {
+			story += ", withheld " + OrUnknown(f.WithheldDollars, f)
+		}
+		c.Months = append(c.Months, chartMonth{Name: month.Start().Format("Jan"), Story: story, Spent: barOf(f.Dollars), Saved: barOf(f.SavedDollars)})
 	}
 	return c
 }

@@ -35,7 +35,7 @@ func (f Fleet) WriteTable(w io.Writer, colour bool) error {
 		if drawnOn(pool) {
 			refill = ", and refills " + relative(pool.Ends, f.At)
 		}
-		fmt.Fprintf(out, "The pool %s has %s%s.\n", show.Plain(pool.Name), poolUse(pool), refill)
+		fmt.Fprintln(out, sentences(fmt.Sprintf("The pool %s has %s%s", show.Plain(pool.Name), poolUse(pool), refill), poolLine(pool))+".")
 	}
 	for _, pause := range f.Pauses {
 		fmt.Fprintln(out, DescribePause(pause, f.At))
@@ -72,6 +72,9 @@ func notes(clock core.Status, now time.Time) (lines []string) {
 	}
 	if clock.Override != nil {
 		lines = append(lines, describeOverride(*clock.Override))
+	}
+	for _, note := range clock.Notes {
+		lines = append(lines, show.Plain(note))
 	}
 	if skipNeedsTelling(clock) {
 		lines = append(lines, fmt.Sprintf("Skipped %s. %s", since(clock.LastAskedAt, now), lastAnswer(clock)))

@@ -117,6 +117,8 @@ func whatNext(clock core.Status, now time.Time) string {
 	switch {
 	case clock.UnderlyingHealth == core.HealthRetired:
 		return "nothing asks about it any more."
+	case clock.PoolPlace != nil && clock.Pause == nil:
+		return "it is due, and runs once its pool has room for it."
 	case clock.Started && clock.NextStartAt == nil:
 		return "duegate starts no run until the workflow asks again."
 	case clock.Started:

@@ -53,6 +53,8 @@ type Names struct {
 type Period struct {
 	Month    money.Month   `json:"month,omitzero"`
 	Baseline time.Duration `json:"baseline,omitzero"`
+	// ByPool gives the report a row for each pool, in place of each workflow.
+	ByPool bool `json:"by_pool,omitzero"`
 }
 
 // OneRepository tells whether the selector names a repository, as opposed to a pattern or the whole fleet.

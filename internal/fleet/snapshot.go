@@ -121,7 +121,7 @@ func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map
 	if errors.Is(err, records.ErrUnreachable) { // The survey has reported any other fault.
 		return Snapshot{}, err
 	}
-	pools, err := s.PoolUses(ctx)
+	pools, err := s.PoolsIn(ctx, cmp.Or(g.Spend.Month, money.MonthOf(g.At)))
 	if g.addShared(pauses.Sorted(), pools); err == nil && p.Log != nil {
 		err = s.readLog(ctx, g)
 	}

@@ -28,3 +28,24 @@ func TestABudgetNoticeHasAPoolInPlaceOfTheClock(t *testing.T) {
 		t.Errorf("Slack got %s", text)
 	}
 }
+
+func TestAFirstRefusalSaysWhoWaitsAndNoShareThatWasNotReached(t *testing.T) {
+	now := time.Date(2026, time.March, 20, 0, 0, 0, 0, time.UTC)
+	for used, want := range map[money.Amount]string{
+		60: "is holding back 2 jobs, which need $120.00.", 90: "has reached 80% of its budget, and is holding back 2 jobs, which need $120.00.",
+	} {
+		pool := money.PoolUse{Name: "llm"}.At(money.Pool{Budget: 100 * money.Dollar, Window: core.Day}, now)
+		pool.Dollars = used * money.Dollar
+		for id := range int64(2) {
+			pool = pool.Joined(money.Waiter{WaiterID: money.WaiterID{RepositoryID: id + 1}, Needs: 60 * money.Dollar})
+		}
+		notices := notice.BudgetNews(pool, notice.Heard{}, now).Notices
+		if text := slackText(t, notices...); !strings.HasPrefix(text, "*duegate:* 1 holding back jobs\n\nThe pool `llm` "+want) {
+			t.Errorf("Slack got %s", text)
+		}
+		_, body := capture(t, func(e endpoint) notice.Sender { return webhook{e, "https://github.com", nil} }, notices...)
+		if !strings.Contains(string(body), `"waiting":2,"waiting_dollars":120,`) {
+			t.Errorf("the webhook got %s", body)
+		}
+	}
+}

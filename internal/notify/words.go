@@ -8,6 +8,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/notices/notice"
+	"duegate/internal/show"
 )
 
 const (
@@ -54,6 +55,10 @@ func job(c notice.Clock, code func(string) string) string {
 // State says what has become of a notice's clock or pool: "is still silent".
 func State(n notice.Notice) string {
 	switch {
+	case n.Kind == notice.Budget && n.Passing.Waiting > 0 && n.Passing.Percent > 0:
+		return fmt.Sprintf("has reached %d%% of its budget, and is holding back %s", n.Passing.Percent, waiting(n.Passing))
+	case n.Kind == notice.Budget && n.Passing.Waiting > 0:
+		return "is holding back " + waiting(n.Passing)
 	case n.Kind == notice.Budget:
 		return fmt.Sprintf("has reached %d%% of its budget", n.Passing.Percent)
 	case n.Kind == notice.Control && n.Control.Standing:
@@ -76,6 +81,10 @@ func State(n notice.Notice) string {
 		return fmt.Sprintf("is still %s", n.Health)
 	}
 	return fmt.Sprintf("is %s", n.Health)
+}
+
+func waiting(p notice.Passing) string {
+	return show.Count(p.Waiting, "job, which needs ", "jobs, which need ") + p.Needed.String()
 }
 
 // fitted joins as many entries as fit in room bytes, and returns those that did not.
@@ -102,6 +111,9 @@ func tally(notices []notice.Notice) string {
 			word = string(n.Health)
 		case notice.Budget:
 			word = fmt.Sprintf("at %d%% of budget", n.Passing.Percent)
+			if n.Passing.Waiting > 0 {
+				word = "holding back jobs"
+			}
 		}
 		if counts[word]++; counts[word] == 1 {
 			words = append(words, word)

@@ -15,9 +15,10 @@ import (
 type reportCommand struct {
 	Month    *string `placeholder:"YYYY-MM" help:"The month, in UTC. By default this one."`
 	Repo     *string `placeholder:"GLOB" help:"Only these repositories, such as acme/ml-*."`
-	Baseline *string `placeholder:"DURATION" help:"Measure savings against a run this often. By default a day, or the tick if that is longer."`
+	Baseline *string `placeholder:"DURATION" help:"Measure savings against a run this often. By default the gate's baseline, or else a day or its tick."`
+	By       string  `enum:"workflow,pool" default:"workflow" help:"What a row is: workflow or pool."`
 	JSON     bool    `name:"json" xor:"form" help:"Print JSON instead of the table."`
-	CSV      bool    `name:"csv" xor:"form" help:"Print a row a workflow, for a spreadsheet."`
+	CSV      bool    `name:"csv" xor:"form" help:"Print the rows for a spreadsheet."`
 }
 
 func (c *reportCommand) Run(ctx context.Context, p *cli.Process) error {
@@ -48,7 +49,7 @@ func (c *reportCommand) Run(ctx context.Context, p *cli.Process) error {
 }
 
 func (c *reportCommand) selector() (selector fleet.Selector, err error) {
-	period := &fleet.Period{}
+	period := &fleet.Period{ByPool: c.By == "pool"}
 	if c.Month != nil {
 		if period.Month, err = money.ParseMonth(*c.Month); err != nil {
 			return selector, fmt.Errorf("--month: %w", err)

@@ -33,8 +33,8 @@ func TestTheReportShowsAnUnknownPriceAsUnknown(t *testing.T) {
 	table, _ := spentFleet(t).cli(0, "report")
 	t.Log("\n" + table)
 	for _, want := range []string{
-		"$1,234.56 $0.06 $1,234.50 -$0.002 1 0 1 0 10 acme/shop audit.yml unknown unknown $0.00 unknown 1 0 1 0 10 -acme/gpu",
-		"$1,234.56+? $0.06+?", "Saved is against one run every day", "[big-gpu]", "models has $300.00 of $300.00 left",
+		"$1,234.56 $0.06 $1,234.50 -$0.002 $0.00 1 0 1 0 10 acme/shop audit.yml unknown unknown $0.00 unknown unknown 1 0 1 0 10 -acme/gpu",
+		"$1,234.56+? $0.06+?", "or else one run every day", "[big-gpu]", "models has $300.00 of $300.00 left",
 	} {
 		if !strings.Contains(strings.Join(strings.Fields(table), " "), want) {
 			t.Errorf("it lacks %q", want)
@@ -45,7 +45,7 @@ func TestTheReportShowsAnUnknownPriceAsUnknown(t *testing.T) {
 func TestTheReportKeepsNamesTextInASpreadsheet(t *testing.T) {
 	out, _ := spentFleet(t).cli(0, "report", "--csv")
 	rows, err := csv.NewReader(strings.NewReader(out)).ReadAll()
-	if err != nil || len(rows) != 3 || strings.Join(rows[2][1:], " ") != "'-acme/gpu '=SUM(1,2).yml 1 0 1 0 10 10 0 0 0 -0.002 1" {
+	if err != nil || len(rows) != 3 || strings.Join(rows[2][1:], " ") != "'-acme/gpu '=SUM(1,2).yml 1 0 1 0 10 10 0 0 0 -0.002 1 0 0 " {
 		t.Errorf("%v:\n%s", err, out)
 	}
 }
@@ -71,7 +71,7 @@ func TestTheReportFollowsARenameAndNamesADamagedBook(t *testing.T) {
 
 func TestTheReportNamesABadFlag(t *testing.T) {
 	f := fleetStart(t)
-	for _, args := range [][]string{{"--month", "2026-13"}, {"--month", ""}, {"--repo", " "}, {"--baseline", "0"}, {"--baseline", "often"}, {"--csv", "--json"}} {
+	for _, args := range [][]string{{"--month", "2026-13"}, {"--month", ""}, {"--repo", " "}, {"--baseline", "0"}, {"--baseline", "often"}, {"--csv", "--json"}, {"--by", "team"}} {
 		if _, stderr := f.cli(cli.ExitUsage, append([]string{"report"}, args...)...); !strings.Contains(stderr, args[0]) {
 			t.Errorf("%q gave %q", args, stderr)
 		}
