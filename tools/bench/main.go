@@ -33,6 +33,7 @@ var parts = []struct {
 	{"report", (*bench).report},
 	{"transfer", (*bench).transfer},
 	{"starts", (*bench).starts},
+	{"fairness", (*bench).fairness},
 	{"scan", (*bench).scanScaling},
 	{"load", (*bench).load},
 	{"abuse", (*bench).oversizedInput},
