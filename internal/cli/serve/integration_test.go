@@ -45,8 +45,8 @@ func serveInAProcess(t *testing.T, program string, env []string) rig.Client {
 	return rig.NewClient(listening.URL)
 }
 
-// twoProcesses share a table, and have these pools. cli runs a command beside them.
-func twoProcesses(t *testing.T, pools string) (hub *sandbox.GitHub, services []rig.Client, cli func(args ...string) string) {
+// processes share a table, and have these pools. cli runs a command beside them.
+func processes(t *testing.T, count int, pools string) (hub *sandbox.GitHub, services []rig.Client, cli func(args ...string) string) {
 	program, moto := act.Duegate(t), emulator.StartMoto(t)
 	hub, err := sandbox.Start(time.Now)
 	if err != nil {
@@ -71,11 +71,14 @@ func twoProcesses(t *testing.T, pools string) (hub *sandbox.GitHub, services []r
 			t.Fatalf("init-table said %s", out)
 		}
 	}
-	return hub, []rig.Client{serveInAProcess(t, program, env), serveInAProcess(t, program, env)}, cli
+	for range count {
+		services = append(services, serveInAProcess(t, program, env))
+	}
+	return hub, services, cli
 }
 
 func TestIntegrationABudgetIsExactAcrossTwoProcesses(t *testing.T) {
-	hub, services, cli := twoProcesses(t, "llm=$300/month")
+	hub, services, cli := processes(t, 2, "llm=$300/month")
 	month := money.MonthOf(time.Now())
 	var group sync.WaitGroup
 	runs, codes := make([]*sandbox.Run, 200), make([]core.Code, 200)
@@ -131,7 +134,7 @@ func TestIntegrationABudgetIsExactAcrossTwoProcesses(t *testing.T) {
 }
 
 func TestIntegrationAPoolIsExactAcrossTwoProcesses(t *testing.T) {
-	hub, services, _ := twoProcesses(t, "llm=30/3650d")
+	hub, services, _ := processes(t, 2, "llm=30/3650d")
 	var mu sync.Mutex
 	var group sync.WaitGroup
 	codes := map[core.Code]int{}
