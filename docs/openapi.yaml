@@ -67,8 +67,13 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [dollars, scope, key, outside_dollars]
-                properties: {dollars: {type: number}, scope: {type: string}, key: {type: string}, outside_dollars: {type: number}}
+                required: [dollars, scope, key, outside_dollars, warnings]
+                properties:
+                  dollars: {type: number}
+                  scope: {type: string}
+                  key: {type: string}
+                  outside_dollars: {type: number}
+                  warnings: {$ref: "#/components/schemas/Warnings"}
         "400": {$ref: "#/components/responses/Error"}
         "401": {$ref: "#/components/responses/Error"}
         "403": {$ref: "#/components/responses/Error"}
@@ -301,10 +306,13 @@ components:
         events: {$ref: "#/components/schemas/Words"}
         commits: {$ref: "#/components/schemas/Words"}
         max_age: {$ref: "#/components/schemas/Scalar"}
+    PoolPlace: {type: integer, minimum: 1, nullable: true, description: "The job's place in its pool's line when it was last refused."}
+    PoolNeeds: {type: number, nullable: true, description: "What a job that waits would reserve of a budget."}
     Decision:
       type: object
       required: [should_run, reason, interval_days, days_since, last_run_at, code, scope, next_due_at, last_run_id,
-        last_success_sha, last_success_run_id, last_result, last_result_run_id, effective_interval_days, cadence_days, source, degraded, warnings]
+        last_success_sha, last_success_run_id, last_result, last_result_run_id, pool_place, pool_needs_dollars, effective_interval_days,
+        cadence_days, source, degraded, warnings]
       properties:
         should_run: {type: boolean}
         reason: {type: string, minLength: 1}
@@ -319,6 +327,8 @@ components:
         last_success_run_id: {type: integer, format: int64, nullable: true}
         last_result: {type: string, enum: [success, failure, null], nullable: true}
         last_result_run_id: {type: integer, format: int64, nullable: true}
+        pool_place: {$ref: "#/components/schemas/PoolPlace"}
+        pool_needs_dollars: {$ref: "#/components/schemas/PoolNeeds"}
         effective_interval_days: {type: number, minimum: 0}
         cadence_days: {type: integer, minimum: 1}
         source: {type: string, enum: [cache, github, none]}
@@ -353,7 +363,8 @@ components:
     Clock:
       type: object
       required: [workflow, job, step, branch, scope, health, underlying_health, hint, interval_days, last_asked_at, last_run_at,
-        last_success_at, last_failed_at, last_failure, failures, last_code, effective_interval_days, next_due_at, next_start_at]
+        last_success_at, last_failed_at, last_failure, failures, last_code, effective_interval_days, next_due_at, next_start_at,
+        pool_place, pool_needs_dollars]
       properties:
         workflow: {type: string}
         job: {type: string}
@@ -374,6 +385,8 @@ components:
         effective_interval_days: {type: number}
         next_due_at: {$ref: "#/components/schemas/Time"}
         next_start_at: {$ref: "#/components/schemas/Time"}
+        pool_place: {$ref: "#/components/schemas/PoolPlace"}
+        pool_needs_dollars: {$ref: "#/components/schemas/PoolNeeds"}
         answers: {type: array, description: Newest first. Only with `?answers=true`., items: {$ref: "#/components/schemas/Stretch"}}
     Stretch:
       type: object

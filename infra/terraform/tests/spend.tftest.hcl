@@ -14,7 +14,7 @@ run "both_functions_get_them" {
   variables {
     pools = {
       llm  = { dollars = 100000, window = "month" }
-      gpu  = { dollars = 40.5, window = "1d", strict = true }
+      gpu  = { dollars = 40.5, window = "1d", strict = false }
       runs = { limit = 30, window = "month", strict = true }
     }
     prices = [{ label = "gpu-a100", per_minute = 0.35 }, { label = "gpu-*", per_minute = 0.00005 }, { label = "runner=2cpu", per_minute = 0 }]
@@ -23,7 +23,7 @@ run "both_functions_get_them" {
   assert {
     condition = alltrue([
       for function in aws_lambda_function.function :
-      function.environment[0].variables.DUEGATE_POOLS == "gpu=$40.5/1d:strict,llm=$100000/month,runs=30/month:strict" &&
+      function.environment[0].variables.DUEGATE_POOLS == "gpu=$40.5/1d:lenient,llm=$100000/month,runs=30/month:strict" &&
       function.environment[0].variables.DUEGATE_PRICES == "gpu-a100=0.35,gpu-*=0.00005,runner=2cpu=0"
     ])
     error_message = "Both functions must get the pools, and the prices in the order given."

@@ -29,7 +29,7 @@ func (e *exam) checkSpend(ctx context.Context, service *usecases.Set) error {
 		workflows = append(workflows, earlier.Workflows...)
 	}
 	if unpriced := e.unpriced(workflows); len(unpriced) > 0 {
-		e.warn("prices-missing", "These runners have no price, so their cost is unknown and no budget counts it.",
+		e.warn("prices-missing", "These runners have no price, so their cost is unknown and a budget can only guess it.",
 			"Add a label of each to DUEGATE_PRICES, as in gpu-*=0.052, or to Terraform's prices. If you have, give doctor that variable too.", unpriced...)
 	} else if len(report.Months) > 0 {
 		e.ok("prices", "Every runner that was used this month or last has a price.")

@@ -1,8 +1,8 @@
 # Pools and prices, checked here so that a bad one fails the plan rather than the functions' start.
 
 variable "pools" {
-  description = "Budgets shared by all repositories, by name: at most `limit` runs, or `dollars`, in each `window`, such as { llm = { dollars = 300, window = \"month\" } }. A `strict` one refuses what it cannot charge."
-  type        = map(object({ limit = optional(number), dollars = optional(number), window = string, strict = optional(bool, false) }))
+  description = "Budgets shared by all repositories, by name: at most `limit` runs, or `dollars`, in each `window`, such as { llm = { dollars = 300, window = \"month\" } }. A `strict` one refuses what it cannot charge; by default a pool in dollars is strict, and one of runs is not."
+  type        = map(object({ limit = optional(number), dollars = optional(number), window = string, strict = optional(bool) }))
   default     = {}
   nullable    = false
 
@@ -85,7 +85,7 @@ locals {
 
   pools = join(",", [
     for name, pool in var.pools :
-    format("%s=%s/%s%s", name, pool.dollars == null ? tostring(pool.limit) : format("$%s", pool.dollars), pool.window, pool.strict ? ":strict" : "")
+    format("%s=%s/%s%s", name, pool.dollars == null ? tostring(pool.limit) : format("$%s", pool.dollars), pool.window, pool.strict == null ? "" : pool.strict ? ":strict" : ":lenient")
   ])
   pool_of = join(",", [for entry in var.pool_of : "${entry.repositories}=${entry.pool}"])
   prices  = join(",", [for price in var.prices : "${price.label}=${price.per_minute}"])
