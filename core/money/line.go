@@ -106,6 +106,15 @@ func (u PoolUse) Needed() (sum Amount) {
 	return sum
 }
 
+// Anonymous is the pool with nothing of the jobs in its line but their order and their needs.
+func (u PoolUse) Anonymous() PoolUse {
+	u.Waiting = slices.Clone(u.Waiting)
+	for i, w := range u.Waiting {
+		u.Waiting[i] = Waiter{WaiterID: WaiterID{Gate: Digest(i + 1)}, Needs: w.Needs}
+	}
+	return u
+}
+
 // Joined is the pool with a job in its line. One that waits already keeps its place.
 func (u PoolUse) Joined(job Waiter) PoolUse {
 	u.Waiting = slices.Clone(u.Waiting)

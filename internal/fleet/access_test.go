@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/fleet"
 	"duegate/internal/logbook"
 	"duegate/internal/store"
@@ -124,5 +125,17 @@ func TestAControlIsLoggedInItsOwnCommitAndOnlyOnce(t *testing.T) {
 	}
 	if older := w.snapshot(fleet.Selector{Log: &fleet.LogPage{Limit: 9, Before: log[0].ID}}).Log; len(older) != 1 || older[0].ID != log[1].ID {
 		t.Errorf("the next page is %+v", older)
+	}
+}
+
+func TestAPoolsLineNamesNoRepository(t *testing.T) {
+	w := newWorld(t, "acme/api", "acme/secret")
+	w.Handler.Service.Pools["llm"] = money.Pool{Limit: 1, Window: core.Day}
+	w.tick("acme/api", "first.yml", "llm")
+	w.tick("acme/secret", "late.yml", "llm")
+	pools := w.snapshot(fleet.Selector{Repository: "acme/api"}).Pools
+	llm := pools[len(pools)-1]
+	if text := string(must(json.Marshal(llm))); len(llm.Waiting) != 1 || !llm.Refusing() || strings.Contains(text, "secret") || strings.Contains(text, "late.yml") {
+		t.Errorf("the pool is %s", text)
 	}
 }

@@ -90,7 +90,7 @@ func (g *gathering) addShared(pauses []core.Pause, pools []money.PoolUse) {
 	}
 	for _, pool := range pools {
 		if g.viewer.Operator || g.pools[pool.Name] {
-			g.Pools = append(g.Pools, pool)
+			g.Pools = append(g.Pools, pool.Anonymous()) // Its line has jobs that the viewer may not see.
 		}
 	}
 }
