@@ -37,7 +37,13 @@ func (s *Service) Decide(ctx context.Context, target records.Target, ask core.As
 		return Answer{}, err
 	}
 	d := &decision{service: s, target: target, ask: s.admitStartCron(ctx, ask), reader: s.budget(target.Repository)}
-	unstored := s.UntilStored(ctx, func() error { return d.try(ctx) })
+	unstored := s.UntilStored(ctx, func() error {
+		err := d.try(ctx)
+		if d.charges && errors.Is(err, store.ErrConflict) {
+			_ = s.Sleep(ctx, d.pace.stepAside(ctx)) // The next wait reports the deadline.
+		}
+		return err
+	})
 	if unstored != nil {
 		d.selection = d.inquiry.Unstored(d.contended(ctx, unstored))
 	}

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"duegate/internal/records"
@@ -40,4 +41,14 @@ func (p *pace) leaving(ctx context.Context, trips int) (context.Context, context
 		return context.WithDeadline(ctx, deadline.Add(-p.of(trips)))
 	}
 	return context.WithCancel(ctx)
+}
+
+// stepAside is how long to wait after losing a race for a pool. Askers in other processes take no turns, and if they all
+// tried again at once only one would win each round. A trip's length grows with the crowd, so it says how far to spread out.
+func (p *pace) stepAside(ctx context.Context) time.Duration {
+	longest := 4 * p.slowest
+	if deadline, bounded := ctx.Deadline(); bounded {
+		longest = min(longest, time.Until(deadline)-p.of(4))
+	}
+	return rand.N(max(longest, 1))
 }
