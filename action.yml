@@ -127,6 +127,10 @@ outputs:
     description: How the work last ended, `success` or `failure`. Blank if it has never ended.
   last_result_run_id:
     description: The id of the run that gave `last_result`.
+  pool_place:
+    description: The job's place in its pool's line, from 1, if it waits there.
+  pool_needs_dollars:
+    description: What a job that waits would reserve of its budget.
   next_due_at:
     description: When the job is next due.
   source:

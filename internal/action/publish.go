@@ -17,7 +17,7 @@ var (
 	textOutputNames = []string{
 		"should_run", "reason", "code", "scope", "interval_days", "effective_interval_days", "cadence_days", "days_since",
 		"last_run_at", "last_run_id", "last_success_sha", "last_success_run_id", "last_result", "last_result_run_id",
-		"next_due_at", "source", "degraded", "verdict",
+		"pool_place", "pool_needs_dollars", "next_due_at", "source", "degraded", "verdict",
 	}
 	listOutputNames = []string{"warnings", "selected", "decisions", "workflows"}
 )

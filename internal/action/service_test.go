@@ -154,13 +154,13 @@ func TestAMistakeInTheInputsIsNamedAndAsksNobody(t *testing.T) {
 }
 
 func TestRepositoriesShareAPool(t *testing.T) {
-	w := newWorld(t, texts{"DUEGATE_POOLS": "llm=1/1d"})
+	w := newWorld(t, texts{"DUEGATE_POOLS": "llm=$10/1d"})
 	ask := func(repository, pool string) outcome {
 		w.repo = w.GitHub.AddRepo(repository)
-		return w.tick().use(texts{"url": w.URL, "job": "audit", "pool": pool})
+		return w.tick().use(texts{"url": w.URL, "job": "audit", "pool": pool, "cost": "7.5"})
 	}
 	ask("acme/first", "llm").want(passes, texts{"should_run": "true", "code": "first_run"})
-	ask("acme/second", "llm").want(passes, texts{"should_run": "false", "code": "pool_spent"})
+	ask("acme/second", "llm").want(passes, texts{"should_run": "false", "code": "pool_spent", "pool_place": "1", "pool_needs_dollars": "7.5"})
 	ask("acme/third", "lmm").want(fails, texts{"should_run": "false", "code": "bad_input"}).erred("lmm")
 }
 
@@ -196,6 +196,7 @@ func TestSpendNeverFailsTheJob(t *testing.T) {
 	figure := texts{"dollars": "$2.50", "key": "review", "on-error": "fail"}
 	each(t, map[string]report{
 		"taken":         {with: figure, reply: reply{200, `{"dollars": 2.5}`}, requests: 1},
+		"taken, warned": {with: figure, reply: reply{200, `{"dollars": 0, "warnings": ["no budget counts this"]}`}, requests: 1, warning: "no budget counts"},
 		"no figure":     {with: texts{"dollars": " "}},
 		"no url":        {with: plus(figure, texts{"url": ""})},
 		"no grant":      {with: figure, reply: failure(409, "this run has no grant"), requests: 1, warning: "no grant"},
