@@ -15,66 +15,61 @@ import (
 	"duegate/internal/sandbox/rig"
 )
 
-// Each asker has a process to itself, as on Lambda, so only the table can settle their race.
+// Each herd has a table of its own, since moto copies the whole table for every transaction.
 func TestIntegrationSettlingDoesNotCrowdOutAsking(t *testing.T) {
-	const askers, reporters, endings = 30, 100, 60
+	t.Run("cost reports", func(t *testing.T) {
+		playHerd(t, 100, 12*money.Dollar, func(service rig.Client, run *sandbox.Run) error {
+			_, err := service.Spend(run, rig.Fields{"dollars": 12})
+			return err
+		})
+	})
+	t.Run("webhooks", func(t *testing.T) {
+		const minute = 6 * money.Cent / 10
+		playHerd(t, 60, 10*money.Dollar+minute, func(service rig.Client, run *sandbox.Run) error {
+			return service.Deliver(run.Finish(sandbox.Job("audit", "success")).Lasted(30 * time.Second))
+		})
+	})
+}
+
+// playHerd settles some granted runs, which then cost so much each, while thirty new ones ask. Each asker has a process to
+// itself, as on Lambda, so only the table can decide their race.
+func playHerd(t *testing.T, settlers int, each money.Amount, settle func(rig.Client, *sandbox.Run) error) {
+	const askers = 30
 	hub, services, cli := processes(t, askers, "llm=$10000/3650d")
-	fields := rig.Fields{"job": "audit", "pool": "llm", "cost": 10}
-	start := func(kind string, i int) *sandbox.Run {
-		return hub.AddRepo(fmt.Sprint("acme/", kind, i)).Start(sandbox.Spec{})
-	}
-	ask := func(i int, run *sandbox.Run) error {
-		d, err := services[i%askers].Decide(run, fields)
+	ask := func(service rig.Client, run *sandbox.Run) error {
+		d, err := service.Decide(run, rig.Fields{"job": "audit", "pool": "llm", "cost": 10})
 		if err == nil && (!d.ShouldRun || d.Degraded) {
 			err = fmt.Errorf("a due ask was answered %s, with the warnings %q", d.Code, d.Warnings)
 		}
 		return err
 	}
-	granted := make([]*sandbox.Run, reporters)
-	for i := range granted {
-		granted[i] = start("granted-", i)
-		if err := ask(i, granted[i]); err != nil {
-			t.Fatal(err)
+	var group sync.WaitGroup
+	together := make(chan struct{})
+	for i := range settlers + askers {
+		service, run, request := services[i%askers], hub.AddRepo(fmt.Sprint("acme/repo-", i)).Start(sandbox.Spec{}), ask
+		if i < settlers {
+			if err := ask(service, run); err != nil {
+				t.Fatal(err)
+			}
+			request = settle
 		}
+		group.Go(func() {
+			<-together
+			if err := request(service, run); err != nil {
+				t.Error(err)
+			}
+		})
 	}
-	// herd settles some granted runs while new ones ask, all at once.
-	herd := func(name string, size int, settle func(rig.Client, *sandbox.Run) error) {
-		var group sync.WaitGroup
-		began, together := time.Now(), make(chan struct{})
-		join := func(request func() error) {
-			group.Go(func() {
-				<-together
-				if err := request(); err != nil {
-					t.Errorf("among the %s: %v", name, err)
-				}
-			})
-		}
-		for i, run := range granted[:size] {
-			join(func() error { return settle(services[i%askers], run) })
-		}
-		for i := range askers {
-			run := start(name, i)
-			join(func() error { return ask(i, run) })
-		}
-		close(together)
-		group.Wait()
-		t.Logf("%d %s and %d asks took %s", size, name, askers, time.Since(began))
-	}
-	herd("reports", reporters, func(service rig.Client, run *sandbox.Run) error {
-		_, err := service.Spend(run, rig.Fields{"dollars": 4})
-		return err
-	})
-	herd("webhooks", endings, func(service rig.Client, run *sandbox.Run) error {
-		return service.Deliver(run.Finish(sandbox.Job("audit", "success")).Lasted(30 * time.Second))
-	})
+	began := time.Now()
+	close(together)
+	group.Wait()
+	t.Logf("%d settlements and %d asks took %s", settlers, askers, time.Since(began))
 
 	var status struct{ Pools []dashboard.PoolJSON }
 	if err := json.Unmarshal([]byte(cli("status", "--json")), &status); err != nil {
 		t.Fatal(err)
 	}
-	// A run that has ended used its $4 and a minute. Every other still holds its $10.
-	const used = endings*(4*money.Dollar+6000) + (reporters-endings+2*askers)*10*money.Dollar
-	if got := *status.Pools[0].UsedDollars; got != used {
-		t.Errorf("the pool has %s used, want %s", got, used)
+	if got, want := *status.Pools[0].UsedDollars, money.Amount(settlers)*each+askers*10*money.Dollar; got != want {
+		t.Errorf("the pool has %s used, want %s", got, want)
 	}
 }
