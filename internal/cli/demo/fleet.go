@@ -15,8 +15,8 @@ import (
 const (
 	fleetDays = 57
 	lastDay   = fleetDays - 1
-	// The pool llm is too small: those that ask first take it all. Nothing draws on the pool mutation.
-	fleetPools = "llm=2/1d,gpu=4/1d,mutation=30/7d,macs=$95/month"
+	// The budget audits has room for one run a month, so its weekly job waits. Nothing draws on the pool mutation.
+	fleetPools = "llm=2/1d,gpu=4/1d,mutation=30/7d,macs=$95/month,audits=$35/month"
 	// The self-hosted runner is left without a price.
 	fleetPrices = "gpu-*=0.052,linux-16-cores=0.042"
 )
@@ -31,7 +31,7 @@ var members = []member{
 		repository: "acme/mobile", file: "review.yml", job: "review", step: "Review commits", fields: rig.Fields{"interval": "1d", "pool": "llm", "cost": 4},
 		minutes: 9, from: 46, plays: map[int]play{51: failing},
 	},
-	{repository: "acme/search", file: "audit.yml", job: "audit", step: "Audit", fields: rig.Fields{"interval": "7d", "pool": "llm", "cost": 20}, from: 47},
+	{repository: "acme/search", file: "audit.yml", job: "audit", step: "Audit", fields: rig.Fields{"interval": "7d", "pool": "audits", "cost": 20}, from: 40},
 	{repository: "acme/billing", file: "audit.yml", job: "audit", step: "Audit", fields: rig.Fields{"interval": "1d", "cost": 9}, minutes: 25, until: 16},
 	{repository: "acme/docs", file: "links.yml", job: "links", step: "Check links", fields: rig.Fields{"interval": "7d"}, from: 53, shownAs: []string{"Link check"}},
 	{

@@ -31,7 +31,7 @@ func TestTheFleetShowsEveryHealthAndKindOfPool(t *testing.T) {
 	for _, pool := range page.Pools {
 		used[pool.Name] = pool.Used
 	}
-	if diff := cmp.Diff(map[string]int{"llm": 2, "gpu": 1, "mutation": 0, "macs": 0}, used); diff != "" || len(page.Pauses) != 1 {
+	if diff := cmp.Diff(map[string]int{"llm": 2, "gpu": 1, "mutation": 0, "macs": 0, "audits": 0}, used); diff != "" || len(page.Pauses) != 1 {
 		t.Errorf("pauses %+v, pools %s", page.Pauses, diff)
 	}
 }
