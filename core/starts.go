@@ -183,7 +183,8 @@ func (w *Workflow) PassOverStart(pauses Pauses, pools func(name string) *money.P
 	if w.Starts.Quiet(now) {
 		return false
 	}
-	paused, due := w.pauseOver(w.Repository, "", pauses, now) != nil, w.dueStarts(now)
+	pause := w.pauseOver(w.Repository, "", pauses, now)
+	paused, due := pause != nil, w.dueStarts(now)
 	// A look at a run that has not reported may give its charge back.
 	starved := func(d dueStart) bool {
 		if d.Pool == "" || slices.ContainsFunc(list.Newest(d.countedGrants(), 1), grant.awaited) {
@@ -205,6 +206,9 @@ func (w *Workflow) PassOverStart(pauses Pauses, pools func(name string) *money.P
 		d.Starved, d.Waits = stampOf(now), w.join(&pool, d.Pool, d.clock, job)
 	}
 	w.countWithheldStart(due, now)
+	if paused {
+		w.noteHeldStart(pause, now)
+	}
 	w.Starts.PassOver(now)
 	return true
 }

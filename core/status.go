@@ -43,6 +43,14 @@ type Detail struct {
 	Started bool `json:"started,omitzero"`
 	// Recent has the newest outcomes, oldest first.
 	Recent []Attempt `json:"recent,omitzero"`
+	// RecentSince is the time from which Recent has every run. Of the time before, nothing is known or kept.
+	RecentSince time.Time `json:"recent_since,omitzero"`
+	// UnderWay is the run that was told to do the work and has shown none of it yet, dated by its grant.
+	UnderWay Attempt `json:"under_way,omitzero"`
+	// RefusedAt is when its pool refused it, if that is why it waits.
+	RefusedAt time.Time `json:"refused_at,omitzero"`
+	// HeldStarts are the newest stretches of starts that a pause held back, newest first. They name no run.
+	HeldStarts []Stretch `json:"held_starts,omitzero"`
 	// Answers has the newest stretches of answers, newest first.
 	Answers []Stretch `json:"answers,omitzero"`
 	// HeldByPause is true if the newest answer is that of the pause which is still in force.
@@ -110,7 +118,7 @@ func (w *Workflow) Statuses(pauses Pauses, now time.Time, siblings ...*Workflow)
 			check.cadence, check.dueAt = at, times.Latest(at.dueAt, brake.until)
 			status := check.status(pauses)
 			if status.Started = check.started(); status.Started || nextStart != nil && g.Covers(w.Starts.Branch) {
-				status.NextStartAt = nextStart
+				status.NextStartAt, status.HeldStarts = nextStart, newestFirst(w.HeldStarts)
 			}
 			statuses = append(statuses, status)
 		}
@@ -126,7 +134,7 @@ func (k checkup) status(pauses Pauses) Status {
 		LastAskedAt: orNull(c.LastAsked.time()), LastCode: c.LastCode,
 		LastRunAt: orNull(k.last.At.time()), LastSuccessAt: orNull(k.newest(outcome.succeeded).At.time()),
 		LastFailedAt: orNull(failure.At.time()), LastFailure: unlessZero(failure.Failure),
-		Detail:    Detail{Answers: c.stretches(), Override: w.OverrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool, Notes: c.poolNotes(k.now)},
+		Detail:    Detail{Answers: newestFirst(c.Answers), Override: w.OverrideAt(k.now), RepositoryID: w.RepositoryID, Pool: c.Pool, Notes: c.poolNotes(k.now)},
 		PoolPlace: unlessZero(c.placeAt(k.now).Place), PoolNeeds: unlessZero(c.placeAt(k.now).Needs),
 	}
 	outcomes := slices.Collect(k.all(func(outcome) bool { return true }))
@@ -137,6 +145,7 @@ func (k checkup) status(pauses Pauses) Status {
 			s.Failures++
 		}
 	}
+	s.RecentSince, s.UnderWay, s.RefusedAt = c.wholeSince(s.Recent), k.underWay(), k.refusedAt()
 	s.UnderlyingHealth, s.Advice = k.health()
 	s.Health, s.Pause = s.UnderlyingHealth, w.pauseOver(w.Repository, c.Pool, pauses, k.now)
 	if s.Pause != nil {
@@ -146,4 +155,41 @@ func (k checkup) status(pauses Pauses) Status {
 	s.RedLately, s.Unmissed = k.redLately(), s.UnderlyingHealth == HealthRetired && k.unmissed()
 	s.Outlook = k.outlook(s.UnderlyingHealth, s.Pause)
 	return s
+}
+
+// wholeSince allows for the runs that trimming has dropped, which may be later than one that it has had to keep.
+func (c *clock) wholeSince(recent []Attempt) time.Time {
+	if len(recent) == 0 {
+		return c.FirstAsked.time()
+	}
+	switch i := slices.IndexFunc(recent, func(a Attempt) bool { return a.RunID > c.TrimmedTo }); {
+	case len(recent) == keptHistory:
+		return recent[0].At
+	case c.TrimmedTo == 0 && c.FirstAsked.time().Before(recent[0].At):
+		return c.FirstAsked.time()
+	case i < 0:
+		return recent[len(recent)-1].At
+	default:
+		return recent[i].At
+	}
+}
+
+func (k checkup) underWay() Attempt {
+	for _, g := range list.Newest(k.clock.countedGrants(), 1) {
+		if !g.Spent && g.live(k.clock.Blocker == g.Run, k.interval, k.now) {
+			return Attempt{RunID: g.Run, At: g.when().time(), Open: true}
+		}
+	}
+	return Attempt{}
+}
+
+func (k checkup) refusedAt() time.Time {
+	cause, refused := k.clock.cause(), k.clock.Starved
+	if cause.Code == PoolSpent {
+		refused = max(refused, cause.At)
+	}
+	if refused < cause.At || refused <= k.last.At {
+		return time.Time{}
+	}
+	return refused.time()
 }

@@ -29,16 +29,26 @@ type Stretch struct {
 }
 
 func (c *clock) noteAnswer(d Decision, pause *Pause, run int64, now stamp) {
-	if last := list.Newest(c.Answers, 1); len(last) == 0 || last[0].Code != d.Code || d.Code == Paused && !pause.gave(last[0].Reason) {
-		c.Answers = append(c.Answers, stretch{Code: d.Code, FirstAt: now})
-	}
-	s := &c.Answers[len(c.Answers)-1]
-	s.Reason, s.LastAt, s.Count, s.Run = d.Reason, max(s.LastAt, now), s.Count+1, run
+	c.Answers = withAnswer(c.Answers, d, pause, run, now)
 }
 
-// stretches are newest first.
-func (c *clock) stretches() (all []Stretch) {
-	for _, s := range slices.Backward(c.Answers) {
+// noteHeldStart remembers a start that was not sent, since no run will ask and so leave a trace of it.
+func (w *Workflow) noteHeldStart(pause *Pause, now time.Time) {
+	const kept = 3
+	w.HeldStarts = list.Newest(withAnswer(w.HeldStarts, Decision{Code: Paused, Reason: pause.Sentence()}, pause, 0, stampOf(now)), kept)
+}
+
+func withAnswer(stretches []stretch, d Decision, pause *Pause, run int64, now stamp) []stretch {
+	if last := list.Newest(stretches, 1); len(last) == 0 || last[0].Code != d.Code || d.Code == Paused && !pause.gave(last[0].Reason) {
+		stretches = append(stretches, stretch{Code: d.Code, FirstAt: now})
+	}
+	s := &stretches[len(stretches)-1]
+	s.Reason, s.LastAt, s.Count, s.Run = d.Reason, max(s.LastAt, now), s.Count+1, run
+	return stretches
+}
+
+func newestFirst(stretches []stretch) (all []Stretch) {
+	for _, s := range slices.Backward(stretches) {
 		all = append(all, Stretch{s.Code, s.Code.runs(), s.Reason, s.FirstAt.time(), s.LastAt.time(), s.Count, s.Run})
 	}
 	return all

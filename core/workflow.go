@@ -29,6 +29,8 @@ type Workflow struct {
 	Override *Override `cbor:"9,keyasint,omitzero"`
 	// Starts is nil until an ask has given a start_cron.
 	Starts *start.State `cbor:"60,keyasint,omitzero"`
+	// HeldStarts are oldest first.
+	HeldStarts []stretch `cbor:"70,keyasint,omitempty"`
 
 	// RepositoryID is part of the record's key, so whoever opens the record sets it.
 	RepositoryID int64 `cbor:"-"`

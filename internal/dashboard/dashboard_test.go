@@ -103,9 +103,9 @@ acme/web is paused until 2025-05-04 14:00 UTC (in 2h): drill
 }
 
 func TestEveryHealthHasItsLook(t *testing.T) {
-	for _, health := range core.Healths() {
+	for _, health := range fleet.Shown() {
 		name := string(health)
-		if colours[health] == "" || meanings[health] == "" || !strings.Contains(pageHTML, `id="icon-`+name+`"`) || !strings.Contains(pageCSS, "\n."+name) {
+		if colours[health] == "" || meanings[health] == "" || !strings.Contains(partsHTML, `id="icon-`+name+`"`) || !strings.Contains(pageCSS, "\n."+name) {
 			t.Errorf("%s lacks a colour, a meaning, an icon or a tone", health)
 		}
 	}
@@ -146,7 +146,7 @@ func TestTheHeadlineAndTheSummaryHideNothing(t *testing.T) {
 		},
 	} {
 		c.fleet.Clocks = c.clocks
-		if headline, summary := c.fleet.headline(), c.fleet.Summary(); headline != c.headline || summary != c.summary {
+		if headline, summary := c.fleet.Headline(), c.fleet.Summary(); headline != c.headline || summary != c.summary {
 			t.Errorf("got %q and %q\nwant %q and %q", headline, summary, c.headline, c.summary)
 		}
 	}
@@ -159,7 +159,7 @@ func TestAHintMarksUpOnlyItsOwnWords(t *testing.T) {
 		{Prose: "In ", Link: "run 7", URL: "https://git.example/acme/api/actions/runs/7"},
 		{Prose: ", not run 71, no job matched \"\\\"`a` run 7\": set ", Code: "job"}, {Prose: "."},
 	}
-	if diff := cmp.Diff(want, newRow(clock, "https://git.example", now).Hint()); diff != "" {
+	if diff := cmp.Diff(want, (Page{Fleet: Fleet{At: now}, APIURL: "https://git.example/api/v3"}).Row(clock).Hint()); diff != "" {
 		t.Error(diff)
 	}
 }

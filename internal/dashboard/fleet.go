@@ -31,8 +31,8 @@ func (f Fleet) only() string {
 // ParseHealth reads a health's name, in any case.
 func ParseHealth(text string) (core.Health, error) {
 	health := core.Health(strings.ToLower(strings.TrimSpace(text)))
-	if !slices.Contains(core.Healths(), health) {
-		return "", fmt.Errorf("%q is not one of %s", text, joinHealths(core.Healths(), ", "))
+	if !slices.Contains(fleet.Shown(), health) {
+		return "", fmt.Errorf("%q is not one of %s", text, joinHealths(fleet.Shown(), ", "))
 	}
 	return health, nil
 }
@@ -43,12 +43,4 @@ func joinHealths(healths []core.Health, separator string) string {
 		names[i] = string(health)
 	}
 	return strings.Join(names, separator)
-}
-
-// healthsOf lists what a clock is shown and counted as, worst first: a pause does not hide a fault.
-func healthsOf(clock core.Status) []core.Health {
-	if clock.Health != clock.UnderlyingHealth && fleet.NeedsAttention(clock) {
-		return []core.Health{clock.UnderlyingHealth, clock.Health}
-	}
-	return []core.Health{clock.Health}
 }

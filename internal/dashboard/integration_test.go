@@ -92,6 +92,19 @@ func TestIntegrationTheViewIsKept(t *testing.T) {
 	tab.ExpectRows(100, "acme/app-0", "acme/app-100")
 }
 
+func TestIntegrationRowsAreInViewWithoutScrolling(t *testing.T) {
+	page := largeFleet(200)
+	for i := range 8 {
+		page.Pools, page.Pauses = append(page.Pools, pool(fmt.Sprint("p", i), 30)), append(page.Pauses, page.Pauses[0])
+	}
+	page.Faults = nil
+	tab := Open(t, page, 0)
+	for _, width := range []int64{1280, 360} {
+		tab.Resize(width)
+		tab.Expect(`document.querySelector("tbody").getBoundingClientRect().top < innerHeight / 2`, "true")
+	}
+}
+
 func TestIntegrationASearchLooksOnlyInNames(t *testing.T) {
 	page := largeFleet(20)
 	page.Clocks[3].Repository, page.Clocks[4].Repository = "acme/due-diligence", "acme/domain"
@@ -115,7 +128,7 @@ func TestIntegrationAPhoneShowsEveryPoolAndPauseOrCountsThem(t *testing.T) {
 	page.Pauses = page.Pauses[:6]
 	tab := Open(t, page, 0)
 	tab.Resize(360)
-	tab.ExpectSeen(".pool > b, #pools summary", "p6", "p7", "p5", "5 more pools, none spent")
+	tab.ExpectSeen(".pool > b, #pools summary", "p6", "p7", "p5", "5 more pools, none spent or refusing")
 	tab.ExpectSeen("#pauses b, #pauses summary", "a/0", "a/1", "a/2", "3 more pauses")
 	tab.Press("#pools summary")
 	tab.ExpectSeen(".pool:first-child.spent, details .pool:last-child",
@@ -138,7 +151,7 @@ func TestIntegrationMarkupStaysText(t *testing.T) {
 	tab := Open(t, largeFleet(2), 0)
 	tab.Search("<img")
 	tab.ExpectRows(1, "acme/"+markup)
-	for _, place := range []string{".job", ".command", ".note bdi", "#pauses bdi", "#pools b", ".faults b"} {
+	for _, place := range []string{".job", ".note bdi", "#pauses bdi", "#pools b", ".faults b"} {
 		tab.ExpectSeen(place, markup)
 	}
 	tab.Expect(`[document.images.length, document.scripts.length, document.title]`, "0,1,2 clocks need attention. 1 record could not be read · duegate")

@@ -49,14 +49,15 @@ func PoolsJSON(uses []money.PoolUse) []PoolJSON {
 
 // unreadable is a fault as commands print it.
 type unreadable struct {
-	Record string `json:"record"`
-	Error  string `json:"error"`
+	Record     string `json:"record"`
+	Error      string `json:"error"`
+	Repository string `json:"repository,omitzero"`
 }
 
 func (f Fleet) unreadable() []unreadable {
 	faults := make([]unreadable, len(f.Faults))
 	for i, fault := range f.Faults {
-		faults[i] = unreadable{fault.Record, fault.Error}
+		faults[i] = unreadable{fault.Record, fault.Error, fault.Repository}
 	}
 	return faults
 }

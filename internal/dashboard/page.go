@@ -8,16 +8,20 @@ import (
 	"html/template"
 	"io"
 	"strings"
+	"sync"
 	"time"
 
 	"duegate/core"
-	"duegate/internal/github"
+	"duegate/internal/fleet"
+	"duegate/internal/links"
 	"duegate/internal/show"
 )
 
 var (
 	//go:embed page.html
 	pageHTML string
+	//go:embed parts.html
+	partsHTML string
 	//go:embed row.html
 	rowHTML string
 	//go:embed page.css
@@ -30,15 +34,21 @@ var (
 	pageJS string
 )
 
-var pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{
+// Templates are the parts that every page shares. Each call makes a new set, to which the caller can add.
+func Templates() *template.Template {
+	return template.Must(template.New("page").Funcs(functions).Parse(partsHTML + rowHTML + spendHTML))
+}
+
+var pageTemplate = sync.OnceValue(func() *template.Template { return template.Must(Templates().Parse(pageHTML)) })
+
+var functions = template.FuncMap{
 	"plain": show.Plain, "moment": core.Moment, "subject": pauseSubject,
-	"share": share, "spent": spent, "low": low, "drawnOn": drawnOn, "use": poolUse, "line": poolLine,
-	"dollars": OrUnknown, "outside": outsideOrUnknown,
+	"lower": strings.ToLower, "dollars": OrUnknown, "outside": outsideOrUnknown,
 	"count":    func(n int64, one, many string) string { return show.Count(int(n), one, many) },
 	"patterns": show.Patterns, "ending": ending, "override": describeOverride,
 	"meaning": func(health core.Health) string { return meanings[health] },
 	"time":    timeElement,
-}).Parse(pageHTML + rowHTML + spendHTML))
+}
 
 // timeElement has the exact time, which stays true however old the page is. The script words it as "3h ago".
 func timeElement(t time.Time) template.HTML {
@@ -47,36 +57,42 @@ func timeElement(t time.Time) template.HTML {
 
 var meanings = map[core.Health]string{
 	core.HealthSilent: "stopped asking", core.HealthMiswired: "runs, no work seen", core.HealthOverdue: "due for too long",
-	core.HealthDeclined: "its own if: skips it", core.HealthFailing: "last run failed", core.HealthPaused: "held on purpose",
+	core.HealthDeclined: "its own if: skips it", core.HealthFailing: "last run failed", fleet.Late: "due, kept waiting", core.HealthPaused: "held on purpose",
 	core.HealthRetired: "renamed or gone", core.HealthOK: "on schedule",
 }
 
-// Page is a snapshot as one HTML file that loads nothing.
+// Page is a snapshot as HTML: one file that loads nothing, or a part of the console.
 type Page struct {
 	Fleet
 	// APIURL is the GitHub API whose web pages the links lead to.
 	APIURL string
 	// MadeUp marks the demo's fleet.
 	MadeUp bool
+	// Console is empty for a file.
+	Console links.Console
 }
 
-// Write renders the page.
-func (p Page) Write(w io.Writer) error {
-	site := github.SiteURL(p.APIURL)
-	rows := make([]row, len(p.Clocks))
-	for i, clock := range p.Clocks {
-		rows[i] = newRow(clock, site, p.At)
-	}
+// Assets are a page's style and script, and the policy that allows those and nothing else.
+type Assets struct {
+	Style  template.CSS
+	Script template.JS
+	Policy string
+}
+
+// NewAssets adds to the shared style. The policy says nothing of forms.
+func NewAssets(moreCSS string) Assets {
 	// A browser hashes the text after it has dropped the carriage returns that a checkout may have added.
-	style, script := strings.ReplaceAll(pageCSS+spendCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
-	return pageTemplate.Execute(w, map[string]any{
-		"Page": p, "Rows": rows, "Tallies": p.tallies(), "Headline": p.headline(), "Size": p.size(),
-		"Pools":  folded(p.poolsByNeed(), pressed),
-		"Spend":  newSpendPanel(p.Spend),
+	style, script := strings.ReplaceAll(pageCSS+spendCSS+moreCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
+	return Assets{template.CSS(style), template.JS(script),
+		fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'", policyHash(style), policyHash(script))}
+}
+
+// Write renders the file.
+func (p Page) Write(w io.Writer) error {
+	return pageTemplate().Execute(w, map[string]any{
+		"Page": p, "Assets": NewAssets(""), "Rows": p.Rows(0, len(p.Clocks)),
+		"Pools":  folded(p.PoolsByNeed(), func(pool Pool) bool { return pool.State() != "" }),
 		"Pauses": folded(p.Pauses, core.Pause.WholeFleet),
-		"Style":  template.CSS(style), "Script": template.JS(script),
-		"Policy": fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",
-			policyHash(style), policyHash(script)),
 	})
 }
 

@@ -1,5 +1,5 @@
 // Searches, filters and sorts the table, and words its times. The page is complete without this script, which never makes
-// markup from text.
+// markup from text. The console's table is searched and sorted by the server, so there it only words the times.
 //
 // The view lives in the address, as in #q=api&health=silent,failing&sort=-next&all=1&exact=1. A control only changes the
 // address, and the page is drawn from that, so a reload, a shared link and the Back button all give the same view.
@@ -58,7 +58,9 @@ const briefly = new Intl.RelativeTimeFormat("en", { style: "narrow" });
 
 /** An old page must not pass for the present, nor a time that has come since it was written for something that happened. */
 function tellTimes() {
-  const [{ dataset }] = all("#taken", HTMLElement);
+  const [stamp] = all("#taken", HTMLElement);
+  if (!stamp) return;
+  const { dataset } = stamp;
   const taken = Number(dataset.at);
   const now = "frozen" in dataset ? taken : Math.max(Date.now(), taken);
   const old = now - taken >= OLD;
@@ -157,7 +159,6 @@ function enliven(table) {
     tally.addEventListener("click", () => {
       const others = pressed().filter((health) => health !== tally.value);
       change({ health: (pressed().includes(tally.value) ? others : [...others, tally.value]).join(",") });
-      shown.scrollIntoView({ block: "nearest" }); // On a phone the panels stand between a count and what it filters.
     });
   }
   search.addEventListener("input", () => change({ q: search.value }));
@@ -171,15 +172,25 @@ function enliven(table) {
     change({ q: "", health: "" });
     search.focus();
   });
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === search || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    search.focus();
-  });
+  // A link to a panel must not replace the view that the address holds.
+  for (const link of all(".contents a", HTMLAnchorElement)) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      document.querySelector(link.hash)?.scrollIntoView();
+    });
+  }
   addEventListener("hashchange", show);
   toolbar.hidden = false;
   show();
 }
+
+document.addEventListener("keydown", (event) => {
+  const [search] = all("#search", HTMLInputElement);
+  if (!search || event.key !== "/" || event.target instanceof HTMLInputElement && event.target.type !== "checkbox") return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  search.focus();
+});
 
 // While this class is set, the browser lays out only the first rows of those that it has read.
 document.documentElement.classList.add("loading");

@@ -9,48 +9,53 @@ import (
 	"duegate/internal/show"
 )
 
-// share is how much of a pool is left, from 0 to 1, though its limit may be lowered or its budget overshot.
-func share(pool money.PoolUse) float64 {
+// Pool is a pool as a person is shown it.
+type Pool struct {
+	money.PoolUse
+	// Refused counts the jobs that wait for it. A budget may refuse a costly job long before it is spent.
+	Refused int
+	// URL is its page in the console, if this is one.
+	URL string
+}
+
+// Share is how much is left, from 0 to 1, though its limit may be lowered or its budget overshot.
+func (pool Pool) Share() float64 {
 	if pool.Budget > 0 {
 		return max(1-pool.Dollars.Dollars()/pool.Budget.Dollars(), 0)
 	}
 	return max(1-float64(pool.Used)/float64(pool.Limit), 0)
 }
 
-func spent(pool money.PoolUse) bool { return share(pool) == 0 }
+// DrawnOn tells whether a refill would change anything.
+func (pool Pool) DrawnOn() bool { return pool.Share() < 1 }
 
-// low is a budget that has had its first notice.
-func low(pool money.PoolUse) bool { return pool.Budget > 0 && 5*pool.Dollars >= 4*pool.Budget }
-
-func drawnOn(pool money.PoolUse) bool { return share(pool) < 1 }
-
-// pressed is a pool that an operator must not miss. One may refuse a large job with most of its budget left.
-func pressed(pool money.PoolUse) bool { return spent(pool) || low(pool) || pool.Refusing() }
-
-// poolsByNeed has the pressed pools first, and otherwise those with the least share left.
-func (f Fleet) poolsByNeed() []money.PoolUse {
-	ease := func(pool money.PoolUse) float64 {
-		if pressed(pool) {
-			return share(pool) - 1
-		}
-		return share(pool)
+// State is empty for a pool that needs no attention. A budget is low once it has had its first notice.
+func (pool Pool) State() string {
+	switch {
+	case pool.Share() == 0:
+		return "Spent"
+	case pool.Refused > 0 || pool.Refusing():
+		return "Refusing"
+	case pool.Budget > 0 && 5*pool.Dollars >= 4*pool.Budget:
+		return "Low"
 	}
-	return slices.SortedStableFunc(slices.Values(f.Pools), func(a, b money.PoolUse) int { return cmp.Compare(ease(a), ease(b)) })
+	return ""
 }
 
-// poolLine counts the jobs that wait. It is empty if none does.
-func poolLine(pool money.PoolUse) string {
-	text := show.Count(len(pool.Waiting), "job waits", "jobs wait")
-	if pool.Budget > 0 {
-		text += " for " + pool.Needed().String()
+// PoolsByNeed has first the pools that refuse jobs, then those that need attention, each with the least share left first.
+func (f Fleet) PoolsByNeed() []Pool {
+	pools := make([]Pool, len(f.Pools))
+	for i, use := range f.Pools {
+		pools[i] = Pool{PoolUse: use, Refused: f.Refused[use.Name]}
 	}
-	if served := len(pool.SetAside(money.WaiterID{})); served > 0 {
-		text += fmt.Sprintf(", and room is set aside for %d", served)
-	}
-	return unlessNone(len(pool.Waiting), text)
+	slices.SortStableFunc(pools, func(a, b Pool) int {
+		return cmp.Or(min(b.Refused, 1)-min(a.Refused, 1), min(len(b.State()), 1)-min(len(a.State()), 1), cmp.Compare(a.Share(), b.Share()))
+	})
+	return pools
 }
 
-func poolUse(pool money.PoolUse) string {
+// Use says how much is left and used.
+func (pool Pool) Use() string {
 	window := compact(pool.Window)
 	if pool.Monthly {
 		window = "month"
@@ -63,4 +68,19 @@ func poolUse(pool money.PoolUse) string {
 		used += fmt.Sprintf(" and %s reserved", pool.Reserved)
 	}
 	return fmt.Sprintf("%s left, %s of %s per %s", max(pool.Budget-pool.Dollars, 0), used, pool.Budget, window)
+}
+
+// Line is [poolLine].
+func (pool Pool) Line() string { return poolLine(pool.PoolUse) }
+
+// poolLine counts the jobs that wait. It is empty if none does.
+func poolLine(pool money.PoolUse) string {
+	text := show.Count(len(pool.Waiting), "job waits", "jobs wait")
+	if pool.Budget > 0 {
+		text += " for " + pool.Needed().String()
+	}
+	if served := len(pool.SetAside(money.WaiterID{})); served > 0 {
+		text += fmt.Sprintf(", and room is set aside for %d", served)
+	}
+	return unlessNone(len(pool.Waiting), text)
 }

@@ -11,15 +11,17 @@ import (
 
 	"duegate/core"
 	"duegate/internal/advice"
+	"duegate/internal/books"
 	"duegate/internal/fleet"
+	"duegate/internal/github"
 	"duegate/internal/show"
 )
 
 // listedRuns bounds a row's list of runs, which is most of a large page's weight.
 const listedRuns = 10
 
-// row is a clock as the page shows it.
-type row struct {
+// Row is a clock as the page shows it.
+type Row struct {
 	core.Status
 	Healths []core.Health
 	Rank    int
@@ -32,6 +34,11 @@ type row struct {
 	// Runs has the newest first.
 	Runs     []core.Attempt
 	Timeline timeline
+	// Cost is its workflow's month, or nil. Shared is true if other clocks have a part in that.
+	Cost   *books.WorkflowSpend
+	Shared bool
+	// URL and PoolURL are its pages in the console, if this is one.
+	URL, PoolURL string
 
 	actionsURL string
 }
@@ -45,15 +52,39 @@ type next struct {
 	Key string
 }
 
-func newRow(clock core.Status, site string, now time.Time) row {
+// Rows are the page's clocks from one index up to another, with their costs.
+func (p Page) Rows(from, to int) []Row {
+	type name struct{ repository, workflow string }
+	costs, clocks := map[name]*books.WorkflowSpend{}, map[name]int{}
+	for i, w := range p.Spend.Workflows {
+		costs[name{w.Repository, w.Workflow}] = &p.Spend.Workflows[i]
+	}
+	for _, clock := range p.Clocks {
+		clocks[name{clock.Repository, clock.Workflow}]++
+	}
+	var rows []Row
+	for _, clock := range p.Clocks[from:to] {
+		r, workflow := p.Row(clock), name{clock.Repository, clock.Workflow}
+		r.Cost, r.Shared = costs[workflow], clocks[workflow] > 1
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+// Row is one clock, with no cost.
+func (p Page) Row(clock core.Status) Row {
+	site, now := github.SiteURL(p.APIURL), p.At
 	owner, name, _ := strings.Cut(clock.Repository, "/")
-	r := row{
-		Status: clock, Healths: healthsOf(clock), Rank: fleet.Rank(clock), Cadence: cadence(clock), Next: newNext(clock, now),
+	r := Row{
+		Status: clock, Healths: fleet.ShownAs(clock), Rank: fleet.Rank(clock), Cadence: cadence(clock), Next: newNext(clock, now),
 		Ran: lastRan(clock), Failed: newestAttempt(clock, func(a core.Attempt) bool { return a.Failure != "" }),
 		Runs: slices.Clone(clock.Recent[max(len(clock.Recent)-listedRuns, 0):]), Timeline: newTimeline(clock, now),
 		actionsURL: site + "/" + url.PathEscape(owner) + "/" + url.PathEscape(name) + "/actions",
 	}
-	slices.Reverse(r.Runs)
+	if slices.Reverse(r.Runs); clock.LastRunAt == nil {
+		r.Ran = clock.UnderWay
+	}
+	r.URL, r.PoolURL = p.Console.Job(clock.RepositoryID, clock.Workflow, fleet.Digest(clock.ClockID)), p.Console.Pool(clock.Pool)
 	if r.Answer = lastAnswer(clock); clock.HeldByPause {
 		r.Answer = "It was paused." // The row has just given the reason and the end.
 	}
@@ -72,10 +103,10 @@ func newNext(clock core.Status, now time.Time) next {
 }
 
 // WorkflowURL is the page that lists the workflow's runs.
-func (r row) WorkflowURL() string { return r.actionsURL + "/workflows/" + url.PathEscape(r.Workflow) }
+func (r Row) WorkflowURL() string { return r.actionsURL + "/workflows/" + url.PathEscape(r.Workflow) }
 
 // RunURL is a run's page.
-func (r row) RunURL(id int64) string { return fmt.Sprintf("%s/runs/%d", r.actionsURL, id) }
+func (r Row) RunURL(id int64) string { return fmt.Sprintf("%s/runs/%d", r.actionsURL, id) }
 
 // phrase is a part of a sentence: prose, then perhaps the name of an input, or words that link to a run.
 type phrase struct{ Prose, Code, Link, URL string }
@@ -84,25 +115,25 @@ type phrase struct{ Prose, Code, Link, URL string }
 var markable = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|`([a-z_: ]+)`|\\b[Rr]un (\\d+)\\b")
 
 // Hint is the advice, with a link to the run that it names.
-func (r row) Hint() []phrase {
+func (r Row) Hint() []phrase {
 	return r.phrases(advice.Text(r.Status), func(run int64) bool { return run == r.Advice.RunID })
 }
 
 // Note is one of the sentences about its money.
-func (r row) Note(text string) []phrase { return r.phrases(text, func(int64) bool { return true }) }
+func (r Row) Note(text string) []phrase { return r.phrases(text, func(int64) bool { return true }) }
 
 // Command follows the hint, if there is one.
-func (r row) Command() string { return advice.Command(r.Status) }
+func (r Row) Command() string { return advice.Command(r.Status) }
 
 // Reason is a stretch's sentence, with a link to the run that it waited for.
-func (r row) Reason(stretch core.Stretch) []phrase {
+func (r Row) Reason(stretch core.Stretch) []phrase {
 	if stretch.Code != core.InFlight { // Others may quote an operator, whose words stay as they are.
 		return []phrase{{Prose: show.Plain(stretch.Reason)}}
 	}
 	return r.phrases(stretch.Reason, func(int64) bool { return true })
 }
 
-func (r row) phrases(text string, linked func(run int64) bool) (parts []phrase) {
+func (r Row) phrases(text string, linked func(run int64) bool) (parts []phrase) {
 	text = show.Plain(text)
 	done := 0
 	for _, match := range markable.FindAllStringSubmatchIndex(text, -1) {

@@ -52,8 +52,8 @@ func UnpricedRunners(workflows []books.WorkflowSpend) string {
 	return strings.Join(runners, " ")
 }
 
-// spendPanel is a report as the page shows it.
-type spendPanel struct {
+// SpendPanel is a report as the page shows it.
+type SpendPanel struct {
 	books.Report
 	Title, Runners string
 	Chart          chart
@@ -65,8 +65,9 @@ type spendRow struct {
 	Counts string
 }
 
-// newSpendPanel is nil while the books are empty.
-func newSpendPanel(report books.Report) *spendPanel {
+// SpendPanel is nil while the books are empty.
+func (f Fleet) SpendPanel() *SpendPanel {
+	report := f.Spend
 	if len(report.Months) == 0 {
 		return nil
 	}
@@ -80,9 +81,13 @@ func newSpendPanel(report books.Report) *spendPanel {
 			rows[i].Counts += "; against a run every " + compact(time.Duration(w.BaselineDays*float64(core.Day)))
 		}
 	}
-	return &spendPanel{
-		Report: report, Title: monthName(report.Month), Runners: UnpricedRunners(report.Workflows),
-		Chart: newChart(report), Rows: folded(rows, func(spendRow) bool { return false }),
+	title := monthName(report.Month)
+	if report.Month == money.MonthOf(f.At) {
+		title += ", so far"
+	}
+	return &SpendPanel{
+		Report: report, Title: title, Runners: UnpricedRunners(report.Workflows),
+		Chart: newChart(report, money.MonthOf(f.At)), Rows: folded(rows, func(spendRow) bool { return false }),
 	}
 }
 
@@ -113,7 +118,7 @@ type bar struct {
 	Negative    bool
 }
 
-func newChart(report books.Report) chart {
+func newChart(report books.Report, thisMonth money.Month) chart {
 	first := min(max(report.Months[0].Month, report.Month-chartMonths+1), report.Month)
 	figures := make([]money.Figures, report.Month-first+1)
 	highest, lowest := money.Cent, money.Amount(0)
@@ -137,7 +142,7 @@ func newChart(report books.Report) chart {
 		}
 		month := first + money.Month(i)
 		name := monthName(month)
-		if month == report.Month {
+		if month == thisMonth {
 			name += " so far"
 		}
 		story := fmt.Sprintf("%s: spent %s, saved %s", name, OrUnknown(f.Dollars, f), OrUnknown(f.SavedDollars, f))

@@ -40,7 +40,7 @@ func TestTheChartHasOneScaleAndShowsNoUnknownAsFree(t *testing.T) {
 	}
 	c := newChart(books.Report{Month: this, Months: []books.MonthSpend{
 		month(12, 90_000, 0, 0), month(3, 1500, -500, 0), month(2, 0, -1, 60), month(0, 300, 1000, 60),
-	}})
+	}}, this)
 	var got []string
 	for _, m := range slices.Backward(c.Months[:4]) {
 		got = append(got, fmt.Sprint(m.Spent, m.Saved))

@@ -8,6 +8,7 @@ import (
 
 	"duegate/core"
 	"duegate/internal/fleet"
+	"duegate/internal/logbook"
 	"duegate/internal/sandbox/rig"
 )
 
@@ -44,6 +45,29 @@ func TestAStartedJobShowsItsNextStart(t *testing.T) {
 		j.must(Page{Fleet: fleet, APIURL: r.GitHub.URL}.Write(&page))
 		if got := nextRunCell(fleet.Clocks[0], fleet.At); got != c.want || !strings.Contains(page.String(), "<small>"+c.note) {
 			t.Errorf("%s: the table says %q, want %q, and %q in the page", name, got, c.want, c.note)
+		}
+	}
+}
+
+func TestWhyTellsOfAPauseThatHeldBackStarts(t *testing.T) {
+	r, err := rig.Start(rig.Options{Settings: map[string]string{"DUEGATE_STARTS": "true"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Close)
+	j := &job{Rig: r, t: t, repo: r.GitHub.AddRepo("acme/api"), fields: rig.Fields{"job": "audit", "step": "Audit", "interval": "1d", "start_cron": "17 3 * * *"}}
+	j.tick("success", time.Hour)
+	_, err = r.Handler.Service.Fleet().Apply(t.Context(), fleet.Control{Actor: fleet.Actor{Name: "olga", Operator: true}, Action: logbook.Pause, For: 80 * time.Hour, Reason: "drill"})
+	j.must(err)
+	for range 4 {
+		j.Clock.Advance(core.Day)
+		j.must(j.Timer())
+	}
+	var why strings.Builder
+	j.must(snapshot(t, r, fleet.Selector{Repository: "acme/api", Log: &fleet.LogPage{Limit: ControlsTold}}).WriteWhy(&why))
+	for _, want := range []string{"olga paused the whole fleet until 2026-03-05 12:17 UTC: drill.", "3 starts were held back, the last at 2026-03-05 04:17 UTC. Paused until"} {
+		if !strings.Contains(why.String(), want) {
+			t.Errorf("%q is missing from:\n%s", want, &why)
 		}
 	}
 }

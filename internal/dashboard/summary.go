@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,23 +10,23 @@ import (
 	"duegate/internal/show"
 )
 
-// tally is how many clocks have a health.
-type tally struct {
+// Tally is how many clocks have a health.
+type Tally struct {
 	Health core.Health
 	Clocks int
 }
 
-// tallies has every health, worst first. A paused clock that has a fault is counted under both.
-func (f Fleet) tallies() []tally {
+// Tallies has every health, worst first. A paused clock that has a fault is counted under both.
+func (f Fleet) Tallies() []Tally {
 	counts := map[core.Health]int{}
 	for _, clock := range f.Clocks {
-		for _, health := range healthsOf(clock) {
+		for _, health := range fleet.ShownAs(clock) {
 			counts[health]++
 		}
 	}
-	var tallies []tally
-	for _, health := range core.Healths() {
-		tallies = append(tallies, tally{health, counts[health]})
+	var tallies []Tally
+	for _, health := range fleet.Shown() {
+		tallies = append(tallies, Tally{health, counts[health]})
 	}
 	return tallies
 }
@@ -55,8 +56,8 @@ func needAttention(n int) string {
 	return " needs attention"
 }
 
-// size counts the clocks and their repositories, in words.
-func (f Fleet) size() string {
+// Size counts the clocks and their repositories, in words.
+func (f Fleet) Size() string {
 	repositories := map[string]bool{}
 	for _, clock := range f.Clocks {
 		repositories[strings.ToLower(clock.Repository)] = true
@@ -64,8 +65,8 @@ func (f Fleet) size() string {
 	return show.Count(len(f.Clocks), "clock", "clocks") + " in " + show.Count(len(repositories), "repository", "repositories")
 }
 
-// headline has what an operator must not miss, in short sentences.
-func (f Fleet) headline() string {
+// Headline has what an operator must not miss, in short sentences.
+func (f Fleet) Headline() string {
 	var verdict string
 	switch unhealthy := f.count(fleet.NeedsAttention); {
 	case len(f.Selector.Healths) > 0 && len(f.Clocks) > 0:
@@ -77,12 +78,12 @@ func (f Fleet) headline() string {
 	default:
 		verdict = f.clocks(unhealthy) + needAttention(unhealthy)
 	}
-	return sentences(f.wholePause(), verdict, f.leftOut(), f.unread())
+	return sentences(f.wholePause(), verdict, f.refusing(), f.leftOut(), f.unread())
 }
 
 // Summary counts the clocks by health, in a sentence or a few.
 func (f Fleet) Summary() string {
-	return sentences(f.wholePause(), f.counts(), f.pausedFaults(), f.leftOut(), f.unread()) + "."
+	return sentences(f.wholePause(), f.counts(), f.pausedFaults(), f.refusing(), f.leftOut(), f.unread()) + "."
 }
 
 func sentences(parts ...string) string {
@@ -101,7 +102,7 @@ func (f Fleet) counts() string {
 		return "There are no clocks yet. One appears when a workflow first asks"
 	}
 	var parts []string
-	for _, t := range f.tallies() {
+	for _, t := range f.Tallies() {
 		if t.Clocks > 0 {
 			parts = append(parts, show.Count(t.Clocks, string(t.Health), string(t.Health)))
 		}
@@ -109,7 +110,7 @@ func (f Fleet) counts() string {
 	if only != "" {
 		only = " (only those " + only + ")"
 	}
-	return f.size() + only + ": " + strings.Join(parts, ", ")
+	return f.Size() + only + ": " + strings.Join(parts, ", ")
 }
 
 func (f Fleet) wholePause() string {
@@ -120,8 +121,19 @@ func (f Fleet) wholePause() string {
 }
 
 func (f Fleet) pausedFaults() string {
-	n := f.count(func(clock core.Status) bool { return len(healthsOf(clock)) > 1 })
+	n := f.count(func(clock core.Status) bool { return len(fleet.ShownAs(clock)) > 1 })
 	return unlessNone(n, show.Count(n, "paused clock", "paused clocks")+" also"+needAttention(n))
+}
+
+func (f Fleet) refusing() string {
+	jobs, name := 0, ""
+	for pool, refused := range f.Refused {
+		jobs, name = jobs+refused, pool
+	}
+	if len(f.Refused) > 1 {
+		return fmt.Sprintf("%d pools are refusing %s", len(f.Refused), show.Count(jobs, "job", "jobs"))
+	}
+	return unlessNone(jobs, fmt.Sprintf("The pool %s is refusing %s", name, show.Count(jobs, "job", "jobs")))
 }
 
 func (f Fleet) leftOut() string {

@@ -20,7 +20,7 @@ const longestCell = 60
 // colours are SGR parameters.
 var colours = map[core.Health]string{
 	core.HealthSilent: "1;31", core.HealthMiswired: "1;35", core.HealthOverdue: "1;33", core.HealthDeclined: "33",
-	core.HealthFailing: "31", core.HealthPaused: "36", core.HealthRetired: "2", core.HealthOK: "32",
+	core.HealthFailing: "31", fleet.Late: "33", core.HealthPaused: "36", core.HealthRetired: "2", core.HealthOK: "32",
 }
 
 // WriteTable writes the clocks with their hints, then the pools, the pauses and the summary.
@@ -30,12 +30,12 @@ func (f Fleet) WriteTable(w io.Writer, colour bool) error {
 		f.writeClocks(out, colour)
 		fmt.Fprintln(out)
 	}
-	for _, pool := range f.poolsByNeed() {
+	for _, pool := range f.PoolsByNeed() {
 		refill := ""
-		if drawnOn(pool) {
+		if pool.DrawnOn() {
 			refill = ", and refills " + relative(pool.Ends, f.At)
 		}
-		fmt.Fprintln(out, sentences(fmt.Sprintf("The pool %s has %s%s", show.Plain(pool.Name), poolUse(pool), refill), poolLine(pool))+".")
+		fmt.Fprintln(out, sentences(fmt.Sprintf("The pool %s has %s%s", show.Plain(pool.Name), pool.Use(), refill), pool.Line())+".")
 	}
 	for _, pause := range f.Pauses {
 		fmt.Fprintln(out, DescribePause(pause, f.At))
@@ -50,7 +50,7 @@ func (f Fleet) writeClocks(w io.Writer, colour bool) {
 	for i, clock := range f.Clocks {
 		line, health := lines[i+1], healthCell(clock)
 		if colour {
-			line = "\x1b[" + colours[healthsOf(clock)[0]] + "m" + health + "\x1b[0m" + strings.TrimPrefix(line, health)
+			line = "\x1b[" + colours[fleet.ShownAs(clock)[0]] + "m" + health + "\x1b[0m" + strings.TrimPrefix(line, health)
 		}
 		fmt.Fprintln(w, line)
 		for _, note := range notes(clock, f.At) {
@@ -87,9 +87,12 @@ func skipNeedsTelling(clock core.Status) bool {
 	return len(clock.Answers) > 0 && !clock.Answers[0].ShouldRun && clock.Answers[0].Code != core.NotDue && !clock.HeldByPause
 }
 
-func healthCell(clock core.Status) string { return joinHealths(healthsOf(clock), ", ") }
+func healthCell(clock core.Status) string { return joinHealths(fleet.ShownAs(clock), ", ") }
 
 func ranCell(clock core.Status, now time.Time) string {
+	if run := clock.UnderWay; run.Open && clock.LastRunAt == nil {
+		return relative(run.At, now) + ", still running"
+	}
 	if lastRan(clock).Open {
 		return since(clock.LastRunAt, now) + ", still running"
 	}

@@ -26,6 +26,8 @@ type timeline struct {
 	// Label says in words what the picture shows, and Span how far back its left edge is.
 	Label, Span string
 	Marks       []mark
+	// KnownX is where the runs that are kept begin. To its left the picture must not claim that nothing ran.
+	KnownX int
 	// ExpectedX is where the next run is expected, and LateX where a late one fell due. At most one is not 0.
 	ExpectedX, LateX int
 }
@@ -70,8 +72,14 @@ func newTimeline(clock core.Status, now time.Time) timeline {
 	place := func(t time.Time) int {
 		return min(nowX+int(math.Round(float64(t.Sub(now))/float64(span)*(nowX-leftEdge))), rightEdge)
 	}
-	t := timeline{Span: roughly(span)}
-	counts := []string{show.Count(len(clock.Recent), "run", "runs") + " in " + core.Span(span)}
+	t, known := timeline{Span: roughly(span), KnownX: 1}, span
+	if since := clock.RecentSince; since.After(now.Add(-span)) {
+		t.KnownX, known = place(since), now.Sub(since)
+	}
+	if clock.UnderWay.Open {
+		clock.Recent = append(slices.Clip(clock.Recent), clock.UnderWay)
+	}
+	counts := []string{show.Count(len(clock.Recent), "run", "runs") + " in " + core.Span(known)}
 	for _, kind := range markKinds {
 		attempts := slices.DeleteFunc(slices.Clone(clock.Recent), func(a core.Attempt) bool { return kindOf(a) != kind })
 		t.Marks = append(t.Marks, merged(attempts, place)...)
@@ -104,8 +112,8 @@ func merged(attempts []core.Attempt, place func(time.Time) int) (marks []mark) {
 // spanOf is how far back a picture must reach to have room for the attempts, the wait and the next run.
 func spanOf(clock core.Status, now time.Time) time.Duration {
 	span := max(time.Hour, now.Sub(cmp.Or(clock.Outlook.LateSince, now)))
-	if len(clock.Recent) > 0 {
-		span = max(span, now.Sub(clock.Recent[0].At))
+	if first := append(slices.Clip(clock.Recent), clock.UnderWay)[0]; !first.At.IsZero() {
+		span = max(span, now.Sub(first.At))
 	}
 	const longest = 100 * 365 * core.Day // More would overflow.
 	ahead := min(cmp.Or(clock.Outlook.ExpectedAt, now).Sub(now), longest/4)

@@ -56,3 +56,11 @@ func TestAnAttemptSucceedsOnlyWhenEveryLegHas(t *testing.T) {
 		}
 	}
 }
+
+func TestAPictureDoesNotCallEmptyTheDaysWhoseRunsWereDropped(t *testing.T) {
+	clock := weekly("acme/api", core.HealthOK)
+	clock.RecentSince = clock.Recent[0].At
+	if picture := newTimeline(clock, now); picture.KnownX != picture.Marks[0].X || picture.Label != "1 run in 2 days" {
+		t.Errorf("got %+v", picture)
+	}
+}

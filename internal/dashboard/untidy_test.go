@@ -26,7 +26,7 @@ func TestIntegrationAnUntidyFleetIsToldTruly(t *testing.T) {
 
 	// Sixteen daily runs, then none for 41 days, fill the first quarter of the picture.
 	stopped := row("billing audit.yml")
-	tab.Expect(fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.getAttribute("d"))`, stopped+".runs :is(.ran, .late)"), "M53 12H176,M6 12H51")
+	tab.Expect(fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.getAttribute("d"))`, stopped+".runs :is(.ran, .waited)"), "M53 12H176,M6 12H51")
 	tab.ExpectSeen(stopped+".command", "duegate forget --repo=acme/billing --workflow=audit.yml --job=audit --step=Audit --branch=main --scope=''")
 	tab.Expect(`[...new Set([...document.querySelectorAll(".runs svg [class]")].flatMap(e => [...e.classList]))]
 		.filter(kind => !document.querySelector(".legend ." + kind))`, "")

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/fleet"
 	"duegate/internal/logbook"
 	"duegate/internal/show"
 )
@@ -28,17 +29,21 @@ func (f Fleet) WriteWhy(w io.Writer) error {
 	return out.Flush()
 }
 
-// event is one line of a clock's story.
-type event struct {
-	at   time.Time
-	text string
+// Event is one line of a clock's story.
+type Event struct {
+	At time.Time
+	// Kind is granted, skipped, held, control, or a kind of mark in the picture of runs.
+	Kind string
+	Text string
+	// RunID is the run that it tells of, if any.
+	RunID int64
 }
 
-// tell writes a clock's answers, runs and controls, oldest first, and then what happens next.
+// tell writes a clock's story, and then what happens next.
 func tell(w io.Writer, clock core.Status, log []logbook.Entry, now time.Time) {
-	fmt.Fprintf(w, "%s is %s.\n", show.Plain(title(clock)), clock.Health)
-	for _, e := range story(clock, log) {
-		fmt.Fprintf(w, "  %s  %s\n", core.Moment(e.at), show.Plain(e.text))
+	fmt.Fprintf(w, "%s is %s.\n", show.Plain(title(clock)), joinHealths(fleet.ShownAs(clock), " and "))
+	for _, e := range Story(clock, log) {
+		fmt.Fprintf(w, "  %s  %s\n", core.Moment(e.At), show.Plain(e.Text))
 	}
 	fmt.Fprintln(w, "  Next:", whatNext(clock, now))
 	if clock.Hint != nil {
@@ -57,10 +62,15 @@ func title(clock core.Status) string {
 	return strings.Join(parts, ", ") + ","
 }
 
-func story(clock core.Status, log []logbook.Entry) (events []event) {
+// Story has a clock's answers, runs and controls, and the starts that a pause held back, oldest first.
+func Story(clock core.Status, log []logbook.Entry) (events []Event) {
 	answered := map[int64]time.Time{}
 	for _, s := range slices.Backward(clock.Answers) {
-		events, answered[s.RunID] = append(events, event{s.FirstAt, answerSentence(s)}), s.FirstAt
+		kind := "skipped"
+		if s.ShouldRun {
+			kind = "granted"
+		}
+		events, answered[s.RunID] = append(events, Event{s.FirstAt, kind, answerSentence(s), s.RunID}), s.FirstAt
 	}
 	for i, run := range clock.Recent {
 		// A run begins a little before it asks, but its end should be told after its answer.
@@ -69,16 +79,23 @@ func story(clock core.Status, log []logbook.Entry) (events []event) {
 			at = asked
 		}
 		// Of the runs before the oldest answer that is kept, the last explains it.
-		if i+1 == len(clock.Recent) || len(clock.Answers) == 0 || clock.Recent[i+1].At.After(events[0].at) {
-			events = append(events, event{at, runSentence(run)})
+		if i+1 == len(clock.Recent) || len(clock.Answers) == 0 || clock.Recent[i+1].At.After(events[0].At) {
+			events = append(events, Event{at, kindOf(run), runSentence(run), run.RunID})
 		}
 	}
 	for _, entry := range slices.Backward(log) {
 		if entry.Touches(clock) {
-			events = append(events, event{entry.At, entry.Sentence()})
+			events = append(events, Event{At: entry.At, Kind: "control", Text: entry.Sentence()})
 		}
 	}
-	slices.SortStableFunc(events, func(a, b event) int { return a.at.Compare(b.at) })
+	for _, s := range clock.HeldStarts {
+		text := "Its start was held back. "
+		if s.Count > 1 {
+			text = fmt.Sprintf("%d starts were held back, the last at %s. ", s.Count, core.Moment(s.LastAt))
+		}
+		events = append(events, Event{At: s.FirstAt, Kind: "held", Text: text + s.Reason})
+	}
+	slices.SortStableFunc(events, func(a, b Event) int { return a.At.Compare(b.At) })
 	return events
 }
 
@@ -119,6 +136,8 @@ func whatNext(clock core.Status, now time.Time) string {
 		return "nothing asks about it any more."
 	case clock.PoolPlace != nil && clock.Pause == nil:
 		return "it is due, and runs once its pool has room for it."
+	case clock.UnderWay.Open && clock.Pause == nil:
+		return fmt.Sprintf("run %d is doing the work, and other ticks are told to skip until it ends.", clock.UnderWay.RunID)
 	case clock.Started && clock.NextStartAt == nil:
 		return "duegate starts no run until the workflow asks again."
 	case clock.Started:

@@ -107,7 +107,7 @@ func ending(a core.Attempt) string {
 	switch {
 	case a.Partial:
 		return text + "; it had fewer legs than the cron's run, so it did not reset the clock"
-	case !a.Spent:
+	case !a.Spent && !a.Open:
 		return text + "; no work was spent, so it did not reset the clock"
 	}
 	return text

@@ -19,10 +19,14 @@ type gathering struct {
 	// names has the repositories that were picked, by id, and pools those that their clocks draw on.
 	names map[int64]string
 	pools map[string]bool
+	// anyNames also has the repositories that were not picked.
+	anyNames map[int64]string
+	// refusals has, by pool, when each clock that waits for it was refused.
+	refusals map[string][]time.Time
 }
 
 func newGathering(at time.Time, viewer Actor, p picker) *gathering {
-	return &gathering{Snapshot{At: at, Selector: p.Selector}, viewer, p, map[int64]string{}, map[string]bool{}}
+	return &gathering{Snapshot{At: at, Selector: p.Selector, Refused: map[string]int{}}, viewer, p, map[int64]string{}, map[string]bool{}, map[int64]string{}, map[string][]time.Time{}}
 }
 
 func (g *gathering) add(report records.Report) {
@@ -34,6 +38,7 @@ func (g *gathering) add(report records.Report) {
 		g.Dormant = append(g.Dormant, Workflow{id, report.Dormant, report.Key.Name})
 	}
 	for _, clock := range report.Clocks {
+		g.anyNames[id] = clock.Repository
 		g.addClock(clock)
 	}
 }
@@ -44,6 +49,9 @@ func (g *gathering) addClock(clock core.Status) {
 		return
 	}
 	g.Known, g.names[clock.RepositoryID], g.pools[clock.Pool] = true, clock.Repository, true
+	if !clock.RefusedAt.IsZero() && clock.UnderlyingHealth != core.HealthRetired {
+		g.refusals[clock.Pool] = append(g.refusals[clock.Pool], clock.RefusedAt)
+	}
 	if p.Brief && len(clock.Answers) > 1 {
 		clock.Answers = slices.Clone(clock.Answers[:1])
 	}
@@ -70,6 +78,22 @@ func (g *gathering) addFault(fault Fault) {
 	}
 }
 
+// nameFaults says whose each record is, as far as its repository's other records or the index of names tell.
+func (g *gathering) nameFaults(indexed map[records.Name]bool) {
+	for i, fault := range g.Faults {
+		id := records.RepositoryOf(fault.Key)
+		name := g.anyNames[id]
+		for entry := range indexed {
+			if g.anyNames[id] == "" && entry.RepositoryID == id {
+				name = max(name, entry.Repository)
+			}
+		}
+		if name != "" {
+			g.Faults[i].Repository = name
+		}
+	}
+}
+
 func (g *gathering) addSpend(report books.Report) {
 	for _, unopened := range report.Faults {
 		if !slices.ContainsFunc(g.Faults, func(f Fault) bool { return f.Key == unopened.Key }) {
@@ -91,6 +115,11 @@ func (g *gathering) addShared(pauses []core.Pause, pools []money.PoolUse) {
 	for _, pool := range pools {
 		if g.viewer.Operator || g.pools[pool.Name] {
 			g.Pools = append(g.Pools, pool.Anonymous()) // Its line has jobs that the viewer may not see.
+		}
+		for _, at := range g.refusals[pool.Name] {
+			if (money.PoolUse{}).At(pool.Pool, at).Ends.Equal(pool.Ends) {
+				g.Refused[pool.Name]++
+			}
 		}
 	}
 }

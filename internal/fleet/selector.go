@@ -117,7 +117,7 @@ func (p picker) finds(names ...string) bool {
 }
 
 func (p picker) picksHealth(clock core.Status) bool {
-	return len(p.Healths) == 0 || slices.Contains(p.Healths, clock.Health) || slices.Contains(p.Healths, clock.UnderlyingHealth)
+	return len(p.Healths) == 0 || slices.Contains(p.Healths, worstOf(clock)) || slices.Contains(p.Healths, clock.Health) || slices.Contains(p.Healths, clock.UnderlyingHealth)
 }
 
 func (n Names) match(id core.ClockID) bool {

@@ -1,12 +1,10 @@
 package fleet
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"duegate/core"
@@ -29,9 +27,11 @@ type Snapshot struct {
 	// LeftOut counts the clocks that need attention, but have none of the selector's healths.
 	LeftOut int             `json:"left_out,omitzero"`
 	Pools   []money.PoolUse `json:"pools,omitzero"`
-	Pauses  []core.Pause    `json:"pauses,omitzero"`
-	Faults  []Fault         `json:"faults,omitzero"`
-	Spend   books.Report    `json:"spend,omitzero"`
+	// Refused counts, by pool, the clocks that wait because it refused them in its present window, whatever their health.
+	Refused map[string]int `json:"refused,omitzero"`
+	Pauses  []core.Pause   `json:"pauses,omitzero"`
+	Faults  []Fault        `json:"faults,omitzero"`
+	Spend   books.Report   `json:"spend,omitzero"`
 	// Log has the newest first. MoreLog is true if there are older entries.
 	Log     []logbook.Entry `json:"log,omitzero"`
 	MoreLog bool            `json:"more_log,omitzero"`
@@ -57,11 +57,21 @@ func (w Workflow) key() store.Key {
 
 // Fault is a record that could not be opened.
 type Fault struct {
-	Record string    `json:"record"`
-	Error  string    `json:"error"`
-	Key    store.Key `json:"key,omitzero"`
+	Record string `json:"record"`
+	Error  string `json:"error"`
+	// Repository is the name of the one that it belongs to, if that is known.
+	Repository string    `json:"repository,omitzero"`
+	Key        store.Key `json:"key,omitzero"`
 	// Damaged is false of a record that a newer release could open.
 	Damaged bool `json:"damaged,omitzero"`
+}
+
+// Name is the record as a person knows it.
+func (f Fault) Name() string {
+	if f.Repository == "" {
+		return f.Record
+	}
+	return fmt.Sprintf("%s of %s (%s)", f.Key.Name, f.Repository, f.Record)
 }
 
 // Snapshot reads what a selector picks, and changes nothing. One that names a repository reads only that repository,
@@ -95,9 +105,10 @@ func (s *Service) SnapshotFor(ctx context.Context, viewer Actor, selector Select
 func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map[int64]bool, p picker) (Snapshot, error) {
 	repositories = viewer.among(repositories)
 	s, g := s.within(repositories, p.Spend != nil), newGathering(s.Now(), viewer, p)
+	indexed := map[records.Name]bool{}
 	// Only their clocks tell which pools some repositories use.
 	if !p.NoClocks || repositories != nil {
-		for report, err := range s.Survey(ctx) {
+		for report, err := range s.survey(ctx, "", indexed) {
 			if err != nil {
 				return Snapshot{}, err
 			}
@@ -117,6 +128,7 @@ func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map
 		}
 		g.addSpend(report)
 	}
+	g.nameFaults(indexed)
 	pauses, err := s.Pauses(ctx)
 	if errors.Is(err, records.ErrUnreachable) { // The survey has reported any other fault.
 		return Snapshot{}, err
@@ -132,29 +144,4 @@ func (s *Service) step() {
 	if s.OnWorkflow != nil {
 		s.OnWorkflow()
 	}
-}
-
-// NeedsAttention looks through a pause, which mends nothing.
-func NeedsAttention(clock core.Status) bool { return clock.UnderlyingHealth.Unhealthy() }
-
-// Rank is 0 for the worst health. A pause does not hide a fault.
-func Rank(clock core.Status) int {
-	if NeedsAttention(clock) {
-		return slices.Index(core.Healths(), clock.UnderlyingHealth)
-	}
-	return slices.Index(core.Healths(), clock.Health)
-}
-
-// SortClocks puts the worst first, and the rest in order of name.
-func SortClocks(clocks []core.Status) {
-	slices.SortFunc(clocks, func(a, b core.Status) int {
-		if worse := Rank(a) - Rank(b); worse != 0 {
-			return worse
-		}
-		if a.Repository != b.Repository {
-			return cmp.Or(cmp.Compare(strings.ToLower(a.Repository), strings.ToLower(b.Repository)), cmp.Compare(a.Repository, b.Repository))
-		}
-		return cmp.Or(cmp.Compare(a.Workflow, b.Workflow), cmp.Compare(a.Job, b.Job), cmp.Compare(a.Scope, b.Scope),
-			cmp.Compare(a.Branch, b.Branch), cmp.Compare(a.Step, b.Step))
-	})
 }

@@ -22,11 +22,11 @@ func (c *forgetCommand) forgetDamaged(ctx context.Context, p *cli.Process, reaso
 		control := fleet.Control{Action: logbook.ForgetDamaged, Reason: reason}
 		for _, fault := range view.Faults {
 			if !fault.Damaged {
-				fmt.Fprintf(p.Stderr, "duegate: keeping %s: %s\n", cli.Plain(fault.Record), cli.Plain(fault.Error))
+				fmt.Fprintf(p.Stderr, "duegate: keeping %s: %s\n", cli.Plain(fault.Name()), cli.Plain(fault.Error))
 				continue
 			}
 			control.Records = append(control.Records, fault.Key)
-			fmt.Fprintf(p.Stdout, "%s: %s\n", cli.Plain(fault.Record), cli.Plain(fault.Error))
+			fmt.Fprintf(p.Stdout, "%s: %s\n", cli.Plain(fault.Name()), cli.Plain(fault.Error))
 		}
 		if len(control.Records) == 0 {
 			fmt.Fprintln(p.Stdout, "No record is damaged.")

@@ -107,7 +107,7 @@ func (f *opened) apply(ctx context.Context, control fleet.Control) (fleet.Outcom
 // warnOfFaults names the records that could not be opened. Each may hold clocks that the command was meant for.
 func warnOfFaults(p *cli.Process, faults []fleet.Fault) {
 	for _, fault := range faults {
-		fmt.Fprintf(p.Stderr, "duegate: cannot open %s: %s\n", cli.Plain(fault.Record), cli.Plain(fault.Error))
+		fmt.Fprintf(p.Stderr, "duegate: cannot open %s: %s\n", cli.Plain(fault.Name()), cli.Plain(fault.Error))
 	}
 	if len(faults) > 0 {
 		fmt.Fprintln(p.Stderr, "duegate: `duegate forget --damaged` removes the records that are damaged")

@@ -13,7 +13,7 @@ import (
 
 type statusCommand struct {
 	Repo   *string  `placeholder:"OWNER/NAME" help:"Show only this repository."`
-	Health []string `sep:"none" placeholder:"LIST" help:"Show only these, comma-separated: silent, miswired, overdue, declined, failing, paused, retired, ok. A paused clock also matches what it would be."`
+	Health []string `sep:"none" placeholder:"LIST" help:"Show only these, comma-separated: silent, miswired, overdue, declined, failing, late, paused, retired, ok. A paused clock also matches what it would be."`
 	JSON   bool     `name:"json" help:"Print JSON instead of the table."`
 	HTML   *string  `name:"html" placeholder:"FILE" help:"Write a dashboard, as one self-contained page, instead of the table."`
 }

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 
 	"duegate/internal/cli"
 	"duegate/internal/records"
+	"duegate/internal/sandbox/rig"
+	"duegate/internal/store"
 )
 
 func TestStatusListsTheWorstFirstAndFilters(t *testing.T) {
@@ -37,7 +40,7 @@ func TestStatusNamesWhatItCannotOpenAndShowsTheRest(t *testing.T) {
 	for _, args := range [][]string{{"status"}, {"status", "--json"}, {"forget", "--repo=acme/api", "--yes"}} {
 		stdout, stderr := f.cli(cli.ExitFailure, args...)
 		f.has(stdout, "acme/api")
-		f.has(stderr, `/bad\u202e.yml: damaged record`)
+		f.has(stderr, `bad\u202e.yml of acme/api (repository/`, "damaged record")
 	}
 	_, stderr := f.cli(cli.ExitFailure, "status")
 	f.has(stderr, "pool/gpu")
@@ -106,4 +109,28 @@ type halfAPage struct{}
 func (halfAPage) Write(w io.Writer) error {
 	_, _ = w.Write(make([]byte, 1<<16))
 	return io.ErrShortWrite
+}
+
+func TestADamagedRecordIsNamedThoughItWasItsRepositorysOnlyOne(t *testing.T) {
+	f := fleetStart(t)
+	f.ran("acme/api", "success")
+	doc, err := f.db.Get(t.Context(), store.Key{Partition: records.RepositoryPartition(f.repos["acme/api"].ID), Name: "audit.yml"})
+	if doc.Body = []byte("noise"); err != nil || f.db.Commit(t.Context(), store.Write{Document: doc}) != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{{"status", "--json"}, {"status", "--json", "--repo=acme/api"}} {
+		stdout, stderr := f.cli(cli.ExitFailure, args...)
+		f.has(stdout+stderr, `"repository":"acme/api"`, "audit.yml of acme/api")
+	}
+}
+
+func TestAFirstRunUnderWayAndARefusedJobAreNotShownAsWell(t *testing.T) {
+	f := fleetStart(t)
+	for n := range 6 {
+		f.ask(fmt.Sprint("acme/r", n), "audit.yml", rig.Fields{"job": "audit", "pool": "llm"})
+	}
+	f.Clock.Advance(time.Hour)
+	stdout, _ := f.cli(0, "status")
+	f.has(stdout, "1h ago, still running", "late    acme/r5", "1 late, 5 ok.", "The pool llm is refusing 1 job")
+	f.expectClocks([]string{"--health=late"}, "acme/r5 audit.yml audit")
 }
