@@ -24,8 +24,8 @@ demo: build ## Play some weeks of a repository through the whole system, on loop
 
 ARCH ?= arm64
 
-dist: ## Write dist/decide.zip and dist/record.zip for Lambda (ARCH=x86_64 for x86-64)
-	go run ./tools/pack -arch '$(ARCH)' -out dist ./functions/decide ./functions/record
+dist: ## Write dist/decide.zip, record.zip and console.zip for Lambda (ARCH=x86_64 for x86-64)
+	go run ./tools/pack -arch '$(ARCH)' -out dist ./functions/decide ./functions/record ./functions/console
 
 release: ## Write the archives, Lambda zips and checksums into dist/duegate_VERSION/ (TARGETS=linux/amd64 for fewer)
 	scripts/tools.sh goreleaser

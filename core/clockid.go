@@ -1,6 +1,10 @@
 package core
 
-import "strings"
+import (
+	"strings"
+
+	"duegate/core/evidence"
+)
 
 // ClockID tells a clock from the others of its workflow. Job and Step are the gate's patterns, with their defaults filled in.
 type ClockID struct {
@@ -10,7 +14,10 @@ type ClockID struct {
 	Scope  string `json:"scope"`
 }
 
-func (g *gateState) clockID(scope string) ClockID {
+func (g *gateState) clockID(scope string) ClockID { return ClockOf(g.Gate, scope) }
+
+// ClockOf is the clock that answers an ask of a gate about a scope.
+func ClockOf(g evidence.Gate, scope string) ClockID {
 	return ClockID{g.JobPattern(), g.StepName(), g.Branch, scope}
 }
 

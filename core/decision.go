@@ -75,6 +75,8 @@ type Decision struct {
 	Source                Source        `json:"source"`
 	Degraded              bool          `json:"degraded"`
 	Warnings              []string      `json:"warnings"`
+	// DetailsURL is the clock's page in the console. The service fills it in, if it has one.
+	DetailsURL string `json:"details_url,omitzero"`
 }
 
 // Selection is the answer about every candidate of an ask.
@@ -85,6 +87,8 @@ type Selection struct {
 	Decisions []Decision `json:"decisions"`
 	Degraded  bool       `json:"degraded"`
 	Warnings  []string   `json:"warnings"`
+	// DetailsURL is the workflow's page.
+	DetailsURL string `json:"details_url,omitzero"`
 }
 
 // Only is the answer to an ask about one scope.

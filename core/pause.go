@@ -40,7 +40,8 @@ func (p Pause) sameRepository(other Pause) bool {
 	return strings.EqualFold(p.Repository, other.Repository)
 }
 
-func (p Pause) samePlace(other Pause) bool {
+// SamePlace tells whether one pause would replace the other.
+func (p Pause) SamePlace(other Pause) bool {
 	return p.sameRepository(other) && p.Workflow == other.Workflow && p.Pool == other.Pool
 }
 
@@ -67,7 +68,7 @@ type Pauses map[string]Pause
 func (p Pauses) Set(pause Pause) {
 	// One that is known by its id may be of another repository that once had the name.
 	maps.DeleteFunc(p, func(_ string, old Pause) bool {
-		return old.samePlace(pause) && (old.RepositoryID == 0 || pause.RepositoryID != 0)
+		return old.SamePlace(pause) && (old.RepositoryID == 0 || pause.RepositoryID != 0)
 	})
 	key := strings.TrimSuffix(strings.ToLower(pause.Repository)+"/"+pause.Workflow, "/")
 	if pause.Pool != "" {
@@ -89,13 +90,13 @@ func (p Pauses) Sorted() (pauses []Pause) {
 
 // At returns the pauses of exactly this place. There are two if one was made by its name alone.
 func (p Pauses) At(place Pause) []Pause {
-	return slices.DeleteFunc(p.Sorted(), func(pause Pause) bool { return !pause.samePlace(place) })
+	return slices.DeleteFunc(p.Sorted(), func(pause Pause) bool { return !pause.SamePlace(place) })
 }
 
 // Remove takes away the pause of exactly this repository and workflow, and tells whether there was one.
 func (p Pauses) Remove(place Pause) bool {
 	before := len(p)
-	maps.DeleteFunc(p, func(_ string, pause Pause) bool { return pause.samePlace(place) })
+	maps.DeleteFunc(p, func(_ string, pause Pause) bool { return pause.SamePlace(place) })
 	return len(p) < before
 }
 

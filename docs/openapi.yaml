@@ -149,9 +149,46 @@ paths:
             application/json:
               schema: {type: object, required: [status], properties: {status: {type: string, enum: [ok]}}}
         5XX: {$ref: "#/components/responses/Error"}
+  /console/v1/app:
+    get:
+      summary: What a command line needs for the device flow.
+      security: []
+      responses:
+        "200": {description: Done., content: {application/json: {schema: {type: object, required: [client_id, github_api_url], properties: {client_id: {type: string}, github_api_url: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /console/v1/user:
+    get:
+      summary: Whose token this is.
+      security: [{user: []}]
+      responses:
+        "200": {description: Done., content: {application/json: {schema: {type: object, required: [login, id, operator, reads, writes]}}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Revoke the token at GitHub.
+      security: [{user: []}]
+      responses:
+        "200": {description: Done., content: {application/json: {schema: {type: object}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /console/v1/snapshot:
+    post:
+      summary: What a selector picks, of all that the person may see. It changes nothing.
+      security: [{user: []}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Selector"}}}}
+      responses:
+        "200": {description: Done., content: {application/json: {schema: {$ref: "#/components/schemas/Snapshot"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /console/v1/controls:
+    post:
+      summary: Make a control. A refusal is 403, 404 or 409. One that failed halfway has its outcome beside the error.
+      security: [{user: []}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Control"}}}}
+      responses:
+        "200": {description: Done., content: {application/json: {schema: {type: object, required: [outcome], properties: {outcome: {$ref: "#/components/schemas/Outcome"}}}}}}
+        default: {$ref: "#/components/responses/Error"}
 components:
   securitySchemes:
     oidc: {type: http, scheme: bearer, bearerFormat: JWT, description: The run's GitHub Actions OIDC token.}
+    user: {type: http, scheme: bearer, description: A person's user token of duegate's App.}
     signature: {type: apiKey, in: header, name: X-Hub-Signature-256}
   responses:
     Error:
@@ -169,7 +206,8 @@ components:
                   code:
                     type: string
                     enum: [bad_request, bad_token, bad_signature, owner_not_allowed, not_found, method_not_allowed, no_grant, too_large,
-                      keys_unreachable, not_configured, not_ready, github_unavailable, store_unavailable, not_recorded, busy, reply_too_large, internal]
+                      keys_unreachable, not_configured, not_ready, github_unavailable, store_unavailable, not_recorded, busy, reply_too_large, internal,
+                      forbidden, cuts_short, github_unreachable]
                   message: {type: string}
   schemas:
     Text: {type: string, nullable: true}
@@ -334,6 +372,7 @@ components:
         source: {type: string, enum: [cache, github, none]}
         degraded: {type: boolean}
         warnings: {$ref: "#/components/schemas/Warnings"}
+        details_url: {type: string, description: The job's page in the console. It is absent while the console is off.}
     Selection:
       type: object
       required: [should_run, selected, decisions, degraded, warnings]
@@ -343,6 +382,64 @@ components:
         decisions: {type: array, items: {$ref: "#/components/schemas/Decision"}}
         degraded: {type: boolean}
         warnings: {$ref: "#/components/schemas/Warnings"}
+        details_url: {type: string, description: The workflow's page in the console.}
+    Selector:
+      type: object
+      description: An empty one picks every clock.
+      additionalProperties: false
+      properties:
+        repository: {type: string, description: A name or a pattern with *.}
+        repository_id: {type: integer, format: int64}
+        workflow: {type: string}
+        workflow_pattern: {type: string}
+        job: {type: string}
+        step: {type: string}
+        branch: {type: string}
+        scope: {type: string}
+        whole_lists: {type: boolean, description: A job or step must be spelt as the gate's whole list.}
+        clock: {type: string, description: The digest in a details_url.}
+        pool: {type: string}
+        search: {type: string}
+        healths: {type: array, items: {type: string}}
+        spend: {type: object, properties: {month: {type: string}, baseline: {$ref: "#/components/schemas/Nanoseconds"}, by_pool: {type: boolean}}}
+        log: {type: object, required: [limit], properties: {limit: {type: integer, minimum: 1}, before: {type: string, description: An entry's id.}}}
+        no_clocks: {type: boolean}
+        brief: {type: boolean, description: Only each clock's newest answer.}
+    Nanoseconds: {type: integer, format: int64, minimum: 0}
+    Snapshot:
+      type: object
+      description: An empty list is left out. A clock's `detail` is for duegate's own views, and may change.
+      required: [at, selector, known]
+      properties:
+        at: {$ref: "#/components/schemas/Time"}
+        selector: {$ref: "#/components/schemas/Selector"}
+        known: {type: boolean, description: Whether the selector's repositories have any clock.}
+        clocks: {type: array, items: {type: object, required: [repository, workflow, job, branch, scope, health]}}
+        pools: {type: array, items: {type: object, required: [name, ends, used]}}
+        pauses: {type: array, items: {type: object, required: [repository, reason, until]}}
+        faults: {type: array, items: {type: object, required: [record, error]}}
+        spend: {type: object, required: [month, workflows, totals]}
+        log: {type: array, items: {type: object, required: [id, at, actor, action, repository, workflow, reason, replaced]}}
+        more_log: {type: boolean}
+    Control:
+      type: object
+      required: [action]
+      additionalProperties: false
+      properties:
+        action: {type: string, enum: [pause, resume, due, override, clear_override, forget, forget_damaged]}
+        selector: {$ref: "#/components/schemas/Selector"}
+        reason: {type: string, maxLength: 200}
+        for: {$ref: "#/components/schemas/Nanoseconds"}
+        interval: {$ref: "#/components/schemas/Nanoseconds"}
+        cut_short: {type: boolean, description: A pause may replace a longer one.}
+        clocks: {type: array, items: {type: object}, description: Forget only these.}
+        records: {type: array, items: {type: object}, description: The keys of the damaged records to remove.}
+    Outcome:
+      type: object
+      required: [at, known, matched, changed]
+      properties:
+        matched: {type: integer, description: How many clocks the selector picked.}
+        changed: {type: integer, description: "How many clocks, pauses or records changed."}
     Verification:
       type: object
       required: [verdict, reason, workflows]

@@ -17,6 +17,7 @@ import (
 	"duegate/internal/config/secrets"
 	"duegate/internal/github"
 	"duegate/internal/history"
+	"duegate/internal/links"
 	"duegate/internal/notify"
 	"duegate/internal/oidc"
 	"duegate/internal/records"
@@ -83,12 +84,13 @@ func (p Process) Start(ctx context.Context) (*server.Handler, error) {
 	return &server.Handler{
 		Role: p.Role,
 		Service: &usecases.Set{
-			DB:      records.DB{Store: db, Pools: settings.Pools, Prices: settings.Prices, Now: p.Now, Sleep: p.Sleep},
-			PoolOf:  settings.PoolOf,
+			DB:     records.DB{Store: db, Pools: settings.Pools, Prices: settings.Prices, Now: p.Now, Sleep: p.Sleep},
+			PoolOf: settings.PoolOf, Console: links.Console(settings.PublicURL),
 			History: client, Dispatcher: dispatcher, Destinations: notify.Destinations(issueClient, notifying, p.Now, p.Sleep),
 		},
 		Verifier: oidc.New(settings.Issuer, settings.Audience, &http.Client{}, p.Now),
 		OwnerIDs: settings.OwnerIDs,
+		Settings: settings,
 		Secrets:  source.Secrets,
 		Log:      p.Log,
 		Meter:    p.Meter,

@@ -19,6 +19,8 @@ type Query struct {
 	Month money.Month
 	// Repositories picks repositories by their newest name.
 	Repositories func(name string) bool
+	// Workflows, if it is set, picks among their workflows.
+	Workflows func(key store.Key, repository string) bool
 	// Baseline is the period of the cron that savings are measured against. Zero is a day, or the tick if that is longer.
 	Baseline time.Duration
 	// Step is called for each workflow that is read.
@@ -45,6 +47,8 @@ type Report struct {
 
 // WorkflowSpend is one workflow's month.
 type WorkflowSpend struct {
+	RepositoryID int64 `json:"-"`
+
 	Repository string `json:"repository"`
 	Workflow   string `json:"workflow"`
 	money.Figures
@@ -242,7 +246,9 @@ func (r *reckoning) addUp() {
 		if r.query.Repositories != nil && !r.query.Repositories(repository) {
 			continue
 		}
-		r.report.Known = true
+		if r.report.Known = true; r.query.Workflows != nil && !r.query.Workflows(key, repository) {
+			continue
+		}
 		r.addJournal(a)
 		sofar := a.others
 		for age, stored := range slices.Backward(a.months[:]) {
@@ -255,6 +261,7 @@ func (r *reckoning) addUp() {
 			if totals[month] = totals[month].Plus(figures); age == 0 {
 				r.report.Workflows = append(r.report.Workflows, WorkflowSpend{
 					Repository: repository, Workflow: key.Name, Figures: figures, Pool: strings.Join(summary.Tally.Pools, ", "), SpendUnknown: figures.Incomplete(),
+					RepositoryID: records.RepositoryOf(key),
 					BaselineDays: float64(summary.Baseline(r.query.Baseline)) / float64(core.Day), UnpricedLabels: append([]string{}, summary.Unpriced...),
 				})
 			}

@@ -24,6 +24,8 @@ const (
 	Record
 	// Serve is both in one process.
 	Serve
+	// Console is the Lambda that serves people.
+	Console
 	// Operator is a command such as status, pause or doctor. It requires nothing, but what is set must be valid.
 	Operator
 )
@@ -64,6 +66,10 @@ type Settings struct {
 	Starts bool
 	// MetricsListen is where serve offers Prometheus metrics, or empty for nowhere.
 	MetricsListen string
+	// PublicURL is where people reach the service. It is empty while the console is off.
+	PublicURL string
+	// Operators are the ids of the users who may do everything in the console.
+	Operators []int64
 	// Secrets are the environment's alone. With a SecretARN they may be incomplete: ask a Source.
 	Secrets Secrets
 	// Warnings name settings that are valid, but have no effect.
@@ -86,6 +92,8 @@ func Load(getenv func(string) string, role Role) (Settings, error) {
 		Prices:        parse(env, envPrices, money.ParsePrices),
 		Starts:        parse(env, envStarts, parseSwitch),
 		MetricsListen: parse(env, envMetricsListen, parseAddress),
+		PublicURL:     parse(env, envPublicURL, ParsePublicURL),
+		Operators:     parse(env, envOperators, parseOperators),
 		Secrets:       env.secrets(),
 	}
 	settings.Issuer = cmp.Or(settings.Issuer, IssuerOf(settings.GitHubAPIURL), PublicIssuer)
@@ -96,7 +104,8 @@ func Load(getenv func(string) string, role Role) (Settings, error) {
 	if role != Operator {
 		env.require(envOwnerIDs, "the numeric ids of the owners that may ask, comma-separated")
 	}
-	if role == Decide || role == Record {
+	env.settleConsole(&settings, role)
+	if role == Decide || role == Record || role == Console {
 		env.require(envTable, "the name of the DynamoDB table")
 	}
 	if !env.has(envSecretARN) {

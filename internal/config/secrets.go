@@ -22,6 +22,8 @@ type Secrets struct {
 	GitHubToken string
 	// WebhookSecrets has two entries during a rotation.
 	WebhookSecrets []string
+	// ClientID and ClientSecret let people sign in through the App.
+	ClientID, ClientSecret string
 
 	// notify is DUEGATE_NOTIFY as the environment has it, and storedNotify as the secret does.
 	notify, storedNotify string
@@ -36,7 +38,7 @@ func (Secrets) LogValue() slog.Value { return slog.StringValue(redacted) }
 // MarshalText covers JSON too, which is how slog writes a struct that holds Secrets.
 func (Secrets) MarshalText() ([]byte, error) { return []byte(redacted), nil }
 
-// ParseSecrets reads the four secret variables. Its error names each one that is bad or that role lacks.
+// ParseSecrets reads the secret variables. Its error names each one that is bad or that role lacks.
 func ParseSecrets(getenv func(string) string, role Role) (Secrets, error) {
 	env := &environment{getenv: getenv}
 	secrets := env.secrets()
@@ -50,6 +52,8 @@ func (e *environment) secrets() Secrets {
 		AppKey:         parse(e, envAppKey, parsePrivateKey),
 		GitHubToken:    parse(e, envGitHubToken, parseToken),
 		WebhookSecrets: parse(e, envWebhookSecret, parseWebhookSecrets),
+		ClientID:       parse(e, envClientID, ParseClientID),
+		ClientSecret:   parse(e, envClientSecret, parseToken),
 		notify:         e.get(envNotify),
 	}
 	if secrets.GitHubToken != "" {
@@ -59,6 +63,11 @@ func (e *environment) secrets() Secrets {
 }
 
 func (e *environment) requireSecrets(role Role) {
+	if role == Console {
+		e.require(envClientID, "the GitHub App's Client ID")
+		e.require(envClientSecret, "a client secret of the GitHub App")
+		return
+	}
 	if role != Operator && !e.has(envGitHubToken) {
 		const otherwise = ", or use " + envGitHubToken + " instead of an App"
 		e.require(envAppID, "the GitHub App's id"+otherwise)

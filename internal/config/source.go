@@ -104,7 +104,7 @@ func parseStored(document []byte) (map[string]string, error) {
 		return nil, fmt.Errorf("the secret named by %s is not a JSON object", envSecretARN)
 	}
 	stored := map[string]string{}
-	for _, name := range []string{envAppID, envAppKey, envGitHubToken, envWebhookSecret} {
+	for _, name := range []string{envAppID, envAppKey, envGitHubToken, envWebhookSecret, envClientID, envClientSecret} {
 		switch value := object[name].(type) {
 		case nil:
 		case string:

@@ -27,19 +27,21 @@ func list(text string) []string {
 	return entries
 }
 
-func parseOwnerIDs(text string) ([]int64, error) {
+func parseOwnerIDs(text string) ([]int64, error) { return parseIDs(text, "owner") }
+
+func parseIDs(text, whose string) ([]int64, error) {
 	var ids []int64
 	for _, entry := range list(text) {
 		id, err := strconv.ParseInt(entry, 10, 64)
 		if err != nil || id <= 0 {
-			return nil, fmt.Errorf("%q is not a numeric owner id (gh api users/NAME --jq .id prints one)", entry)
+			return nil, fmt.Errorf("%q is not a numeric %s id (gh api users/NAME --jq .id prints one)", entry, whose)
 		}
 		if !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
 	if len(ids) == 0 {
-		return nil, errors.New("it lists no owner id")
+		return nil, fmt.Errorf("it lists no %s id", whose)
 	}
 	return ids, nil
 }

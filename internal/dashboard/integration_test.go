@@ -141,10 +141,10 @@ func TestIntegrationAFilteredOrAgeingPageSaysSo(t *testing.T) {
 	page.Pools, page.Pauses[0].Until = []money.PoolUse{pool("llm", 30)}, now.Add(30*time.Minute)
 	const times = "#old, #pauses time, #pools time, [data-label=Asked]"
 	page.Selector, page.Faults = fleet.Selector{Healths: []core.Health{core.HealthFailing}}, nil
-	Open(t, page, 0).ExpectSeen("h1, "+times, "Showing only 1 clock whose health is failing", "in 30m", "in 12h", "6h ago")
-	Open(t, page, time.Hour).ExpectSeen(times, "2025-05-04 12:30 UTC", "in 11h", "7h ago")
+	Open(t, page, 0).ExpectSeen("h1, "+times, "Showing only 1 clock whose health is failing", "6h ago", "in 30m", "in 12h")
+	Open(t, page, time.Hour).ExpectSeen(times, "7h ago", "2025-05-04 12:30 UTC", "in 11h")
 	Open(t, page, 3*core.Day).ExpectSeen(times, "This page was written 3 days ago. It tells how things stood then, not now.",
-		"2025-05-04 12:30 UTC", "2025-05-05 00:00 UTC", "2025-05-04 06:00 UTC")
+		"2025-05-04 06:00 UTC", "2025-05-04 12:30 UTC", "2025-05-05 00:00 UTC")
 }
 
 func TestIntegrationMarkupStaysText(t *testing.T) {

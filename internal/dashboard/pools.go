@@ -3,8 +3,11 @@ package dashboard
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"time"
 
+	"duegate/core"
 	"duegate/core/money"
 	"duegate/internal/show"
 )
@@ -83,4 +86,28 @@ func poolLine(pool money.PoolUse) string {
 		text += fmt.Sprintf(", and room is set aside for %d", served)
 	}
 	return unlessNone(len(pool.Waiting), text)
+}
+
+// LinkedPools is PoolsByNeed, with each one's page.
+func (p Page) LinkedPools() []Pool {
+	pools := p.PoolsByNeed()
+	for i := range pools {
+		pools[i].URL = p.Console.Pool(pools[i].Name)
+	}
+	return pools
+}
+
+// WaitingFor has the clocks that wait because a pool refused them, in the order of its line.
+func (f Fleet) WaitingFor(pool string) (waiting []core.Status) {
+	for _, clock := range f.Clocks {
+		if clock.Pool == pool && (clock.PoolPlace != nil || !clock.RefusedAt.IsZero()) && clock.UnderlyingHealth != core.HealthRetired {
+			waiting = append(waiting, clock)
+		}
+	}
+	place := func(clock core.Status) int { return *cmp.Or(clock.PoolPlace, new(math.MaxInt)) }
+	since := func(clock core.Status) time.Time { return cmp.Or(clock.Outlook.LateSince, clock.RefusedAt) }
+	slices.SortStableFunc(waiting, func(a, b core.Status) int {
+		return cmp.Or(cmp.Compare(place(a), place(b)), since(a).Compare(since(b)))
+	})
+	return waiting
 }

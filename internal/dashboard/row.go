@@ -133,6 +133,14 @@ func (r Row) Reason(stretch core.Stretch) []phrase {
 	return r.phrases(stretch.Reason, func(int64) bool { return true })
 }
 
+// Tell is an event's sentence, with a link to its run. An operator's words stay as they are.
+func (r Row) Tell(event Event) []phrase {
+	if event.RunID == 0 {
+		return []phrase{{Prose: show.Plain(event.Text)}}
+	}
+	return r.phrases(event.Text, func(run int64) bool { return run == event.RunID })
+}
+
 func (r Row) phrases(text string, linked func(run int64) bool) (parts []phrase) {
 	text = show.Plain(text)
 	done := 0

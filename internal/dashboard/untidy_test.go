@@ -60,7 +60,7 @@ func TestIntegrationAnUntidyFleetIsToldTruly(t *testing.T) {
 		page.Clocks[i].Health, page.Clocks[i].Pause = core.HealthPaused, &pause
 	}
 	tab = dashboard.Open(t, page, 0)
-	tab.ExpectSeen("h1", "The fleet is paused. 7 clocks need attention")
+	tab.ExpectSeen("h1", "The fleet is paused. 7 clocks need attention. The pool llm is refusing 1 job")
 	tab.Press(".tally.silent")
 	tab.ExpectSeen(".healths, .clock b", "silent paused", "acme/billing")
 	tab.Expect(`document.querySelector(".hint.silent").checkVisibility()`, "true")

@@ -126,6 +126,26 @@ func runSentence(run core.Attempt) string {
 	return fmt.Sprintf("Run %d %s, and succeeded.", run.RunID, did)
 }
 
+var states = map[core.Health]string{
+	core.HealthSilent: "Its workflow has stopped asking", core.HealthMiswired: "It is not wired as duegate expects",
+	core.HealthOverdue: "It has been due for too long", core.HealthDeclined: "Its own condition keeps skipping it",
+	core.HealthFailing: "Its last run failed", fleet.Late: "It is being kept waiting", core.HealthPaused: "It is paused",
+	core.HealthRetired: "It is retired",
+}
+
+// Verdict is one sentence on a clock's state, and what happens next.
+func Verdict(clock core.Status, now time.Time) string {
+	state := states[fleet.ShownAs(clock)[0]]
+	switch {
+	case state != "":
+	case clock.LastRunAt != nil:
+		state = "It last ran " + core.Span(now.Sub(*clock.LastRunAt)) + " ago"
+	default:
+		state = "It has not finished a run yet"
+	}
+	return state + "; " + whatNext(clock, now)
+}
+
 func whatNext(clock core.Status, now time.Time) string {
 	due := now
 	if clock.NextDueAt != nil {

@@ -82,8 +82,9 @@ func (a Actor) among(repositories map[int64]bool) map[int64]bool {
 	return seen
 }
 
-// authorise ties the control of anybody but an operator to the id of one repository that they can write to.
-func (c *Control) authorise() error {
+// Authorise returns a [Refusal] if the actor may not make such a control. It ties that of anybody but an operator
+// to the id of one repository that they can write to.
+func (c *Control) Authorise() error {
 	if c.Actor.Operator {
 		return nil
 	}

@@ -125,7 +125,7 @@ func (c Control) end(now time.Time) time.Time {
 func (s *Service) Apply(ctx context.Context, control Control) (Outcome, error) {
 	err := control.check()
 	if err == nil {
-		err = control.authorise()
+		err = control.Authorise()
 	}
 	if err == nil && control.Once != "" {
 		_, err = s.receipt(ctx, control.Once)

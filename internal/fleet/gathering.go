@@ -9,6 +9,7 @@ import (
 	"duegate/core/money"
 	"duegate/internal/books"
 	"duegate/internal/records"
+	"duegate/internal/store"
 )
 
 // gathering is a snapshot in the making. It is given only repositories that its viewer sees.
@@ -19,6 +20,8 @@ type gathering struct {
 	// names has the repositories that were picked, by id, and pools those that their clocks draw on.
 	names map[int64]string
 	pools map[string]bool
+	// found has the workflows with a clock that the search finds.
+	found map[store.Key]bool
 	// anyNames also has the repositories that were not picked.
 	anyNames map[int64]string
 	// refusals has, by pool, when each clock that waits for it was refused.
@@ -26,7 +29,7 @@ type gathering struct {
 }
 
 func newGathering(at time.Time, viewer Actor, p picker) *gathering {
-	return &gathering{Snapshot{At: at, Selector: p.Selector, Refused: map[string]int{}}, viewer, p, map[int64]string{}, map[string]bool{}, map[int64]string{}, map[string][]time.Time{}}
+	return &gathering{Snapshot{At: at, Selector: p.Selector, Refused: map[string]int{}}, viewer, p, map[int64]string{}, map[string]bool{}, map[store.Key]bool{}, map[int64]string{}, map[string][]time.Time{}}
 }
 
 func (g *gathering) add(report records.Report) {
@@ -52,6 +55,9 @@ func (g *gathering) addClock(clock core.Status) {
 	if !clock.RefusedAt.IsZero() && clock.UnderlyingHealth != core.HealthRetired {
 		g.refusals[clock.Pool] = append(g.refusals[clock.Pool], clock.RefusedAt)
 	}
+	if p.Search != "" && p.picksClock(clock) {
+		g.found[WorkflowOf(clock).key()] = true
+	}
 	if p.Brief && len(clock.Answers) > 1 {
 		clock.Answers = slices.Clone(clock.Answers[:1])
 	}
@@ -62,6 +68,11 @@ func (g *gathering) addClock(clock core.Status) {
 	case NeedsAttention(clock):
 		g.LeftOut++
 	}
+}
+
+// findsWorkflow also finds one whose clocks are gone, by its own names.
+func (g *gathering) findsWorkflow(key store.Key, repository string) bool {
+	return g.found[key] || g.picker.finds(repository, key.Name)
 }
 
 func faultOf(report records.Report) Fault {

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ import (
 type Snapshot struct {
 	At       time.Time `json:"at"`
 	Selector Selector  `json:"selector"`
+	// Cached is true if its clocks were read for an earlier request.
+	Cached bool `json:"cached,omitzero"`
 	// Known tells whether the selector's repositories have any clock or figure, whatever else it asks for.
 	Known bool `json:"known"`
 	// Clocks has the worst first.
@@ -106,8 +109,9 @@ func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map
 	repositories = viewer.among(repositories)
 	s, g := s.within(repositories, p.Spend != nil), newGathering(s.Now(), viewer, p)
 	indexed := map[records.Name]bool{}
-	// Only their clocks tell which pools some repositories use.
-	if !p.NoClocks || repositories != nil {
+	// Only their clocks tell which pools some repositories use, and which workflows a search finds.
+	var surveyed bool
+	if surveyed = !p.NoClocks || repositories != nil || p.Spend != nil && p.Search != ""; surveyed {
 		for report, err := range s.survey(ctx, "", indexed) {
 			if err != nil {
 				return Snapshot{}, err
@@ -119,7 +123,10 @@ func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map
 	}
 	if p.Spend != nil {
 		query := books.Query{Month: p.Spend.Month, Baseline: p.Spend.Baseline, Repositories: p.repositories.Matches}
-		if p.NoClocks && repositories == nil {
+		if p.Search != "" {
+			query.Workflows = g.findsWorkflow
+		}
+		if !surveyed {
 			query.Step = s.step
 		}
 		report, err := s.Books.Report(ctx, query)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"duegate/internal/history"
+	"duegate/internal/links"
 	"duegate/internal/notices/notice"
 	"duegate/internal/records"
 )
@@ -17,6 +18,7 @@ import (
 // Service tells the destinations.
 type Service struct {
 	*records.DB
+	Console links.Console
 	// Destinations, if it is set, says whom to tell.
 	Destinations func(context.Context) ([]notice.Destination, error)
 }

@@ -119,6 +119,9 @@ func list(notices []notice.Notice) string {
 			return "- A job " + State(n) + ".\n"
 		}
 		entry := fmt.Sprintf("- The %s **%s**.\n", job(n.Clock, markdownCode), State(n))
+		if n.DetailsURL != "" {
+			entry = strings.TrimSuffix(entry, "\n") + " [Details](" + n.DetailsURL + ")\n"
+		}
 		if n.Hint != "" {
 			entry += "\n  " + markdownCode(oneLine(n.Hint, longestHint)) + "\n"
 		}

@@ -40,6 +40,9 @@ func (s slack) entry(n notice.Notice) string {
 	if n.Kind == notice.Control {
 		text = fmt.Sprintf("\n\n%s %s.", slackCode(oneLine(n.Control.Where(), longestName)), State(n))
 	}
+	if n.DetailsURL != "" {
+		text += " <" + slackEscaper.Replace(n.DetailsURL) + "|Details>"
+	}
 	if n.Hint != "" {
 		text += "\n```\n" + slackEscaper.Replace(strings.ReplaceAll(oneLine(n.Hint, longestHint), "``", "ˋˋ")) + "\n```"
 	}

@@ -42,19 +42,22 @@ type eventNotice struct {
 	Was        core.Health `json:"was,omitempty"`
 	Hint       string      `json:"hint"`
 	URL        string      `json:"url"`
+	DetailsURL string      `json:"details_url,omitzero"`
 }
 
 type eventBudget struct {
 	Kind notice.Kind `json:"kind"`
 	Pool string      `json:"pool"`
 	notice.Passing
-	Hint string `json:"hint"`
+	Hint       string `json:"hint"`
+	DetailsURL string `json:"details_url,omitzero"`
 }
 
 type eventControl struct {
 	Kind notice.Kind `json:"kind"`
 	*notice.Steering
-	Hint string `json:"hint"`
+	Hint       string `json:"hint"`
+	DetailsURL string `json:"details_url,omitzero"`
 }
 
 func (w webhook) Send(ctx context.Context, message notice.Message) (int, error) {
@@ -62,16 +65,16 @@ func (w webhook) Send(ctx context.Context, message notice.Message) (int, error) 
 	e.Data.Test = message.Sample
 	for _, n := range message.Notices {
 		if n.Kind == notice.Control {
-			e.Data.Notices = append(e.Data.Notices, eventControl{n.Kind, n.Control, n.Hint})
+			e.Data.Notices = append(e.Data.Notices, eventControl{n.Kind, n.Control, n.Hint, n.DetailsURL})
 			continue
 		}
 		if n.Kind == notice.Budget {
-			e.Data.Notices = append(e.Data.Notices, eventBudget{n.Kind, n.Pool, n.Passing, n.Hint})
+			e.Data.Notices = append(e.Data.Notices, eventBudget{n.Kind, n.Pool, n.Passing, n.Hint, n.DetailsURL})
 			continue
 		}
 		e.Data.Notices = append(e.Data.Notices, eventNotice{
 			Kind: n.Kind, Repository: n.Repository, Workflow: n.Workflow, Job: n.Job, Step: n.Step, Branch: n.Branch, Scope: n.Scope,
-			Health: n.Health, Was: n.Was, Hint: cmp.Or(n.Hint, "There is nothing to do."), URL: w.site.runs(n.Clock),
+			Health: n.Health, Was: n.Was, Hint: cmp.Or(n.Hint, "There is nothing to do."), URL: w.site.runs(n.Clock), DetailsURL: n.DetailsURL,
 		})
 	}
 	body, err := json.Marshal(e)

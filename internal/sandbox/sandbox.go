@@ -62,6 +62,7 @@ type GitHub struct {
 	padding  int
 	lag      tokenLag
 	app      *App
+	people   *People
 }
 
 // Start serves a GitHub whose time is now's.
@@ -78,6 +79,7 @@ func Start(now func() time.Time) (*GitHub, error) {
 	g.routeActions()
 	g.routeDispatch()
 	g.routeOwners()
+	g.routePeople()
 	g.server = &http.Server{Handler: g.refusingYoungTokens(g.Mux), ReadHeaderTimeout: time.Minute}
 	go g.server.Serve(listener) //nolint:errcheck // It returns only when closed.
 	return g, nil

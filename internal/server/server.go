@@ -29,6 +29,8 @@ type Handler struct {
 	Service  *usecases.Set
 	Verifier *oidc.Verifier
 	OwnerIDs []int64
+	// Settings are for the console, and for the links to it.
+	Settings config.Settings
 	Secrets  func(context.Context) (config.Secrets, error)
 	Log      *slog.Logger
 	// Function is the Lambda's name. If it is set, log lines carry CloudWatch metrics.

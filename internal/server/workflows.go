@@ -11,7 +11,9 @@ import (
 
 	"duegate/core"
 	"duegate/core/release"
+	"duegate/internal/fleet"
 	"duegate/internal/history"
+	"duegate/internal/links"
 	"duegate/internal/oidc"
 	"duegate/internal/records"
 	"duegate/internal/request"
@@ -85,6 +87,12 @@ func (h *Handler) ask(ctx context.Context, x *exchange, parse func(request.Field
 	if h.Meter != nil {
 		for _, decision := range answer.Decisions {
 			h.Meter.Answered(decision.Code)
+		}
+	}
+	if console := links.Console(h.Settings.PublicURL); console != "" {
+		answer.DetailsURL = console.Job(claims.RepositoryID, claims.Workflow, "")
+		for i, d := range answer.Decisions {
+			answer.Decisions[i].DetailsURL = console.Job(claims.RepositoryID, claims.Workflow, fleet.Digest(core.ClockOf(ask.Gate, d.Scope)))
 		}
 	}
 	return answer.Selection, nil

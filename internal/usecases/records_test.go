@@ -63,6 +63,9 @@ func must[T any](value T, err error) T {
 func show(t *testing.T, s *usecases.Set) shown {
 	view := shown{Pauses: must(s.Pauses(t.Context())), Pools: must(s.PoolUses(t.Context()))}
 	view.Spend = append(view.Spend, must(s.Books().Report(t.Context(), books.Query{})).Workflows...)
+	for i := range view.Spend {
+		view.Spend[i].RepositoryID = 0
+	}
 	for report, err := range s.Fleet().Survey(t.Context()) {
 		if err != nil || report.Fault != nil {
 			t.Fatalf("%v: %v %v", report.Key, err, report.Fault)

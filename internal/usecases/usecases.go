@@ -10,6 +10,7 @@ import (
 	"duegate/internal/fleet"
 	"duegate/internal/gate"
 	"duegate/internal/history"
+	"duegate/internal/links"
 	"duegate/internal/notices"
 	"duegate/internal/notices/notice"
 	"duegate/internal/records"
@@ -23,6 +24,8 @@ type Set struct {
 	// Dispatcher is nil unless starts are on.
 	Dispatcher history.Dispatcher
 	PoolOf     config.PoolOf
+	// Console is where notices link to.
+	Console links.Console
 	// Destinations, if it is set, says whom the sweep tells.
 	Destinations func(context.Context) ([]notice.Destination, error)
 }
@@ -37,7 +40,7 @@ func (s *Set) Books() *books.Service { return &books.Service{DB: &s.DB} }
 
 // Notices tells people.
 func (s *Set) Notices() *notices.Service {
-	return &notices.Service{DB: &s.DB, Destinations: s.Destinations}
+	return &notices.Service{DB: &s.DB, Destinations: s.Destinations, Console: s.Console}
 }
 
 // Timer starts workflows.

@@ -19,7 +19,7 @@ const (
 )
 
 var (
-	functions  = []string{"./functions/decide", "./functions/record"}
+	functions  = []string{"./functions/decide", "./functions/record", "./functions/console"}
 	allTargets = []string{
 		"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64",
 		"lambda/arm64", "lambda/x86_64",

@@ -13,11 +13,15 @@ type Commands struct {
 }
 
 type command struct {
-	JSON bool    `name:"json" help:"Print the timeline as JSON." xor:"output"`
-	HTML *string `name:"html" placeholder:"FILE" help:"Instead, write the dashboard of a made-up fleet that shows every health." xor:"output"`
+	JSON  bool    `name:"json" help:"Print the timeline as JSON." xor:"output"`
+	HTML  *string `name:"html" placeholder:"FILE" help:"Instead, write the dashboard of a made-up fleet that shows every health." xor:"output"`
+	Serve bool    `help:"Instead, run that fleet's console on loopback, with a reader, a writer and an operator to sign in as." xor:"output"`
 }
 
 func (c *command) Run(ctx context.Context, p *cli.Process) error {
+	if c.Serve {
+		return serveConsole(ctx, p)
+	}
 	if c.HTML != nil {
 		return c.writeDashboard(ctx, p)
 	}

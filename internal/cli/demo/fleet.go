@@ -8,6 +8,7 @@ import (
 	"duegate/core"
 	"duegate/internal/dashboard"
 	"duegate/internal/fleet"
+	"duegate/internal/logbook"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
@@ -60,16 +61,18 @@ var members = []member{
 	},
 }
 
+var fleetSettings = map[string]string{"DUEGATE_POOLS": fleetPools, "DUEGATE_PRICES": fleetPrices, "DUEGATE_STARTS": "true"}
+
 var devices = rig.Fields{"interval": "4d", "pool": "macs"}
 
 // Fleet plays eight weeks of a made-up fleet through the real service, and returns its dashboard.
 func Fleet(ctx context.Context) (dashboard.Page, error) {
-	r, err := rig.Start(rig.Options{Settings: map[string]string{"DUEGATE_POOLS": fleetPools, "DUEGATE_PRICES": fleetPrices, "DUEGATE_STARTS": "true"}})
+	r, err := rig.Start(rig.Options{Settings: fleetSettings})
 	if err != nil {
 		return dashboard.Page{}, err
 	}
 	defer r.Close()
-	if err := playFleet(ctx, r); err != nil {
+	if _, err := playFleet(ctx, r); err != nil {
 		return dashboard.Page{}, err
 	}
 	snapshot, err := r.Handler.Service.Fleet().Snapshot(ctx, fleet.Selector{Spend: &fleet.Period{}})
@@ -78,16 +81,19 @@ func Fleet(ctx context.Context) (dashboard.Page, error) {
 }
 
 // playFleet leaves the clock some hours after the last tick.
-func playFleet(ctx context.Context, r *rig.Rig) error {
+func playFleet(ctx context.Context, r *rig.Rig) (map[string]*sandbox.Repo, error) {
 	betweenTicks := 4 * time.Hour / time.Duration(len(members))
 	repos := map[string]*sandbox.Repo{}
 	start := r.Clock.Now()
 	for day := range fleetDays {
 		morning := start.Add(time.Duration(day) * core.Day)
 		if day == lastDay {
-			pause := core.Pause{Repository: "acme/ledger", Reason: "The staging database is being migrated", Until: morning.Add(60 * time.Hour)}
-			if err := r.Handler.Service.Fleet().Pause(ctx, pause); err != nil {
-				return err
+			r.Clock.Set(morning)
+			if _, err := r.Handler.Service.Fleet().Apply(ctx, fleet.Control{
+				Actor: fleet.Actor{Name: "olga", Operator: true}, Action: logbook.Pause, Selector: fleet.Selector{Repository: "acme/ledger"},
+				For: 60 * time.Hour, Reason: "The staging database is being migrated",
+			}); err != nil {
+				return nil, err
 			}
 		}
 		for i, m := range members {
@@ -99,13 +105,13 @@ func playFleet(ctx context.Context, r *rig.Rig) error {
 			}
 			r.Clock.Set(morning.Add(time.Duration(i) * betweenTicks))
 			if err := m.tick(r, repos[m.repository], day); err != nil {
-				return fmt.Errorf("%s, %s: %w", m.repository, m.file, err)
+				return nil, fmt.Errorf("%s, %s: %w", m.repository, m.file, err)
 			}
 		}
 		if err := ctx.Err(); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	r.Clock.Advance(3 * time.Hour)
-	return nil
+	return repos, nil
 }

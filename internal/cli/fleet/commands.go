@@ -1,4 +1,5 @@
-// Package fleet has the commands that work straight on the service's store, also beside a running service.
+// Package fleet has the commands that show and steer the fleet: straight on the service's store, also beside a running
+// service, or with DUEGATE_REMOTE through its console.
 package fleet
 
 // Commands is this package's part of the command line.
@@ -12,6 +13,8 @@ type Commands struct {
 	Due       dueCommand       `cmd:"" help:"Let a job run at its next tick, however recently it ran."`
 	Override  overrideCommand  `cmd:"" help:"Replace the interval of some workflows, without editing them."`
 	Forget    forgetCommand    `cmd:"" help:"Remove the clocks of a workflow or job that is gone."`
+	Login     loginCommand     `cmd:"" help:"Sign in to a service with GitHub, so that with DUEGATE_REMOTE these commands need no store."`
+	Logout    logoutCommand    `cmd:"" help:"End that sign-in."`
 	Sweep     sweepCommand     `cmd:"" help:"Tell the destinations of DUEGATE_NOTIFY what is new, as the service does each hour."`
 	InitTable initTableCommand `cmd:"" help:"Create the DynamoDB table named by DUEGATE_TABLE, for local use."`
 }

@@ -15,6 +15,7 @@ import (
 	"duegate/internal/config"
 	"duegate/internal/dashboard"
 	"duegate/internal/fleet"
+	"duegate/internal/links"
 	"duegate/internal/records"
 	"duegate/internal/store"
 	"duegate/internal/store/sqlite"
@@ -51,7 +52,7 @@ func openFleet(ctx context.Context, p *cli.Process) (*fleetStore, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Set = &usecases.Set{DB: records.DB{Store: db, Pools: settings.Pools, Prices: settings.Prices, Operator: true, Now: p.Now, Sleep: p.Sleep}}
+	f.Set = &usecases.Set{Console: links.Console(settings.PublicURL), DB: records.DB{Store: db, Pools: settings.Pools, Prices: settings.Prices, Operator: true, Now: p.Now, Sleep: p.Sleep}}
 	return f, nil
 }
 
@@ -61,21 +62,31 @@ type opened struct {
 		Snapshot(context.Context, fleet.Selector) (fleet.Snapshot, error)
 		Apply(context.Context, fleet.Control) (fleet.Outcome, error)
 	}
-	place    string
-	apiURL   string
+	place string
+	// apiURL is the GitHub that pages link to.
+	apiURL   func(context.Context) (string, error)
 	actor    fleet.Actor
 	process  *cli.Process
 	progress *cli.Progress
 }
 
 func withFleet(ctx context.Context, p *cli.Process, use func(*opened) error) error {
+	if service, err := remoteOf(p); err != nil {
+		return err
+	} else if service != nil {
+		return use(&opened{service: service, place: service.url, process: p, apiURL: func(ctx context.Context) (string, error) {
+			app, err := service.app(ctx)
+			return app.GitHubAPIURL, err
+		}})
+	}
 	db, err := openFleet(ctx, p)
 	if err != nil {
 		return err
 	}
 	defer db.close()
 	service := db.Fleet()
-	f := &opened{service: service, place: db.place, apiURL: db.settings.GitHubAPIURL, actor: localActor(p), process: p}
+	f := &opened{service: service, place: db.place, actor: localActor(p), process: p}
+	f.apiURL = func(context.Context) (string, error) { return db.settings.GitHubAPIURL, nil }
 	service.OnWorkflow = func() { f.progress.Step() }
 	return use(f)
 }

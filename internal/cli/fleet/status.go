@@ -39,7 +39,11 @@ func (c *statusCommand) Run(ctx context.Context, p *cli.Process) error {
 			fmt.Fprintln(p.Stderr, "duegate: warning:", f.noMatch(selector, false))
 		}
 		if pagePath != "" {
-			if err := cli.WritePage(pagePath, dashboard.Page{Fleet: view, APIURL: f.apiURL}); err != nil {
+			apiURL, err := f.apiURL(ctx)
+			if err == nil {
+				err = cli.WritePage(pagePath, dashboard.Page{Fleet: view, APIURL: apiURL})
+			}
+			if err != nil {
 				return err
 			}
 		}

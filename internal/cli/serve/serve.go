@@ -15,6 +15,8 @@ import (
 	"duegate/internal/app"
 	"duegate/internal/cli"
 	"duegate/internal/config"
+	"duegate/internal/console"
+	"duegate/internal/links"
 	"duegate/internal/metrics"
 	"duegate/internal/server"
 	"duegate/internal/store"
@@ -57,12 +59,19 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 		defer embedded.Close()
 		where = []any{"store", embedded.Path}
 	}
+	routes, err := console.Beside(handler)
+	if err != nil {
+		return err
+	}
+	if settings.PublicURL != "" {
+		where = append(where, "console", links.Console(settings.PublicURL).To(""))
+	}
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
 	defer listener.Close()
-	servers := map[net.Listener]*http.Server{listener: newServer(handler, log)}
+	servers := map[net.Listener]*http.Server{listener: newServer(routes, log)}
 	if settings.MetricsListen != "" {
 		scrapes, err := net.Listen("tcp", settings.MetricsListen)
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/links"
 )
 
 // Kind is what a notice tells.
@@ -83,10 +84,26 @@ type Notice struct {
 	Clock
 	// Was is the health that the destination last heard of, if it has heard of any.
 	Was core.Health `json:"was,omitempty"`
+	// DetailsURL is its page in the console, if there is one.
+	DetailsURL string `json:"details_url,omitzero"`
 	// Passing is for the kind Budget, whose Clock has only the pool and a hint.
 	Passing Passing `json:"budget,omitzero"`
 	// Control is for the kind Control, whose Clock has an id, a repository and a hint.
 	Control *Steering `json:"control,omitzero"`
+}
+
+// Link sets each notice's page in the console.
+func Link(console links.Console, notices []Notice) {
+	for i, n := range notices {
+		switch n.Kind {
+		case Budget:
+			notices[i].DetailsURL = console.Pool(n.Pool)
+		case Control:
+			notices[i].DetailsURL = console.To("log")
+		default:
+			notices[i].DetailsURL = console.Job(n.RepositoryID, n.Workflow, n.ID)
+		}
+	}
 }
 
 // Reminder tells whether the destination has heard of this very fault before.

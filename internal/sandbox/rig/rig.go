@@ -49,6 +49,8 @@ type Options struct {
 	Log      io.Writer
 	// WaitsPass makes the service's waits move the clock on.
 	WaitsPass bool
+	// Console, if it is set, makes the console, which is then on with the operator olga.
+	Console func(*server.Handler) (http.Handler, error)
 	// Wrap puts something in front of the handler.
 	Wrap func(http.Handler) http.Handler
 }
@@ -59,6 +61,8 @@ type Rig struct {
 	Clock   *Clock
 	GitHub  *sandbox.GitHub
 	Handler *server.Handler
+	// Operator is nil unless there is a console.
+	Operator *sandbox.Person
 
 	server *http.Server
 }
@@ -79,7 +83,21 @@ func Start(options Options) (*Rig, error) {
 }
 
 func (r *Rig) serve(options Options) (err error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_ = listener.Close()
+		}
+	}()
+	r.Client = NewClient("http://" + listener.Addr().String())
 	settings := r.GitHub.Settings()
+	if options.Console != nil {
+		r.Operator = r.GitHub.People().Add("olga", "An operator of the whole fleet")
+		maps.Copy(settings, r.GitHub.ConsoleSettings(r.URL, r.Operator))
+	}
 	maps.Copy(settings, options.Settings)
 	sleep := func(ctx context.Context, _ time.Duration) error { return ctx.Err() }
 	if options.WaitsPass {
@@ -96,14 +114,15 @@ func (r *Rig) serve(options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
+	var routes http.Handler = r.Handler
+	if options.Console != nil {
+		if routes, err = options.Console(r.Handler); err != nil {
+			return err
+		}
 	}
-	r.Client = NewClient("http://" + listener.Addr().String())
-	r.server = &http.Server{Handler: r.Handler, ReadHeaderTimeout: time.Minute}
+	r.server = &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}
 	if options.Wrap != nil {
-		r.server.Handler = options.Wrap(r.Handler)
+		r.server.Handler = options.Wrap(routes)
 	}
 	go r.server.Serve(listener) //nolint:errcheck // It returns only when closed.
 	return nil

@@ -25,15 +25,24 @@ import (
 
 // Main starts a function, or exits with the setting that stops it.
 func Main(role config.Role) {
+	MainBehind(role, func(handler *server.Handler) (http.Handler, error) { return handler, nil })
+}
+
+// MainBehind is Main with further routes in front of the service's. Only the function that has them links their code.
+func MainBehind(role config.Role, front func(*server.Handler) (http.Handler, error)) {
 	log := slog.New(slog.NewJSONHandler(os.Stdout, nil))
 	slog.SetDefault(log)
 	handler, err := app.Process{Role: role, Getenv: os.Getenv, Log: log, Now: time.Now, Sleep: wait.Sleep}.Start(context.Background())
+	var routes http.Handler
+	if err == nil {
+		routes, err = front(handler)
+	}
 	if err != nil {
 		log.Error("cannot start", "error", err.Error())
 		os.Exit(1)
 	}
 	lambda.Start(func(ctx context.Context, e event) (events.APIGatewayV2HTTPResponse, error) {
-		return invoke(ctx, handler, e)
+		return invoke(ctx, handler, routes, e)
 	})
 }
 
@@ -46,10 +55,10 @@ type event struct {
 // timerSource is in the constant input that the timer's rule gives in place of the scheduled event.
 const timerSource = "duegate.timer"
 
-func invoke(ctx context.Context, handler *server.Handler, e event) (events.APIGatewayV2HTTPResponse, error) {
+func invoke(ctx context.Context, handler *server.Handler, routes http.Handler, e event) (events.APIGatewayV2HTTPResponse, error) {
 	switch {
 	case e.RequestContext.HTTP.Method != "":
-		return serve(ctx, handler, e.APIGatewayV2HTTPRequest), nil
+		return serve(ctx, routes, e.APIGatewayV2HTTPRequest), nil
 	case handler.Role == config.Record && e.Source == timerSource:
 		return events.APIGatewayV2HTTPResponse{StatusCode: http.StatusOK}, handler.Timer(ctx)
 	case handler.Role == config.Record && (e.Source == "aws.events" || e.Source == "aws.scheduler"):
@@ -74,13 +83,23 @@ func serve(ctx context.Context, handler http.Handler, e events.APIGatewayV2HTTPR
 	for name, value := range e.Headers {
 		request.Header.Set(name, value)
 	}
+	// The gateway carries cookies apart from the other headers, both ways.
+	for _, cookie := range e.Cookies {
+		request.Header.Add("Cookie", cookie)
+	}
+	request.Host = request.Header.Get("Host")
 	reply := &buffer{header: http.Header{}, status: http.StatusOK}
 	handler.ServeHTTP(reply, request.WithContext(ctx))
-	headers := map[string]string{}
+	headers, cookies := map[string]string{}, reply.header.Values("Set-Cookie")
+	reply.header.Del("Set-Cookie")
 	for name, values := range reply.header {
 		headers[name] = strings.Join(values, ",")
 	}
-	return events.APIGatewayV2HTTPResponse{StatusCode: reply.status, Headers: headers, Body: reply.String()}
+	response := events.APIGatewayV2HTTPResponse{StatusCode: reply.status, Headers: headers, Cookies: cookies, Body: reply.String()}
+	if response.IsBase64Encoded = headers["Content-Encoding"] != ""; response.IsBase64Encoded {
+		response.Body = base64.StdEncoding.EncodeToString(reply.Bytes())
+	}
+	return response
 }
 
 // buffer holds a whole reply, since an HTTP API cannot stream.

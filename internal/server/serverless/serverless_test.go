@@ -56,7 +56,7 @@ func TestEvents(t *testing.T) {
 		}
 		r.Handler.Role = c.role
 		log.Reset()
-		response, err := invoke(t.Context(), r.Handler, e)
+		response, err := invoke(t.Context(), r.Handler, r.Handler, e)
 		got := response.Body
 		if err != nil {
 			got = err.Error()
