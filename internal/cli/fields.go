@@ -26,7 +26,7 @@ func (f *FieldFlags) Flags(fields []request.Field, remarks map[string]string) (f
 			Name: request.InputOf(field.Name), Help: strings.TrimSpace(field.Help + " " + remarks[field.Name]),
 			Tag: &kong.Tag{}, Target: target, Mapper: mappers.ForValue(target),
 		}}
-		if flag.Value.Flag = flag; field.Alias != "" {
+		if flag.Flag = flag; field.Alias != "" {
 			flag.Aliases = []string{request.InputOf(field.Alias)}
 			flag.Help += " Also --" + flag.Aliases[0] + "."
 		}
