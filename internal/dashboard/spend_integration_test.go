@@ -54,7 +54,7 @@ func spendingFleet(t *testing.T, selector fleet.Selector) Page {
 func TestIntegrationTheSpendIsRead(t *testing.T) {
 	tab := Open(t, spendingFleet(t, fleet.Selector{}), 0)
 	tab.ExpectSeen("#spend h2, .totals p", "Estimated spend in April 2026, so far",
-		"$46.00+? spent $26.00+? on runners, $20.00 outside", "$21.18+? saved against a run a day, or a run a tick if ticks are rarer")
+		"$46.00+? spent $26.00+? on runners, $20.00 outside", "$21.18+? saved against each workflow’s baseline, by default a run a day")
 	tab.ExpectSeen("li.cost",
 		"acme/daily audit.yml 4 runs, 0 skips spent $24.80 saved -$0.01",
 		"acme/model audit.yml 2 runs, 2 skips spent $21.20 saved $21.19",
