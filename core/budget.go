@@ -13,7 +13,7 @@ import (
 // run's runners. A job of which nothing is known is not free, so it takes a tenth.
 func (c *clock) reservation(cost, budget money.Amount) money.Amount {
 	if c.costUnknown(cost) {
-		return budget / 10
+		return max(budget/10, c.LastRunner.Dollars)
 	}
 	return max(cost, c.lastOutside()) + c.LastRunner.Dollars
 }

@@ -54,3 +54,19 @@ func TestAMonthWithNoRunOfASelectIsPricedAtItsLimit(t *testing.T) {
 		t.Errorf("one skipped tick saved %s, want the $10 of one candidate, less the tick's minute", saved)
 	}
 }
+
+func TestARunnerWithNoPriceDoesNotHideWhatTheOthersCost(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "interval": "1d", "pool": poolName})
+	s.service.Pools[poolName] = money.Pool{Budget: 10 * money.Dollar, Window: 30 * day, Monthly: true}
+	leg := func(name, label string) core.Job {
+		j := shown(name, success)
+		j.Labels, j.HadRunner, j.CompletedAt = []string{label}, true, s.now.Add(100*time.Minute)
+		return j
+	}
+	s.expect(1, nil, core.FirstRun)
+	legs := []core.Job{leg("audit (1)", "macos-15"), leg("audit (2)", "own-gpu")}
+	s.wait(100 * time.Minute)
+	s.deliver(s.end(1, legs...))
+	s.wait(day)
+	s.expect(2, nil, core.PoolSpent) // It last cost $6.20, and $3.80 is left.
+}

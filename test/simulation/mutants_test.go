@@ -184,7 +184,7 @@ var mutants = []mutant{
 	{"a run need not fit the budget", "core/money/line.go", "r.left > 0 && «needs <= r.left»", "true", "budgeted true"},
 	{"a reservation never lapses", "core/money/journal.go", "if «e.ReservedUntil <= now.Unix()» || crowded", "false", "budgeted true"},
 	{"a job reserves less than it last cost", "core/budget.go", "max(cost, «c.lastOutside()»)", "0", "budgeted true,reporting 0.9"},
-	{"an unknown cost is free", "core/budget.go", "return «budget / 10»", "0", "budgeted true,cost 0"},
+	{"an unknown cost is free", "core/budget.go", "max(«budget/10», c.LastRunner", "0", "budgeted true,cost 0"},
 	{"one report frees the reservation", "core/money/draw.go", "case «e.ReservedUntil != 0»:", "e.ReservedUntil != 0 && len(e.Reports) == 0", "budgeted true,reporting 0.9"},
 	{"unpriced minutes are free", "core/money/draw.go", "case «runners.UnpricedMinutes > 0» &&", "false", "budgeted true,cost 0,0 false true"},
 	{"a cost that is learnt next month is free", "core/money/pool.go", "m.At.Add(slowRequest).After(u.opened())", "false", "budgeted true"},
