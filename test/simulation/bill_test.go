@@ -93,7 +93,10 @@ func (c *call) noteLanding() {
 	if c.onLanding != nil {
 		c.onLanding()
 	}
-	for _, b := range r.billsSince(r.now - 70*day) {
+	for _, b := range r.bills {
+		if b.start < r.now-70*day && b.touched < r.now {
+			continue
+		}
 		b.untold = b.untold || c.storeFailed || c.timedOut
 		if b.start <= r.now && (c.stale || b.end >= c.began) {
 			b.lastSign = r.now
@@ -115,7 +118,6 @@ func (r *repo) noteDelivered(a *attempt, c *call) {
 		return
 	}
 	b := r.billOf(a)
-	b.touch()
 	b.noteJobs(c.began, true)
 	b.released = min(b.released, r.now)
 }
@@ -186,10 +188,9 @@ func (b *bill) mayHoldGrant(scope string) bool {
 // noteJobs enters the attempt as GitHub showed it at an instant.
 func (b *bill) noteJobs(at instant, sure bool) {
 	r := b.repo
-	if r.mistake == wrongJob || r.gateBranch(b.run) != b.run.branch {
+	if b.touch(); r.mistake == wrongJob || r.gateBranch(b.run) != b.run.branch {
 		return
 	}
-	b.touch()
 	most := mayHave
 	if sure && !b.run.fork { // A re-run reads its own earlier attempts, and cannot tell that they are a fork's.
 		most = mustHave

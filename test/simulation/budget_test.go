@@ -41,9 +41,11 @@ func (b *bill) touch() {
 // drawingNow has the bills that may draw on this month's budget.
 func (w *world) drawingNow() (bills []*bill) {
 	month := monthOf(w.now)
-	for _, b := range w.economy.news[month-1] {
-		if b.untold && monthOf(b.touched) != month {
-			b.touch() // The pool may hear only now of what the record took then.
+	for _, r := range w.repos {
+		for _, b := range r.bills {
+			if b.untold && b.touched != 0 && monthOf(b.touched) != month {
+				b.touch() // The pool may hear only now of what the record took then.
+			}
 		}
 	}
 	for _, b := range w.economy.news[month] {

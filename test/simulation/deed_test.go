@@ -119,8 +119,8 @@ func (r *repo) deedIn(a *attempt, scope string) *deed {
 		if r.looksSpent(j) && !j.carried {
 			d.lastStart, d.spentAt = max(d.lastStart, j.start), min(d.spentAt, j.end)
 		}
-		if j.failed() {
-			d.lastStart, d.failedAt, d.illusion = max(d.lastStart, j.start), min(d.failedAt, j.end), !serves
+		if seemsFailed := j.colour != "" && !j.failed() && r.grantedUnheard(a, scope); j.failed() || seemsFailed {
+			d.lastStart, d.failedAt, d.illusion = max(d.lastStart, j.start), min(d.failedAt, j.end), !serves || seemsFailed
 		}
 	}
 	if r.shape == loop && d.spentAt != never {
@@ -129,6 +129,12 @@ func (r *repo) deedIn(a *attempt, scope string) *deed {
 		}
 	}
 	return d
+}
+
+// grantedUnheard tells whether the store took a grant to an attempt that was told to skip. Its own colour then passes for a failure.
+func (r *repo) grantedUnheard(a *attempt, scope string) bool {
+	last, stored := r.ledgerOfRun(a.run, scope).lastReply(a)
+	return stored && last.granted && !slices.Contains(a.told, scope)
 }
 
 // looksSpent is the contract's table of when a job was spent.

@@ -67,7 +67,7 @@ func (w *world) sweepAndReckon(withReport bool) {
 		drawing = w.drawingNow()
 	}
 	for _, r := range w.repos {
-		for _, b := range r.billsSince(w.now - 70*day) {
+		for _, b := range r.bills {
 			if b.released == never && w.now > b.lastSign+holdTime+blur && b.end < w.now {
 				if b.released = w.now; len(b.granted) > 0 {
 					w.tally[holdLapsed]++

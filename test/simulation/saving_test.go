@@ -201,7 +201,11 @@ func (r *repo) pricesOf(a account, month int) (least, most float64) {
 		return min(meanOf(a.worked), meanOf(a.tried)), max(meanOf(a.worked), meanOf(a.tried))
 	}
 	dearest := r.dearestRun(func(b *bill) bool { return monthOf(b.start) <= month && !b.run.otherWork })
-	return 0, float64(dearest * micros(r.limit)) // Each of a select's scopes may have been dearest in a run of its own.
+	scopes := len(r.firstScopes)
+	if r.selects() {
+		scopes = r.limit
+	}
+	return 0, float64(dearest * micros(scopes)) // Each may have been dearest in a run of its own.
 }
 
 func (r *repo) baselinePeriod() time.Duration {
