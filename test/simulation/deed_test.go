@@ -154,6 +154,10 @@ func (k dossier) vouchedFor(d *deed) bool {
 		return true
 	}
 	judgedByJobs := k.shape != loop && (k.step || k.shape != oneJob && !k.spareStep)
+	// A tick that skips and cancels its own run leaves such a job too.
+	judgedByJobs = judgedByJobs && !slices.ContainsFunc(d.jobs, func(j *job) bool {
+		return j.conclusion == cancelled && j.noRunner && j.lasted() <= longJob && slices.Contains(j.serves, k.scope)
+	})
 	last, _ := k.lastReply(d.attempt)
 	switch {
 	case last.granted && k.keeps(last.span):

@@ -158,15 +158,17 @@ func (l line) noteUnanswered(m notice.Message) {
 	}
 }
 
-// mayGiveUp follows a send, and tells whether it would only have closed an issue that has been out of reach for a day.
+// mayGiveUp follows a send, and tells whether its news may be dropped: it is of a repository that is now left out, or
+// would only close an issue that has been out of reach for a day.
 func (l line) mayGiveUp(m notice.Message, failed bool) bool {
 	p, to, repository := l.post, l.to, m.Notices[0].RepositoryID
 	if !failed || to.style != notice.PerWorkflow {
-		delete(to.failingSince, repository)
+		l.reached[to] = append(l.reached[to], repository)
 		return false
 	}
 	to.failingSince[repository] = cmp.Or(to.failingSince[repository], p.now)
-	if !p.excused(closingGivenUp, len(m.Standing) == 0 && p.now-to.failingSince[repository] > day-longestSweep) {
+	closesLate := len(m.Standing) == 0 && p.now-to.failingSince[repository] > day-longestSweep
+	if m.Notices[0].Repository != to.leavesOut && !p.excused(closingGivenUp, closesLate) {
 		return false
 	}
 	for _, n := range m.Notices {
@@ -255,6 +257,9 @@ func (s *sweep) judge(census fleet.Census, err error) {
 	for i, d := range census.Deliveries {
 		to := p.destinations[i]
 		s.noteGone(to)
+		if !s.hurt { // One that is may not have stored that an issue's failures have ended.
+			maps.DeleteFunc(to.failingSince, func(repository int64, _ instant) bool { return slices.Contains(s.reached[to], repository) })
+		}
 		_, troubled := s.failed[to]
 		switch alarmed := len(d.Faults) > 0; {
 		case p.excused(sweepHurt, s.crashed):

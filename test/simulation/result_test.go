@@ -11,7 +11,7 @@ func (v verdict) result() string {
 	if v.LastResult == nil {
 		return ""
 	}
-	return string(*v.LastResult)
+	return *v.LastResult
 }
 
 // checkResult holds an answer to telling how the cron's work last went.

@@ -80,10 +80,12 @@ type sweep struct {
 	unrecorded []*telling
 	// failed has the destinations that gave any answer but a 2xx, and is true for those where that was the last.
 	failed map[*destination]bool
+	// reached has the repositories about which a destination took a message.
+	reached map[*destination][]int64
 }
 
 func (p *post) sweep() {
-	s := &sweep{Store: p.store, post: p, began: p.now, failed: map[*destination]bool{}}
+	s := &sweep{Store: p.store, post: p, began: p.now, failed: map[*destination]bool{}, reached: map[*destination][]int64{}}
 	service := &usecases.Set{
 		DB:           records.DB{Store: s, Pools: map[string]money.Pool{poolName: p.pool}, Bounds: p.bounds, Now: p.clock, Sleep: s.wait, Serial: true},
 		Destinations: s.destinations,

@@ -37,7 +37,7 @@ func newTriggers(w *world) triggers {
 	case 7:
 		t.inputs["gated_events"], t.held = "schedule, push", []string{schedule, push}
 	case 8:
-		t.inputs["bypass_events"], t.held, t.tickEvent = "none", append(allButDispatch, dispatch), dispatch
+		t.inputs["bypass_events"], t.held, t.tickEvent = "none", slices.Concat(allButDispatch, []string{dispatch}), dispatch
 	case 9:
 		t.inputs["gated_events"], t.held, t.tickEvent = dispatch, []string{dispatch}, dispatch
 	}
