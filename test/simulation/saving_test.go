@@ -249,15 +249,17 @@ func (r *repo) judgeSaving(month int, got money.Figures, a account) (near bool) 
 type pastMonth struct {
 	money.Figures
 	at instant
+	// bills may have been booked in it then. One that began just before it moves out once its jobs are read.
+	bills []*bill
 }
 
 // judgePast lets a month that is over change only with news of one of its own attempts. It is true of one that has had none.
 func (r *repo) judgePast(month int, got money.Figures, bills []*bill) (settled bool) {
 	before, known := r.past[month]
 	if month < monthOf(r.now-timeAllowed) {
-		r.past[month] = pastMonth{got, r.now}
+		r.past[month] = pastMonth{got, r.now, bills}
 	}
-	if !known || slices.ContainsFunc(bills, func(b *bill) bool { return b.touched >= before.at }) {
+	if !known || slices.ContainsFunc(slices.Concat(bills, before.bills), func(b *bill) bool { return b.touched >= before.at }) {
 		return false
 	}
 	if r.tally[pastJudged]++; got != before.Figures {
