@@ -127,6 +127,8 @@ outputs:
     description: How the work last ended, `success` or `failure`. Blank if it has never ended.
   last_result_run_id:
     description: The id of the run that gave `last_result`.
+  details_url:
+    description: The page of the job, or of a select's workflow, in the console. Empty if the service has none.
   pool_place:
     description: The job's place in its pool's line, from 1, if it waits there.
   pool_needs_dollars:

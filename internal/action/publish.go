@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ var (
 	textOutputNames = []string{
 		"should_run", "reason", "code", "scope", "interval_days", "effective_interval_days", "cadence_days", "days_since",
 		"last_run_at", "last_run_id", "last_success_sha", "last_success_run_id", "last_result", "last_result_run_id",
-		"pool_place", "pool_needs_dollars", "next_due_at", "source", "degraded", "verdict",
+		"pool_place", "pool_needs_dollars", "details_url", "next_due_at", "source", "degraded", "verdict",
 	}
 	listOutputNames = []string{"warnings", "selected", "decisions", "workflows"}
 )
@@ -132,8 +133,14 @@ func (a answer) headline(mode request.Mode) string {
 	return "skip"
 }
 
+// plainLink has nothing that could end a link in Markdown.
+var plainLink = regexp.MustCompile(`^https?://[\w.:/?&=%+~-]+$`)
+
 func (a answer) summary(mode request.Mode) string {
 	text := fmt.Sprintf("### duegate: %s\n\n%s\n\n", a.headline(mode), markdown(a.text("reason"), longestSentence))
+	if link := a.text("details_url"); plainLink.MatchString(link) {
+		text += "[See why, and steer it, in the console](" + link + ")\n\n"
+	}
 	for _, warning := range a.warnings() {
 		text += warningNote(warning)
 	}

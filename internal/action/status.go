@@ -11,10 +11,26 @@ import (
 
 const mostClocksShown = 50
 
+// refused is true of a job that its pool keeps waiting. Its health is ok until it is overdue.
+func refused(clock object) bool {
+	return clock.text("underlying_health") != "retired" && (clock["pool_place"] != nil || clock.text("last_code") == string(core.PoolSpent))
+}
+
+func state(clock object) string {
+	switch health := clock.text("health"); {
+	case !refused(clock):
+		return health
+	case health == "ok":
+		return "late, and waiting for its pool"
+	default:
+		return health + ", and waiting for its pool"
+	}
+}
+
 // byAttention parts the clocks that need attention from the rest.
 func byAttention(status object) (needy, rest []object) {
 	for _, clock := range status.objects("clocks") {
-		if slices.Contains([]string{"ok", "paused", "retired"}, cmp.Or(clock.text("underlying_health"), clock.text("health"))) {
+		if !refused(clock) && slices.Contains([]string{"ok", "paused", "retired"}, cmp.Or(clock.text("underlying_health"), clock.text("health"))) {
 			rest = append(rest, clock)
 		} else {
 			needy = append(needy, clock)
@@ -29,7 +45,11 @@ func statusReason(status object) string {
 	if status["next"] != nil {
 		more = " or more"
 	}
-	return fmt.Sprintf("Clocks: %d%s. In need of attention: %d.", len(needy)+len(rest), more, len(needy))
+	reason := fmt.Sprintf("Clocks: %d%s. In need of attention: %d.", len(needy)+len(rest), more, len(needy))
+	if waiting := slices.DeleteFunc(needy, func(clock object) bool { return !refused(clock) }); len(waiting) > 0 {
+		reason += fmt.Sprintf(" Refused by a pool or a budget: %d.", len(waiting))
+	}
+	return reason
 }
 
 // statusStory is a repository's status as Markdown: what `duegate why` tells an operator.
@@ -39,7 +59,7 @@ func statusStory(status object) (text string) {
 	}
 	clocks := slices.Concat(byAttention(status))
 	for _, clock := range clocks[:min(len(clocks), mostClocksShown)] {
-		text += "#### " + markdown(clockTitle(clock)+": "+clock.text("health"), 500) + "\n\n"
+		text += "#### " + markdown(clockTitle(clock)+": "+state(clock), 500) + "\n\n"
 		for _, stretch := range slices.Backward(clock.objects("answers")) {
 			text += "- " + markdown(stretchSentence(stretch), 1000) + "\n"
 		}
