@@ -44,6 +44,9 @@ func (v *visit) withSnapshot(selector fleet.Selector, use func(dashboard.Page) e
 		return err
 	}
 	defer leave()
+	if selector.Spend != nil && fleet.Scans(v.actor, selector) {
+		v.console.cache = fleet.Cache{} // A large fleet's year of books leaves no room for it.
+	}
 	snapshot, err := v.fleet().SnapshotFor(v.Context(), v.actor, selector)
 	if err != nil {
 		return err

@@ -34,7 +34,7 @@ func Scans(viewer Actor, selector Selector) bool {
 	return !onlyLog && !selector.OneRepository() && (viewer.Operator || len(viewer.Reach) > mostListed)
 }
 
-// Overview is a brief snapshot with the month's spend by workflow, for pages that show many repositories. Its clocks may be
+// Overview is a brief snapshot with what each workflow has spent this month, for pages that show many repositories. Its clocks may be
 // as old as [CacheLife], which its time says. But it has every control that is in the log, whichever process made it.
 func (s *Service) Overview(ctx context.Context, cache *Cache, viewer Actor, selector Selector) (Snapshot, error) {
 	selector.Brief, selector.Spend = true, &Period{}
@@ -80,7 +80,7 @@ func (c *Cache) refresh(ctx context.Context, s *Service, shared Snapshot) (err e
 	}
 	if age := shared.At.Sub(c.whole.At); touched[0] || len(c.whole.Clocks) <= fewClocks || age < 0 || age >= CacheLife {
 		c.whole, c.reused = Snapshot{}, false // Two at once would double the memory.
-		c.whole, err = s.Snapshot(ctx, Selector{Brief: true, Spend: &Period{}})
+		c.whole, err = s.Snapshot(ctx, Selector{Brief: true, Spend: &Period{spentOnly: true}})
 		return err
 	}
 	c.reused = true

@@ -5,7 +5,9 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
+	"duegate/core/money"
 	"duegate/internal/books"
 	"duegate/internal/records"
 	"duegate/internal/store"
@@ -21,13 +23,19 @@ type part struct {
 	// repositories is nil for all of them.
 	repositories map[int64]bool
 	withBooks    bool
+	// onlyMonth, unless it is empty, begins the names of the only books that a scan yields.
+	onlyMonth string
 	// listed keeps a partition from being read twice.
 	listed map[string][]store.Document
 }
 
 // within is the service, reading only some repositories, or with nil all of them.
-func (s *Service) within(repositories map[int64]bool, withBooks bool) *Service {
-	db := s.Over(&part{s.Store, repositories, withBooks, map[string][]store.Document{}})
+func (s *Service) within(repositories map[int64]bool, spend *Period) *Service {
+	p := &part{Store: s.Store, repositories: repositories, withBooks: spend != nil, listed: map[string][]store.Document{}}
+	if spend != nil && spend.spentOnly {
+		p.onlyMonth = money.MonthOf(s.Now()).String()
+	}
+	db := s.Over(p)
 	return &Service{DB: db, Books: &books.Service{DB: db}, OnWorkflow: s.OnWorkflow}
 }
 
@@ -63,6 +71,7 @@ func (p *part) scan(ctx context.Context) iter.Seq2[store.Document, error] {
 	return func(yield func(store.Document, error) bool) {
 		for doc, err := range p.Store.List(ctx, "") {
 			seen := p.repositories == nil || doc.Key.Partition == records.FleetPartition || p.repositories[records.RepositoryOf(doc.Key)]
+			seen = seen && (!records.HoldsBook(doc.Key) || strings.HasPrefix(doc.Key.Name, p.onlyMonth))
 			if (err != nil || seen) && !yield(doc, err) {
 				return
 			}

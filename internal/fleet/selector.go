@@ -55,6 +55,8 @@ type Period struct {
 	Baseline time.Duration `json:"baseline,omitzero"`
 	// ByPool gives the report a row for each pool, in place of each workflow.
 	ByPool bool `json:"by_pool,omitzero"`
+	// spentOnly is for an overview. It opens no other month's books, which are most of the store, so its savings mean nothing.
+	spentOnly bool
 }
 
 // OneRepository tells whether the selector names a repository, as opposed to a pattern or the whole fleet.

@@ -107,7 +107,7 @@ func (s *Service) SnapshotFor(ctx context.Context, viewer Actor, selector Select
 
 func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map[int64]bool, p picker) (Snapshot, error) {
 	repositories = viewer.among(repositories)
-	s, g := s.within(repositories, p.Spend != nil), newGathering(s.Now(), viewer, p)
+	s, g := s.within(repositories, p.Spend), newGathering(s.Now(), viewer, p)
 	indexed := map[records.Name]bool{}
 	// Only their clocks tell which pools some repositories use, and which workflows a search finds.
 	var surveyed bool
