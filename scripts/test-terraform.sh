@@ -15,6 +15,7 @@ copy_sources() {
   # A plan only hashes the zips.
   echo decide >"$1/dist/decide.zip"
   echo record >"$1/dist/record.zip"
+  echo console >"$1/dist/console.zip"
   tar -C "$repo" --exclude .terraform --exclude .terraform.lock.hcl --exclude '*.tfstate*' --exclude terraform.tfvars \
     -cf - infra/terraform | tar -C "$1" -xf -
 }

@@ -10,6 +10,9 @@ module "service" {
   pool_of             = var.pool_of
   prices              = var.prices
   starts              = var.starts
+  console             = var.console
+  operators           = var.operators
+  console_limits      = var.console_limits
   notify_issues       = var.notify_issues
   alarm_topic_arn     = var.alarm_topic_arn
   alarm_on_failing    = var.alarm_on_failing

@@ -64,3 +64,13 @@ output "prices" {
   description = "DUEGATE_PRICES as the functions have it, for the command line."
   value       = module.service.prices
 }
+
+output "console_url" {
+  description = "Where people sign in, or null."
+  value       = module.service.console_url
+}
+
+output "console_secret_arn" {
+  description = "The secret that `duegate setup --console` fills, or null."
+  value       = module.service.console_secret_arn
+}

@@ -99,3 +99,24 @@ variable "repositories" {
   type        = any
   default     = {}
 }
+
+variable "console" {
+  description = "Whether to run the console, where people sign in with GitHub to see and steer the fleet."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "operators" {
+  description = "The numeric ids of the GitHub users who may see and do everything in the console."
+  type        = list(string)
+  default     = []
+  nullable    = false
+}
+
+variable "console_limits" {
+  description = "The console's requests a second, its burst, and how many copies of it may run, so that it leaves the gates room. A concurrency of -1 sets no limit."
+  type        = object({ rate = optional(number, 20), burst = optional(number, 40), concurrency = optional(number, 10) })
+  default     = {}
+  nullable    = false
+}

@@ -138,3 +138,26 @@ func allPages[Page, Item any](ctx context.Context, c *Client, as caller, path st
 	}
 	return all, nil
 }
+
+// The faults that [CheckSignIn] can name.
+var (
+	ErrClientCredentials = errors.New("GitHub does not accept this Client ID and client secret")
+	ErrCallback          = errors.New("the App does not have the console's callback URL")
+)
+
+// CheckSignIn trades a code that was never issued. GitHub's refusal shows whether it got as far as the code.
+func CheckSignIn(ctx context.Context, site string, app OAuthApp, callback string) error {
+	flow := oauth2.Config{ClientID: app.ClientID, ClientSecret: app.ClientSecret, Endpoint: SignInEndpoint(site), RedirectURL: callback}
+	_, err := flow.Exchange(context.WithValue(ctx, oauth2.HTTPClient, SignInClient), "duegate-check")
+	switch refused, answered := errors.AsType[*oauth2.RetrieveError](err); {
+	case !answered:
+		return err
+	case refused.ErrorCode == "bad_verification_code":
+		return nil
+	case refused.ErrorCode == "redirect_uri_mismatch":
+		return ErrCallback
+	case refused.ErrorCode == "incorrect_client_credentials", refused.Response.StatusCode == http.StatusNotFound:
+		return ErrClientCredentials
+	}
+	return SignInError(err)
+}

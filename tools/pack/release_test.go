@@ -91,11 +91,11 @@ func TestIntegrationAReleaseHoldsItsTargetsAndTheirChecksums(t *testing.T) {
 	files := released(t, "lambda/x86_64", "windows/amd64", "linux/amd64", "linux/amd64")
 
 	var sums string
-	for _, name := range []string{"lambda_x86_64_decide.zip", "lambda_x86_64_licenses.txt", "lambda_x86_64_record.zip", "linux_amd64.tar.gz", "windows_amd64.zip"} {
+	for _, name := range []string{"lambda_x86_64_console.zip", "lambda_x86_64_decide.zip", "lambda_x86_64_licenses.txt", "lambda_x86_64_record.zip", "linux_amd64.tar.gz", "windows_amd64.zip"} {
 		name = "duegate_v1.2.3_" + name
 		sums += fmt.Sprintf("%x  %s\n", sha256.Sum256(files[name]), name)
 	}
-	if got := string(files["SHA256SUMS"]); got != sums || len(files) != 6 {
+	if got := string(files["SHA256SUMS"]); got != sums || len(files) != 7 {
 		t.Fatalf("got %v with the sums\n%swant\n%s", slices.Sorted(maps.Keys(files)), got, sums)
 	}
 

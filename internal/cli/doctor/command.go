@@ -22,14 +22,15 @@ type Commands struct {
 }
 
 type command struct {
-	URL          string  `placeholder:"URL" help:"The service's address (default: DUEGATE_URL)."`
-	SecretARN    string  `name:"secret-arn" placeholder:"ARN" help:"The service's secret (default: DUEGATE_SECRET_ARN, else the credentials in the environment)."`
-	Table        string  `placeholder:"NAME" help:"The service's table (default: DUEGATE_TABLE, else the file DUEGATE_DB)."`
-	GitHubAPIURL string  `name:"github-api-url" placeholder:"URL" help:"For Enterprise Server: https://HOST/api/v3 (default: DUEGATE_GITHUB_API_URL)."`
-	Starts       bool    `help:"The service starts workflows, so the App needs Actions: write (default: DUEGATE_STARTS)."`
-	AlarmTopic   string  `placeholder:"ARN" help:"Terraform's alarm_topic_arn output, to show that somebody hears the alarms."`
-	Expected     *string `placeholder:"FILE" help:"The JSON of the rollout's expected_gates output, to list those that have never asked; - is standard input."`
-	JSON         bool    `name:"json" help:"Print JSON."`
+	URL              string  `placeholder:"URL" help:"The service's address (default: DUEGATE_URL)."`
+	SecretARN        string  `name:"secret-arn" placeholder:"ARN" help:"The service's secret (default: DUEGATE_SECRET_ARN, else the credentials in the environment)."`
+	ConsoleSecretARN string  `name:"console-secret-arn" placeholder:"ARN" help:"Terraform's console_secret_arn output, to check what people sign in with."`
+	Table            string  `placeholder:"NAME" help:"The service's table (default: DUEGATE_TABLE, else the file DUEGATE_DB)."`
+	GitHubAPIURL     string  `name:"github-api-url" placeholder:"URL" help:"For Enterprise Server: https://HOST/api/v3 (default: DUEGATE_GITHUB_API_URL)."`
+	Starts           bool    `help:"The service starts workflows, so the App needs Actions: write (default: DUEGATE_STARTS)."`
+	AlarmTopic       string  `placeholder:"ARN" help:"Terraform's alarm_topic_arn output, to show that somebody hears the alarms."`
+	Expected         *string `placeholder:"FILE" help:"The JSON of the rollout's expected_gates output, to list those that have never asked; - is standard input."`
+	JSON             bool    `name:"json" help:"Print JSON."`
 
 	Repo     string `group:"To check a gate's names" and:"wiring" placeholder:"OWNER/NAME" help:"The repository. With no deployment, only this is checked, with GH_TOKEN or GITHUB_TOKEN."`
 	Workflow string `group:"To check a gate's names" and:"wiring" placeholder:"FILE" help:"The workflow that has the cron."`
@@ -42,6 +43,7 @@ func (c *command) Run(ctx context.Context, p *cli.Process) error {
 	if err != nil {
 		return cli.Usage(err)
 	}
+	d.ConsoleSecretARN = strings.TrimSpace(c.ConsoleSecretARN)
 	report := d.Examine(ctx)
 	if ctx.Err() != nil {
 		return errors.New("doctor was interrupted") // Its findings would blame the deployment for that.

@@ -43,6 +43,8 @@ type Doctor struct {
 	Wiring *Wiring
 	// AsUser, if set, says that there is no deployment to examine: only Wiring is checked, with the user's own token.
 	AsUser func() (*github.Client, error)
+	// ConsoleSecretARN is the secret of the console's function, if there is one.
+	ConsoleSecretARN string
 	// AlarmTopic is the SNS topic that hears the Lambdas' alarms, if there is one.
 	AlarmTopic string
 	Now        func() time.Time
@@ -91,7 +93,7 @@ func (d Doctor) Examine(ctx context.Context) Report {
 			{e.checkSecret, checkTimeout}, {e.readDestinations, checkTimeout}, {e.readStarts, checkTimeout}, {e.checkService, checkTimeout},
 			{e.checkApp, checkTimeout}, {e.checkWebhook, checkTimeout}, {e.checkInstallations, longTimeout},
 			{e.checkStore, longTimeout}, {e.checkTimer, checkTimeout}, {e.checkDestinations, checkTimeout},
-			{e.checkExpected, checkTimeout}, {e.checkWiring, longTimeout},
+			{e.checkConsole, checkTimeout}, {e.checkExpected, checkTimeout}, {e.checkWiring, longTimeout},
 		}
 	}
 	for _, check := range checks {

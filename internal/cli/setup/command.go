@@ -48,9 +48,19 @@ type command struct {
 	KeyFile           string `group:"To adopt an App" placeholder:"FILE" help:"Its private key; - is standard input (default: DUEGATE_APP_PRIVATE_KEY)."`
 	WebhookSecretFile string `group:"To adopt an App" placeholder:"FILE" help:"Its webhook secret; - is standard input (default: DUEGATE_WEBHOOK_SECRET)."`
 	Resume            string `group:"To adopt an App" xor:"source" placeholder:"FILE" help:"The rescue file of a setup that could not store its key."`
+
+	Console          bool   `group:"To turn on the console" xor:"source" help:"Store what people sign in with. On AWS, --secret-arn is the console's own secret."`
+	ClientID         string `group:"To turn on the console" name:"client-id" placeholder:"ID" help:"The App's Client ID (default: DUEGATE_CLIENT_ID)."`
+	ClientSecretFile string `group:"To turn on the console" placeholder:"FILE" help:"A client secret of the App; - is standard input (default: DUEGATE_CLIENT_SECRET)."`
 }
 
 func (c *command) Run(ctx context.Context, p *cli.Process) error {
+	if c.Console {
+		return c.storeConsole(ctx, p)
+	}
+	if c.ClientID+c.ClientSecretFile != "" {
+		return cli.Usage(errors.New("--client-id and --client-secret-file are for --console"))
+	}
 	s, err := c.parse(ctx, p)
 	if err != nil {
 		return cli.Usage(err)

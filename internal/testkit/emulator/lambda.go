@@ -36,12 +36,12 @@ type Lambda struct {
 	invoking sync.Mutex
 }
 
-// BuildZips does what `make dist` does, for this machine's processor, and returns the folder of decide.zip and record.zip.
+// BuildZips does what `make dist` does, for this machine's processor, and returns the folder of the zips.
 func BuildZips(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
 	pack := exec.Command("go", "run", "duegate/tools/pack", "-arch", runtime.GOARCH, "-out", dir,
-		"duegate/functions/decide", "duegate/functions/record")
+		"duegate/functions/decide", "duegate/functions/record", "duegate/functions/console")
 	if output, err := pack.CombinedOutput(); err != nil {
 		t.Fatalf("build the functions: %v\n%s", err, output)
 	}

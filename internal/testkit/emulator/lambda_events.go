@@ -23,6 +23,9 @@ func (l *Lambda) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	for name, value := range response.Headers {
 		w.Header().Set(name, value)
 	}
+	for _, cookie := range response.Cookies {
+		w.Header().Add("Set-Cookie", cookie)
+	}
 	w.WriteHeader(response.StatusCode)
 	_, _ = io.WriteString(w, response.Body)
 }
@@ -64,6 +67,10 @@ func httpEvent(r *http.Request) (events.APIGatewayV2HTTPRequest, error) {
 	}
 	for name, values := range r.Header {
 		event.Headers[strings.ToLower(name)] = strings.Join(values, ",")
+	}
+	if cookies, sent := event.Headers["cookie"]; sent {
+		event.Cookies = strings.Split(cookies, "; ")
+		delete(event.Headers, "cookie")
 	}
 	// API Gateway encodes any body that it does not take for text, a form's included.
 	if kind := r.Header.Get("Content-Type"); len(body) > 0 && !strings.HasPrefix(kind, "application/json") && !strings.HasPrefix(kind, "text/") {

@@ -17,7 +17,7 @@ locals {
         metric      = "ServerErrors"
         dimensions  = { FunctionName = name }
         description = "${name} answered 5xx. Run `duegate doctor`, and read its log group."
-      }
+      } if function != "console" # Whoever meets its fault is shown it, and no gate depends on it.
     },
     {
       for function, name in local.function_names : "${function}-throttles" => {
@@ -25,7 +25,7 @@ locals {
         metric      = "Throttles"
         dimensions  = { FunctionName = name }
         description = "Lambda refused to run ${name}. Raise the account's quota of concurrent executions."
-      }
+      } if function != "console" # It is throttled on purpose.
     },
     {
       api-throttles = {

@@ -4,10 +4,10 @@ locals {
   webhook_path = "/v1/webhook"
 
   # decide takes every other path and method, so that a 404 or 405 has the API's own error shape.
-  routes = {
-    decide = "$default"
-    record = "ANY ${local.webhook_path}"
-  }
+  routes = merge(
+    { decide = "$default", record = "ANY ${local.webhook_path}" },
+    var.console ? { console = "ANY /console/{proxy+}" } : {},
+  )
 }
 
 resource "aws_apigatewayv2_api" "api" {
@@ -63,6 +63,16 @@ resource "aws_apigatewayv2_stage" "default" {
   default_route_settings {
     throttling_rate_limit  = var.throttle.rate
     throttling_burst_limit = var.throttle.burst
+  }
+
+  dynamic "route_settings" {
+    for_each = var.console ? [aws_apigatewayv2_route.function["console"], aws_apigatewayv2_route.console_root[0]] : []
+
+    content {
+      route_key              = route_settings.value.route_key
+      throttling_rate_limit  = var.console_limits.rate
+      throttling_burst_limit = var.console_limits.burst
+    }
   }
 
   access_log_settings {

@@ -1,4 +1,4 @@
-# One role a function: its own logs, the table, and reading the secret.
+# One role a function: its own logs, the table, and reading its secret.
 
 resource "aws_iam_role" "function" {
   for_each = local.function_names
@@ -38,7 +38,7 @@ resource "aws_iam_role_policy" "function" {
         Sid      = "Secret"
         Effect   = "Allow"
         Action   = ["secretsmanager:GetSecretValue"]
-        Resource = [aws_secretsmanager_secret.app.arn]
+        Resource = [each.key == "console" ? local.console_secret_arn : aws_secretsmanager_secret.app.arn]
       },
       {
         Sid      = "Logs"

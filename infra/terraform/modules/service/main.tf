@@ -1,7 +1,8 @@
-# The two functions, and the table and secret that they share.
+# The functions, and the table that they share. decide and record also share the App's secret.
 
 locals {
-  functions = {
+  functions = { for name, function in local.every_function : name => function if name != "console" || var.console }
+  every_function = {
     decide = {
       description = "Answers whether a gated job is due"
       # It answers within 25 s, and API Gateway gives up at 30.
@@ -15,6 +16,12 @@ locals {
       # A webhook has its own 10 s deadline; the sweep of a large fleet takes minutes.
       timeout = 900
       # The sweep lists what each destination was told, and deletes that on a recovery.
+      table_actions = ["dynamodb:DeleteItem", "dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Query", "dynamodb:Scan"]
+    }
+    console = {
+      description = "Shows the fleet to people who sign in with GitHub, and takes their controls"
+      timeout     = 29
+      # The fleet's page scans, and forgetting a workflow deletes.
       table_actions = ["dynamodb:DeleteItem", "dynamodb:GetItem", "dynamodb:PutItem", "dynamodb:Query", "dynamodb:Scan"]
     }
   }
@@ -39,6 +46,7 @@ locals {
     local.pools == "" ? {} : { DUEGATE_POOLS = local.pools },
     local.pool_of == "" ? {} : { DUEGATE_POOL_OF = local.pool_of },
     local.prices == "" ? {} : { DUEGATE_PRICES = local.prices },
+    var.console ? { DUEGATE_PUBLIC_URL = local.public_url } : {},
     var.starts ? { DUEGATE_STARTS = "true" } : {},
     local.notify == "" ? {} : { DUEGATE_NOTIFY = local.notify },
   )
@@ -103,8 +111,10 @@ resource "aws_lambda_function" "function" {
   timeout          = each.value.timeout
   tags             = var.tags
 
+  reserved_concurrent_executions = each.key == "console" ? var.console_limits.concurrency : -1
+
   environment {
-    variables = local.environment
+    variables = each.key == "console" ? local.console_environment : local.environment
   }
 
   depends_on = [aws_iam_role_policy.function]

@@ -52,3 +52,13 @@ output "alarm_topic_arn" {
   description = "The topic that hears the alarms, or \"\", for `duegate doctor --alarm-topic`."
   value       = var.create_alarms && var.alarm_topic_arn != null ? var.alarm_topic_arn : ""
 }
+
+output "console_url" {
+  description = "Where people sign in, or null."
+  value       = var.console ? "${local.public_url}/console/" : null
+}
+
+output "console_secret_arn" {
+  description = "The secret that `duegate setup --console` fills, or null."
+  value       = local.console_secret_arn
+}

@@ -216,3 +216,35 @@ locals {
   log_retentions    = [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653]
   safe_url          = "^(https://[^/\\s?#@]+|http://(127\\.0\\.0\\.1|localhost)(:[0-9]+)?)(/[^\\s?#]*)?$"
 }
+
+variable "console" {
+  description = "Whether to run the console, where people sign in with GitHub to see and steer the fleet."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "operators" {
+  description = "The numeric ids of the GitHub users who may see and do everything in the console."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for id in var.operators : can(regex("^[1-9][0-9]*$", id))])
+    error_message = "Give numeric user ids, not logins: `gh api users/NAME --jq .id` prints one."
+  }
+}
+
+variable "console_limits" {
+  description = "The console's requests a second, its burst, and how many copies of it may run, so that it leaves the gates room. A concurrency of -1 sets no limit."
+  type        = object({ rate = optional(number, 20), burst = optional(number, 40), concurrency = optional(number, 10) })
+  default     = {}
+  nullable    = false
+}
+
+variable "console_url" {
+  description = "The service's address, if people reach it under a domain of your own. By default it is the API's."
+  type        = string
+  default     = null
+}
