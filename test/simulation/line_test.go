@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"slices"
+	"testing"
 	"time"
 
 	"duegate/core"
@@ -130,5 +131,33 @@ func (v verdict) checkTurn() {
 			v.fail(ruleUnfair, "it has waited since %s, and %s came later and has been served twice, last as %v",
 				show(v.wait.surely), p.ledger.owner.name, p.attempt)
 		}
+	}
+}
+
+// contest makes three repositories that are often due share one run a tick, which few seeds do by themselves.
+func (w *world) contest() bool {
+	if len(w.repos) < 3 || w.economy != nil || slices.ContainsFunc(w.repos, func(r *repo) bool { return r.interval > 3*w.tick }) {
+		return false
+	}
+	w.pool.Limit, w.pool.Window = 1, w.tick
+	for _, r := range w.repos {
+		r.pooled = true
+	}
+	return true
+}
+
+func TestAContestedPoolIsFair(t *testing.T) {
+	const worlds = 8
+	served := 0
+	for seed, played := uint64(1), 0; played < worlds; seed++ {
+		if w := newWorld(seed); w.contest() {
+			if w.play(); w.violation != "" {
+				t.Fatalf("seed %d: %s", seed, w.violation)
+			}
+			played, served = played+1, served+w.tally[servedInTurn]
+		}
+	}
+	if served == 0 {
+		t.Error("no job was served from a line")
 	}
 }

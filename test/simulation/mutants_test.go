@@ -189,8 +189,8 @@ var mutants = []mutant{
 	{"unpriced minutes are free", "core/money/draw.go", "case «runners.UnpricedMinutes > 0» &&", "false", "budgeted true,cost 0,0 false true"},
 	{"a cost that is learnt next month is free", "core/money/pool.go", "m.At.Add(slowRequest).After(u.opened())", "false", "budgeted true"},
 	{"a strict budget fails open", "core/decide.go", "case «q.ask.PoolRules.Strict» &&", "false", "budgeted true,strict true,write lost"},
-	{"no room is set aside", "core/money/line.go", "if «w.WaiterID == before» {", "true", "pool:"},
-	{"the last to come is served first", "core/money/line.go", "a.Since.Compare(b.Since)", "b.Since.Compare(a.Since)", "pool:"},
+	{"no room is set aside", "core/money/line.go", "if «w.WaiterID == before» {", "true", "TestAContested"},
+	{"the last to come is served first", "core/money/line.go", "a.Since.Compare(b.Since)", "b.Since.Compare(a.Since)", "TestAContested"},
 	{"a job that has gone keeps its place", "internal/records/pools.go", "if «!until.After(now)» {", "false", "pool:,select"},
 	{"a budget's refusal is not told", "internal/notices/notice/budget.go", "pool.Refusing()", "false", "with notices,budgeted true"},
 
