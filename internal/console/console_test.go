@@ -85,7 +85,7 @@ func (w *world) browser(person *sandbox.Person) browser {
 func (b browser) send(request *http.Request, status int, parts ...string) string {
 	b.t.Helper()
 	b.GitHub.People().AtBrowser(b.person)
-	response := must(b.client.Do(request))
+	response := must(b.client.Do(request)) //nolint:bodyclose // The next line closes it.
 	defer response.Body.Close()
 	page := string(must(io.ReadAll(response.Body)))
 	_, shown, _ := strings.Cut(page, "</nav>")

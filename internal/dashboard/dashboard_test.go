@@ -155,7 +155,7 @@ func TestTheHeadlineAndTheSummaryHideNothing(t *testing.T) {
 func TestAHintMarksUpOnlyItsOwnWords(t *testing.T) {
 	clock := weekly("acme/api", core.HealthMiswired)
 	clock.Advice = core.Advice{RunID: 7, Text: "In run 7, not run 71, no job matched \"\\\"`a` run 7\": set `job`."}
-	want := []phrase{
+	want := []Phrase{
 		{Prose: "In ", Link: "run 7", URL: "https://git.example/acme/api/actions/runs/7"},
 		{Prose: ", not run 71, no job matched \"\\\"`a` run 7\": set ", Code: "job"}, {Prose: "."},
 	}

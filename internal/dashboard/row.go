@@ -108,44 +108,44 @@ func (r Row) WorkflowURL() string { return r.actionsURL + "/workflows/" + url.Pa
 // RunURL is a run's page.
 func (r Row) RunURL(id int64) string { return fmt.Sprintf("%s/runs/%d", r.actionsURL, id) }
 
-// phrase is a part of a sentence: prose, then perhaps the name of an input, or words that link to a run.
-type phrase struct{ Prose, Code, Link, URL string }
+// Phrase is a part of a sentence: prose, then perhaps the name of an input, or words that link to a run.
+type Phrase struct{ Prose, Code, Link, URL string }
 
 // markable finds what a sentence may mark up. It finds quoted names too, so that nothing inside one is.
 var markable = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|`([a-z_: ]+)`|\\b[Rr]un (\\d+)\\b")
 
 // Hint is the advice, with a link to the run that it names.
-func (r Row) Hint() []phrase {
+func (r Row) Hint() []Phrase {
 	return r.phrases(advice.Text(r.Status), func(run int64) bool { return run == r.Advice.RunID })
 }
 
 // Note is one of the sentences about its money.
-func (r Row) Note(text string) []phrase { return r.phrases(text, func(int64) bool { return true }) }
+func (r Row) Note(text string) []Phrase { return r.phrases(text, func(int64) bool { return true }) }
 
 // Command follows the hint, if there is one.
 func (r Row) Command() string { return advice.Command(r.Status) }
 
 // Reason is a stretch's sentence, with a link to the run that it waited for.
-func (r Row) Reason(stretch core.Stretch) []phrase {
+func (r Row) Reason(stretch core.Stretch) []Phrase {
 	if stretch.Code != core.InFlight { // Others may quote an operator, whose words stay as they are.
-		return []phrase{{Prose: show.Plain(stretch.Reason)}}
+		return []Phrase{{Prose: show.Plain(stretch.Reason)}}
 	}
 	return r.phrases(stretch.Reason, func(int64) bool { return true })
 }
 
 // Tell is an event's sentence, with a link to its run. An operator's words stay as they are.
-func (r Row) Tell(event Event) []phrase {
+func (r Row) Tell(event Event) []Phrase {
 	if event.RunID == 0 {
-		return []phrase{{Prose: show.Plain(event.Text)}}
+		return []Phrase{{Prose: show.Plain(event.Text)}}
 	}
 	return r.phrases(event.Text, func(run int64) bool { return run == event.RunID })
 }
 
-func (r Row) phrases(text string, linked func(run int64) bool) (parts []phrase) {
+func (r Row) phrases(text string, linked func(run int64) bool) (parts []Phrase) {
 	text = show.Plain(text)
 	done := 0
 	for _, match := range markable.FindAllStringSubmatchIndex(text, -1) {
-		part := phrase{Prose: text[done:match[0]]}
+		part := Phrase{Prose: text[done:match[0]]}
 		if match[2] >= 0 {
 			part.Code = text[match[2]:match[3]]
 		} else if run, err := strconv.ParseInt(text[max(match[4], 0):max(match[5], 0)], 10, 64); err == nil && linked(run) {
@@ -156,7 +156,7 @@ func (r Row) phrases(text string, linked func(run int64) bool) (parts []phrase) 
 		parts, done = append(parts, part), match[1]
 	}
 	if done < len(text) {
-		parts = append(parts, phrase{Prose: text[done:]})
+		parts = append(parts, Phrase{Prose: text[done:]})
 	}
 	return parts
 }

@@ -81,7 +81,7 @@ func Print(w io.Writer, chapters []Chapter, exchanges []Exchange, report Exchang
 		fmt.Fprintf(&out, "\n%s\n", chapter.Title)
 		rows := [][]string{{"  TICK", "ANSWER", "CODE", "SOURCE", "CALLS", "THEN"}}
 		for _, l := range chapter.Lines {
-			rows = append(rows, []string{"  " + l.At.Format("Mon 02 Jan"), l.Answer, string(l.Code), string(l.Source), strconv.Itoa(l.Calls), l.Then})
+			rows = append(rows, []string{"  " + l.At.Format("Mon 02 Jan"), l.Answer, l.Code, l.Source, strconv.Itoa(l.Calls), l.Then})
 		}
 		fmt.Fprintln(&out, strings.Join(show.Table(rows, 0), "\n"))
 	}

@@ -176,9 +176,10 @@ func (c *sweepCommand) writeNotices(w io.Writer, heading string, notices []notic
 		fmt.Fprintf(w, "%s %s:\n", heading, cli.Count(len(notices), "notice", "notices"))
 		for _, n := range notices {
 			name := strings.TrimSpace(fmt.Sprintf("%s %s %s %s", n.Repository, n.Workflow, n.Job, n.Scope))
-			if n.Kind == notice.Budget {
+			switch n.Kind {
+			case notice.Budget:
 				name = "The pool " + n.Pool
-			} else if n.Kind == notice.Control {
+			case notice.Control:
 				name = n.Control.Where()
 			}
 			fmt.Fprintf(w, "  %s\n", cli.Plain(strings.TrimSpace(fmt.Sprintf("%s %s. %s", name, notify.State(n), n.Hint))))
