@@ -6,6 +6,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"slices"
+	"time"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -19,6 +20,8 @@ const (
 	largestEntry = 6000
 	// oldLines is all that it keeps once it is oldAfter months old, since every sweep reads it for 25 months.
 	oldLines, oldAfter = 20, 3
+	// lateReport is how long an entry stays open to a cost report, however busy its workflow, up to largestEntry.
+	lateReport = 6 * time.Hour
 	// mostClosed is over twice the runs of a five-minute cron. Each takes three to six bytes.
 	mostClosed = 20_000
 )
@@ -74,7 +77,12 @@ func (b *Book) balance(room, spared int) {
 	for _, e := range p.Entries {
 		b.Unpriced = someLabels(b.Unpriced, e.Unpriced)
 	}
-	for lines > largestEntry || lines > room && len(p.Entries) > spared && p.Entries[0].Over {
+	var newest int64
+	for _, e := range p.Entries {
+		newest = max(newest, e.Began)
+	}
+	mayClose := func(e Entry) bool { return e.Over && (spared == 0 || newest-e.Began > int64(lateReport.Seconds())) }
+	for lines > largestEntry || lines > room && len(p.Entries) > spared && mayClose(p.Entries[0]) {
 		oldest := p.Entries[0]
 		lines, p.Carried, p.Entries = lines-oldest.lines(), p.Carried.Plus(oldest.sums()), p.Entries[1:]
 		p.CarriedByLabels = addUnpriced(p.CarriedByLabels, oldest.unpriced())

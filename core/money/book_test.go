@@ -176,3 +176,16 @@ func TestABookOfFormat1OpensAndDamageIsNoticed(t *testing.T) {
 		record[i] ^= 1
 	}
 }
+
+func TestABusyBookStillTakesAReportThatIsHoursLate(t *testing.T) {
+	books, first := stored{}, tickAt(march, 50)
+	var j Journal
+	for i := range 60 {
+		j.Add(tickAt(march.Add(time.Duration(i)*5*time.Minute), 50))
+	}
+	books.fold(t, &j, march.Add(5*time.Hour))
+	j.Add(Entry{Attempt: first.Attempt, Began: first.Began, Reports: []Report{{Dollars: Dollar}}})
+	if books.fold(t, &j, march.Add(5*time.Hour)); books.open(t, MonthOf(march)).Sums.Outside != Dollar {
+		t.Errorf("it has %+v", books.open(t, MonthOf(march)).Sums)
+	}
+}

@@ -110,16 +110,25 @@ func (u PoolUse) opened() time.Time {
 	return cmp.Or(u.CarriedFrom, u.Ends.Add(-u.Window))
 }
 
-// After is the pool with a movement. One of a window that has ended gives nothing back. What it adds counts in the window
-// in which it is learnt, or a run that ended after midnight would cost no more than it had reserved.
-func (u PoolUse) After(m Movement) PoolUse {
+// After is the pool with some movements. Their order does not matter, since only their sum is kept from going below zero,
+// as it would if the pool's record had been removed since a reservation.
+func (u PoolUse) After(movements ...Movement) PoolUse {
+	for _, m := range movements {
+		u = u.At(u.Pool, m.At).moved(m)
+	}
+	u.Used, u.Reserved = max(u.Used, 0), max(u.Reserved, 0)
+	u.Dollars = max(u.Dollars, u.Reserved)
+	return u
+}
+
+// moved gives nothing back for a window that has ended. What such a movement adds counts in the window in which it is
+// learnt, or a run that ended after midnight would cost no more than it had reserved.
+func (u PoolUse) moved(m Movement) PoolUse {
 	const slowRequest = time.Minute
-	switch u = u.At(u.Pool, m.At); {
+	switch rise := m.Spent + m.Reserved; {
 	case m.Before > u.opened().Unix():
-		u.Used, u.Reserved = max(u.Used+m.Runs, 0), max(u.Reserved+m.Reserved, 0)
-		u.Dollars = max(u.Dollars+m.Spent+m.Reserved, u.Reserved)
+		u.Used, u.Reserved, u.Dollars = u.Used+m.Runs, u.Reserved+m.Reserved, u.Dollars+rise
 	case m.At.Add(slowRequest).After(u.opened()):
-		rise := m.Spent + m.Reserved
 		if m.ReleasedAt >= u.opened().Unix() {
 			rise -= m.Released
 		}

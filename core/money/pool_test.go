@@ -67,3 +67,14 @@ func TestRoomIsSetAsideForThoseWhoWaitAndFit(t *testing.T) {
 		t.Errorf("the line is %+v", again.Waiting)
 	}
 }
+
+func TestMovementsOfOneMomentGiveTheSameInEitherOrder(t *testing.T) {
+	at := func(spent, reserved Amount) Movement {
+		return Movement{At: march, Before: march.Unix() + 1, Spent: spent, Reserved: reserved}
+	}
+	use := PoolUse{}.At(Pool{Budget: 40 * Dollar, Window: day}, march).After(at(0, 5*Dollar))
+	ended, corrected := at(6*Dollar, -5*Dollar), at(-5*Dollar, 0)
+	if a, b := use.After(ended, corrected), use.After(corrected, ended); a.Dollars != Dollar || b.Dollars != Dollar {
+		t.Errorf("it has %s, or %s", a.Dollars, b.Dollars)
+	}
+}

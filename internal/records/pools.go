@@ -95,18 +95,12 @@ func (p *openPool) with(draws []draw, movements []money.Movement, now time.Time)
 	if use.Window <= 0 {
 		use.Pool = p.rules
 	}
+	var stored []money.Movement
 	for _, d := range draws {
-		for _, m := range d.movements {
-			use = use.After(m)
-		}
+		stored = append(stored, d.movements...)
 	}
-	use = use.At(p.rules, now)
-	for _, m := range movements {
-		if m.Pool == use.Name {
-			use = use.After(m)
-		}
-	}
-	return use
+	own := slices.DeleteFunc(slices.Clone(movements), func(m money.Movement) bool { return m.Pool != use.Name })
+	return use.After(stored...).At(p.rules, now).After(own...)
 }
 
 // writes stores the pool with its oldest documents folded in.
