@@ -175,6 +175,7 @@ func TestIntegrationServiceAppliesRunsAndIsDestroyed(t *testing.T) {
 	d.playStarts(github, decide, record)
 	d.wantLeastPrivilege("decide")
 	d.wantLeastPrivilege("record")
+	d.playConsole(github)
 
 	d.run("destroy", "-auto-approve")
 	tables, err := dynamodb.NewFromConfig(d.moto.Config).ListTables(t.Context(), nil)

@@ -19,6 +19,8 @@ provider "aws" {
 module "service" {
   source = "../../terraform/modules/service"
 
+  console = true
+
   owner_ids      = [var.owner_id]
   dist_dir       = var.dist_dir
   starts         = true
