@@ -56,6 +56,7 @@ func (d *deployment) playNotices(github *sandbox.GitHub, in inbox, decide, recor
 	wantMetric(t, record, "duegate NoticesUnsent FunctionName=duegate-record", 1)
 	sweep()
 	finish("success")
+	finish("success") // One success is not yet a recovery.
 	sweep()
 	if len(in.taken) != 2 || !strings.Contains(<-in.taken, "is failing") || !strings.Contains(<-in.taken, "has recovered") {
 		t.Error("Slack did not hear of the fault and then of its end")
