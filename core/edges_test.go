@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 )
 
 // No request to the service reaches these cases.
@@ -27,7 +28,7 @@ func TestWhichHealthsNeedAPerson(t *testing.T) {
 }
 
 func TestAnAskWithNoCandidatesExplainsNothing(t *testing.T) {
-	q := (&core.Workflow{}).Ask(core.Ask{Gate: core.Gate{Branch: "main"}}, noon)
+	q := (&core.Workflow{}).Ask(core.Ask{Gate: evidence.Gate{Branch: "main"}}, noon)
 	if q.Decide(); len(q.Wants()) > 0 || q.Explain() != nil {
 		t.Errorf("got %v", q.Explain())
 	}
@@ -36,9 +37,9 @@ func TestAnAskWithNoCandidatesExplainsNothing(t *testing.T) {
 func TestAGrantOfNoPoolGivesNothingBack(t *testing.T) {
 	w := &core.Workflow{}
 	w.Ask(core.Ask{
-		Caller: core.Caller{RunID: 1}, Gate: core.Gate{Job: "audit", Branch: core.AnyBranch}, Candidates: []core.Candidate{{}}, Limit: 1,
+		Caller: core.Caller{RunID: 1}, Gate: evidence.Gate{Job: "audit", Branch: evidence.AnyBranch}, Candidates: []core.Candidate{{}}, Limit: 1,
 	}, noon).Decide()
-	w.Apply(w.Observe(core.Run{ID: 1, Status: "completed"}, []core.Job{{Name: "audit", Conclusion: "skipped"}}), noon)
+	w.Apply(w.Observe(evidence.Run{ID: 1, Status: "completed"}, []evidence.Job{{Name: "audit", Conclusion: "skipped"}}), noon)
 	if refunds := w.Effects(noon).Movements; len(refunds) > 0 {
 		t.Errorf("got %v", refunds)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
@@ -21,8 +22,8 @@ var histories = flag.Uint64("histories", 200, "how many random histories the ord
 
 // view is what one read of GitHub showed of a run. A listing has no jobs.
 type view struct {
-	run    core.Run
-	jobs   []core.Job
+	run    evidence.Run
+	jobs   []evidence.Job
 	listed bool
 }
 
@@ -44,7 +45,7 @@ func newPast(seed uint64) *past {
 	r := rand.New(rand.NewPCG(seed, 0))
 	p := &past{Rand: r, workflow: &core.Workflow{File: "audit.yml"}, now: time.Date(2026, 3, 2, 3, 17, 0, 0, time.UTC)}
 	p.ask = core.Ask{
-		Gate:   core.Gate{Job: "audit", Step: oneOf(r, "Audit", "Audit", ""), Branch: "main"},
+		Gate:   evidence.Gate{Job: "audit", Step: oneOf(r, "Audit", "Audit", ""), Branch: "main"},
 		Policy: core.Policy{Interval: oneOf(r, 0, time.Hour, core.Day), Tick: time.Hour},
 		Limit:  1, Pool: oneOf(r, "", "llm"), Candidates: []core.Candidate{{}},
 	}
@@ -61,13 +62,13 @@ func newPast(seed uint64) *past {
 
 func (p *past) playRun(id int64) {
 	p.now = p.now.Add(oneOf(p.Rand, time.Minute, 7*time.Hour))
-	run := core.Run{
+	run := evidence.Run{
 		ID: id, Event: oneOf(p.Rand, "schedule", "schedule", "push"), Branch: oneOf(p.Rand, "main", "main", "main", "main", "topic"),
 		Fork: p.IntN(12) == 0, SHA: fmt.Sprintf("%040x", id), CreatedAt: p.now,
 	}
 	asks := id == 1 || p.IntN(4) > 0
-	var earlier, last []core.Job
-	var late []core.Run
+	var earlier, last []evidence.Job
+	var late []evidence.Run
 	for attempt := range oneOf(p.Rand, 1, 1, 2, 3) {
 		run.Attempt, run.Status, run.Conclusion, run.StartedAt, run.UpdatedAt = attempt+1, "in_progress", "", p.now, p.now
 		carries := attempt > 0 && p.IntN(2) == 0
@@ -104,7 +105,7 @@ func (p *past) sometimes(views ...view) {
 }
 
 // decide stores an ask that found nothing in the history.
-func (p *past) decide(run core.Run) {
+func (p *past) decide(run evidence.Run) {
 	ask := p.ask
 	ask.Caller = core.Caller{Repository: "acme/shop", RunID: run.ID, RunAttempt: run.Attempt, Event: run.Event, Branch: "main", SHA: run.SHA}
 	ask.Force, ask.Candidates = p.IntN(4) == 0, slices.Clone(ask.Candidates)
@@ -112,7 +113,7 @@ func (p *past) decide(run core.Run) {
 		ask.Candidates[i].Fingerprint = oneOf(p.Rand, "", "v1", "v2")
 	}
 	q := p.workflow.Ask(ask, p.now)
-	own := []core.Job{{Name: oneOf(p.Rand, "gate", "gate", "gate", "audit"), Status: "in_progress"}}
+	own := []evidence.Job{{Name: oneOf(p.Rand, "gate", "gate", "gate", "audit"), Status: "in_progress"}}
 	p.pool = p.pool.At(money.Pool{Limit: 100, Window: 52 * 7 * core.Day}, p.now)
 	for wanted := q.Wants(); len(wanted) > 0; wanted = q.Wants() {
 		q.Take(core.Fact{Read: wanted[0], Pool: &p.pool})
@@ -123,21 +124,21 @@ func (p *past) decide(run core.Run) {
 	q.Decide()
 }
 
-func (p *past) jobs(run core.Run) (jobs []core.Job) {
+func (p *past) jobs(run evidence.Run) (jobs []evidence.Job) {
 	names := []string{"audit (linux)", "audit (macos)"}
 	if p.ask.Select && !p.loops {
 		names = []string{"audit (scoped: api)", "audit (scoped: web) (linux)", "audit (scoped: web) (macos)"}
 	}
 	for i, name := range names {
 		began := run.StartedAt.Add(time.Duration(i+1) * time.Second)
-		job := core.Job{
+		job := evidence.Job{
 			Name: name, Attempt: run.Attempt, Status: "completed", StartedAt: began, CompletedAt: began.Add(oneOf(p.Rand, time.Second, 10*time.Minute)),
 			Conclusion: oneOf(p.Rand, "success", "success", "success", "failure", "cancelled", "skipped"),
 			HadRunner:  true, Labels: []string{"ubuntu-latest"},
 		}
 		if job.Conclusion != "skipped" && p.IntN(10) > 0 {
 			step := oneOf(p.Rand, job.Conclusion, job.Conclusion, "skipped")
-			job.Steps = []core.Step{{Name: "Audit", Status: "completed", Conclusion: step, StartedAt: began, CompletedAt: job.CompletedAt}}
+			job.Steps = []evidence.Step{{Name: "Audit", Status: "completed", Conclusion: step, StartedAt: began, CompletedAt: job.CompletedAt}}
 		}
 		jobs = append(jobs, job)
 	}
@@ -145,7 +146,7 @@ func (p *past) jobs(run core.Run) (jobs []core.Job) {
 }
 
 // unfinished shows an attempt while one of its jobs is going, and those after it are not listed yet.
-func unfinished(jobs []core.Job, going int, run core.Run) []core.Job {
+func unfinished(jobs []evidence.Job, going int, run evidence.Run) []evidence.Job {
 	jobs = slices.Clone(jobs[:going+1])
 	if job := &jobs[going]; job.StartedAt.After(run.StartedAt) {
 		job.Status, job.Conclusion, job.CompletedAt, job.Steps = "in_progress", "", time.Time{}, nil

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/testkit/act"
@@ -121,8 +121,8 @@ func (p *project) host(w *act.Workflow, uses, text string) {
 }
 
 // jobsOf lists jobs as GitHub does: those of a call after their caller's name, and a skipped one with its name unrendered.
-func jobsOf(r recipe, prefix string, result act.Result) []core.Job {
-	var jobs []core.Job
+func jobsOf(r recipe, prefix string, result act.Result) []evidence.Job {
+	var jobs []evidence.Job
 	for _, job := range result.Jobs {
 		if _, known := r.Jobs[job.ID]; !known {
 			continue // act lists the call itself too.
@@ -131,7 +131,7 @@ func jobsOf(r recipe, prefix string, result act.Result) []core.Job {
 		if prefix != "" {
 			name = prefix + path.Base(name)
 		}
-		var steps []core.Step
+		var steps []evidence.Step
 		for _, step := range job.Steps {
 			steps = append(steps, sandbox.Step(step.Name, step.Conclusion))
 		}

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
@@ -63,7 +63,7 @@ func newWorld(t *testing.T, settings ...texts) *world {
 
 // ran adds a run in which these jobs ended so, in their step Audit.
 func (w *world) ran(daysAgo int, conclusion string, jobs ...string) *sandbox.Run {
-	var listed []core.Job
+	var listed []evidence.Job
 	for _, name := range jobs {
 		listed = append(listed, sandbox.Job(name, conclusion, sandbox.Step("Audit", conclusion)))
 	}

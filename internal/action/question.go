@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/request"
 	"duegate/internal/storeless"
 )
@@ -29,7 +30,7 @@ func (s Step) question(ctx context.Context, in inputs) (q question, err error) {
 	q = question{inputs: in, fields: in.fields(), head: event.PullRequest.Head.SHA}
 	// A release that is held to another branch's runs is about the commit that was checked out.
 	branch := strings.TrimPrefix(in.given["branch"], "refs/heads/")
-	if in.mode == request.Verifying && !slices.Contains([]string{"", core.AnyBranch, s.Env("GITHUB_HEAD_REF")}, branch) {
+	if in.mode == request.Verifying && !slices.Contains([]string{"", evidence.AnyBranch, s.Env("GITHUB_HEAD_REF")}, branch) {
 		q.head = ""
 	}
 	q.commit = cmp.Or(q.head, s.Env("GITHUB_SHA"))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/evidence"
 )
 
 const mostClocksShown = 50
@@ -76,7 +77,7 @@ func clockTitle(clock object) string {
 	if scope := clock.text("scope"); scope != "" {
 		title += ", scope " + scope
 	}
-	if branch := clock.text("branch"); branch != core.AnyBranch {
+	if branch := clock.text("branch"); branch != evidence.AnyBranch {
 		title += ", on " + branch
 	}
 	return title

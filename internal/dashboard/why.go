@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/fleet"
 	"duegate/internal/logbook"
 	"duegate/internal/show"
@@ -56,7 +57,7 @@ func title(clock core.Status) string {
 	if clock.Scope != "" {
 		parts = append(parts, "scope "+clock.Scope)
 	}
-	if clock.Branch != core.AnyBranch {
+	if clock.Branch != evidence.AnyBranch {
 		parts = append(parts, "on "+clock.Branch)
 	}
 	return strings.Join(parts, ", ") + ","

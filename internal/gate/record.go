@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/history"
 	"duegate/internal/records"
 )
@@ -18,10 +19,10 @@ type Receipt struct {
 }
 
 // Record learns from a run that has finished. If it fails it has changed nothing, so the delivery can be repeated.
-func (s *Service) Record(ctx context.Context, target records.Target, run core.Run) (Receipt, error) {
+func (s *Service) Record(ctx context.Context, target records.Target, run evidence.Run) (Receipt, error) {
 	r := s.budget(target.Repository)
 	var receipt Receipt
-	var jobs []core.Job
+	var jobs []evidence.Job
 	read := false
 	err := s.UntilStored(ctx, func() error {
 		tx, err := s.BeginFor(ctx, target)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/start"
 	"duegate/internal/history"
 )
@@ -83,7 +84,7 @@ func (d *decision) warnOfPermission(ctx context.Context) {
 func (d *decision) cachedSkip() bool { return !d.selection.ShouldRun && d.reader.Calls() == 0 }
 
 // noteStartEnded tells whether a finished run is one that was started and never asked.
-func (s *Service) noteStartEnded(ctx context.Context, w *core.Workflow, run core.Run) bool {
+func (s *Service) noteStartEnded(ctx context.Context, w *core.Workflow, run evidence.Run) bool {
 	if !w.Starts.Kept() || run.ID <= w.Starts.Heard {
 		return false
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/history"
 )
 
@@ -65,7 +65,7 @@ func lacking(what string) error {
 }
 
 // Runs lists unfiltered: filtered listings come from a search index that can be weeks stale.
-func (c *Client) Runs(ctx context.Context, repo history.Repository, file string, page int) ([]core.Run, bool, error) {
+func (c *Client) Runs(ctx context.Context, repo history.Repository, file string, page int) ([]evidence.Run, bool, error) {
 	var reply struct {
 		Runs []wireRun `json:"workflow_runs"`
 	}
@@ -76,7 +76,7 @@ func (c *Client) Runs(ctx context.Context, repo history.Repository, file string,
 	if err != nil {
 		return nil, false, err
 	}
-	runs := make([]core.Run, 0, len(reply.Runs))
+	runs := make([]evidence.Run, 0, len(reply.Runs))
 	for _, run := range reply.Runs {
 		if run.ID > 0 {
 			runs = append(runs, run.in(repo))
@@ -86,7 +86,7 @@ func (c *Client) Runs(ctx context.Context, repo history.Repository, file string,
 }
 
 // Run reads one run.
-func (c *Client) Run(ctx context.Context, repo history.Repository, id int64) (core.Run, error) {
+func (c *Client) Run(ctx context.Context, repo history.Repository, id int64) (evidence.Run, error) {
 	var reply wireRun
 	_, err := c.get(ctx, repo, fmt.Sprintf("/actions/runs/%d", id), &reply)
 	if err == nil && reply.ID != id {
@@ -96,7 +96,7 @@ func (c *Client) Run(ctx context.Context, repo history.Repository, id int64) (co
 }
 
 // Jobs lists the jobs of every attempt at once, since the listing of a single attempt can be a 404.
-func (c *Client) Jobs(ctx context.Context, repo history.Repository, run int64, page int) ([]core.Job, bool, error) {
+func (c *Client) Jobs(ctx context.Context, repo history.Repository, run int64, page int) ([]evidence.Job, bool, error) {
 	var reply struct {
 		Jobs []wireJob `json:"jobs"`
 	}
@@ -107,7 +107,7 @@ func (c *Client) Jobs(ctx context.Context, repo history.Repository, run int64, p
 	if err != nil {
 		return nil, false, err
 	}
-	jobs := make([]core.Job, 0, len(reply.Jobs))
+	jobs := make([]evidence.Job, 0, len(reply.Jobs))
 	for _, job := range reply.Jobs {
 		if job.Name != "" {
 			jobs = append(jobs, job.value())
@@ -126,8 +126,8 @@ func (c *Client) DefaultBranch(ctx context.Context, repo history.Repository) (st
 	return reply.DefaultBranch, err
 }
 
-func (r wireRun) in(repo history.Repository) core.Run {
-	return core.Run{
+func (r wireRun) in(repo history.Repository) evidence.Run {
+	return evidence.Run{
 		ID: r.ID, Attempt: max(r.Attempt, 0), Event: r.Event, Status: r.Status, Conclusion: r.Conclusion, Branch: r.Branch, SHA: r.SHA,
 		Actor: r.Actor.Login,
 		Fork:  r.fork(repo), CreatedAt: parseTime(r.CreatedAt), StartedAt: parseTime(r.StartedAt), UpdatedAt: parseTime(r.UpdatedAt),
@@ -148,13 +148,13 @@ func (r wireRun) fork(repo history.Repository) bool {
 	return strings.HasPrefix(r.Event, "pull_request")
 }
 
-func (j wireJob) value() core.Job {
-	job := core.Job{
+func (j wireJob) value() evidence.Job {
+	job := evidence.Job{
 		Name: j.Name, Attempt: max(j.Attempt, 0), Status: j.Status, Conclusion: j.Conclusion,
 		StartedAt: parseTime(j.StartedAt), CompletedAt: parseTime(j.CompletedAt), Labels: j.Labels, HadRunner: j.RunnerID != 0 || j.RunnerName != "",
 	}
 	for _, s := range j.Steps {
-		job.Steps = append(job.Steps, core.Step{
+		job.Steps = append(job.Steps, evidence.Step{
 			Name: s.Name, Status: s.Status, Conclusion: s.Conclusion, StartedAt: parseTime(s.StartedAt), CompletedAt: parseTime(s.CompletedAt),
 		})
 	}

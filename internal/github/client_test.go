@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/config"
 	"duegate/internal/github"
 	"duegate/internal/history"
@@ -171,11 +171,11 @@ func TestJunkDoesNotSpoilItsNeighbours(t *testing.T) {
 		{"id": 4, "head_repository": {"id": 1}}, {"id": 5, "event": "pull_request", "head_repository": null}]}`, b.repo.ID)})
 	ten := time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)
 	runs, _, err := b.Runs(t.Context(), b.id, "audit.yml", 1)
-	if diff := cmp.Diff([]core.Run{{ID: 3, StartedAt: ten}, {ID: 4, Fork: true}, {ID: 5, Event: "pull_request", Fork: true}}, runs); err != nil || diff != "" {
+	if diff := cmp.Diff([]evidence.Run{{ID: 3, StartedAt: ten}, {ID: 4, Fork: true}, {ID: 5, Event: "pull_request", Fork: true}}, runs); err != nil || diff != "" {
 		t.Errorf("%v %s", err, diff)
 	}
 	jobs, _, err := b.Jobs(t.Context(), b.id, 3, 1)
-	if diff := cmp.Diff([]core.Job{{Name: "audit", Steps: []core.Step{{}, {Name: "Audit", StartedAt: ten}}}}, jobs); err != nil || diff != "" {
+	if diff := cmp.Diff([]evidence.Job{{Name: "audit", Steps: []evidence.Step{{}, {Name: "Audit", StartedAt: ten}}}}, jobs); err != nil || diff != "" {
 		t.Errorf("%v %s", err, diff)
 	}
 }

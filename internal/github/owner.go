@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/history"
 )
 
@@ -126,7 +126,7 @@ func fileOf(path string) string {
 
 // WorkflowRun is a run in a listing of several workflows.
 type WorkflowRun struct {
-	core.Run
+	evidence.Run
 	// File is empty for a run that has none, such as Dependabot's and CodeQL's under dynamic/.
 	File string
 }

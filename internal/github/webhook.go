@@ -12,7 +12,7 @@ import (
 
 	gogithub "github.com/google/go-github/v66/github"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/history"
 )
 
@@ -28,7 +28,7 @@ func Signed(body []byte, signature string, secrets []string) bool {
 type Delivery struct {
 	Repository history.Repository
 	File       string
-	Run        core.Run
+	Run        evidence.Run
 	// Public is false unless GitHub says so, so that unknown is not free.
 	Public bool
 }

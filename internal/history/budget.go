@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 )
 
 // The budget of one decision, release or delivery.
@@ -102,7 +103,7 @@ func (b *Budget) Fetch(ctx context.Context, file string, read core.Read) core.Fa
 	case core.ReadPage:
 		fact.Runs, fact.More, err = b.runs(ctx, file, int(read.ID))
 	case core.ReadRun:
-		fact.Runs = make([]core.Run, 1)
+		fact.Runs = make([]evidence.Run, 1)
 		fact.Runs[0], err = b.run(ctx, read.ID)
 	default:
 		fact.Jobs, err = b.Jobs(ctx, read.ID)
@@ -129,7 +130,7 @@ func faultKindOf(err error) core.FaultKind {
 	return core.FaultPassing
 }
 
-func (b *Budget) runs(ctx context.Context, file string, page int) (runs []core.Run, more bool, err error) {
+func (b *Budget) runs(ctx context.Context, file string, page int) (runs []evidence.Run, more bool, err error) {
 	err = b.retry(ctx, "listing the runs of "+file, func() (err error) {
 		runs, more, err = b.Reader.Runs(ctx, b.Repository, file, page)
 		return err
@@ -137,7 +138,7 @@ func (b *Budget) runs(ctx context.Context, file string, page int) (runs []core.R
 	return runs, more, err
 }
 
-func (b *Budget) run(ctx context.Context, id int64) (run core.Run, err error) {
+func (b *Budget) run(ctx context.Context, id int64) (run evidence.Run, err error) {
 	err = b.retry(ctx, fmt.Sprintf("reading run %d", id), func() (err error) {
 		run, err = b.Reader.Run(ctx, b.Repository, id)
 		return err
@@ -146,10 +147,10 @@ func (b *Budget) run(ctx context.Context, id int64) (run core.Run, err error) {
 }
 
 // Jobs returns all of a run's jobs or none: a part could pass for the whole.
-func (b *Budget) Jobs(ctx context.Context, run int64) ([]core.Job, error) {
-	var all []core.Job
+func (b *Budget) Jobs(ctx context.Context, run int64) ([]evidence.Job, error) {
+	var all []evidence.Job
 	for page, more := 1, true; more; page++ {
-		var jobs []core.Job
+		var jobs []evidence.Job
 		err := b.retry(ctx, fmt.Sprintf("reading the jobs of run %d", run), func() (err error) {
 			jobs, more, err = b.Reader.Jobs(ctx, b.Repository, run, page)
 			return err

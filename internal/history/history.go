@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 )
 
 // Repository identifies a repository. The ids are zero where there is no token to give them.
@@ -25,10 +25,10 @@ type Repository struct {
 // Reader reads run history. Pages count from 1 and hold up to 100 items; more is true if another follows.
 type Reader interface {
 	// Runs lists a workflow's runs, newest first.
-	Runs(ctx context.Context, repo Repository, file string, page int) (runs []core.Run, more bool, err error)
-	Run(ctx context.Context, repo Repository, id int64) (core.Run, error)
+	Runs(ctx context.Context, repo Repository, file string, page int) (runs []evidence.Run, more bool, err error)
+	Run(ctx context.Context, repo Repository, id int64) (evidence.Run, error)
 	// Jobs lists the jobs of every attempt of a run.
-	Jobs(ctx context.Context, repo Repository, run int64, page int) (jobs []core.Job, more bool, err error)
+	Jobs(ctx context.Context, repo Repository, run int64, page int) (jobs []evidence.Job, more bool, err error)
 	DefaultBranch(ctx context.Context, repo Repository) (string, error)
 }
 

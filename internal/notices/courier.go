@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// A hold on an outbox is short and often renewed, so that the next sweep can outwait one that has died.
-	holdMargin = 5 * time.Second
-	mostPolls  = 40
+	// A lease on an outbox is short and often renewed, so that the next sweep can outwait one that has died.
+	leaseMargin = 5 * time.Second
+	mostPolls   = 40
 	// marksPerCommit full documents are as much as a DynamoDB transaction takes.
 	marksPerCommit = 10
 )
@@ -57,13 +57,13 @@ func (s *Service) deliver(ctx context.Context, to notice.Destination, found Find
 	return delivery
 }
 
-// prepare makes the plan and, if there is anything to do, takes hold of the outbox. A quiet hour writes nothing.
+// prepare makes the plan and, if there is anything to do, leases the outbox. A quiet hour writes nothing.
 func (c *courier) prepare(ctx context.Context, found Findings) (err error) {
 	c.plan = plan{}
 	if c.doc, c.outbox, err = c.service.openOutbox(ctx, c.to); err != nil {
 		return err
 	}
-	// No hold is this long, but that of a machine whose clock is wrong.
+	// Only a machine whose clock is wrong takes a longer lease.
 	if left := c.outbox.Until.Sub(c.service.Now()); left > 0 && left < 2*longestWait {
 		return errOtherSweep
 	}
@@ -74,16 +74,16 @@ func (c *courier) prepare(ctx context.Context, found Findings) (err error) {
 		return fmt.Errorf("its rate limit lasts until %s", c.outbox.NotBefore.UTC().Format(time.RFC3339))
 	}
 	c.outbox.Holder, c.outbox.Until = c.name, time.Time{}
-	return c.hold(ctx, 0)
+	return c.lease(ctx, 0)
 }
 
-// hold keeps other sweeps away for a time, and for a write to the store after it.
-func (c *courier) hold(ctx context.Context, d time.Duration) error {
+// lease keeps other sweeps away for a time, and for a write to the store after it.
+func (c *courier) lease(ctx context.Context, d time.Duration) error {
 	needed := c.service.Now().Add(d + records.Timeout)
 	if !c.outbox.Until.Before(needed) {
 		return nil
 	}
-	c.outbox.Until = needed.Add(holdMargin)
+	c.outbox.Until = needed.Add(leaseMargin)
 	return c.save(ctx)
 }
 
@@ -135,7 +135,7 @@ func (c *courier) record(ctx context.Context, notices []notice.Notice, issue int
 				writes = append(writes, write)
 			}
 		}
-		if err := c.hold(ctx, 0); err != nil {
+		if err := c.lease(ctx, 0); err != nil {
 			return err
 		}
 		if err := c.commit(ctx, writes...); err != nil {

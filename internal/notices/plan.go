@@ -134,7 +134,7 @@ func (p *plan) fill(ctx context.Context, s *Service, to notice.Destination, foun
 	}
 	for _, one := range news {
 		notice.Link(s.Console, one.Notices)
-		notice.Link(s.Console, one.Standing)
+		notice.Link(s.Console, one.Remaining)
 	}
 	messages, unspoken := notice.Pack(to.Style, news)
 	if p.messages, p.unspoken = append(p.messages, messages...), unspoken; to.Style == notice.PerWorkflow {

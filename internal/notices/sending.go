@@ -115,9 +115,9 @@ func (c *courier) send(ctx context.Context, message notice.Message) (issue int, 
 	message.ID, message.At = cmp.Or(message.ID, newMessageID()), cmp.Or(message.At, c.service.Now())
 	return sendPatiently(func() (int, error) {
 		if c.outbox.NotBefore = (time.Time{}); c.to.Style == notice.Batches {
-			c.outbox.Batch, c.outbox.InDoubt, c.outbox.Until = &message, true, time.Time{} // The hold writes it.
+			c.outbox.Batch, c.outbox.InDoubt, c.outbox.Until = &message, true, time.Time{} // The lease writes it.
 		}
-		if err := c.hold(ctx, sendTimeout); err != nil {
+		if err := c.lease(ctx, sendTimeout); err != nil {
 			return 0, halt{err}
 		}
 		issue, err := sendOnce(ctx, c.to, message)
@@ -133,7 +133,7 @@ func (c *courier) send(ctx context.Context, message notice.Message) (issue int, 
 // wait holds the outbox a little at a time, so that the next sweep can take over from one that dies while it waits.
 func (c *courier) wait(ctx context.Context, d time.Duration) error {
 	for ; d > 0; d -= sendTimeout {
-		if err := c.hold(ctx, min(d, sendTimeout)); err != nil {
+		if err := c.lease(ctx, min(d, sendTimeout)); err != nil {
 			return err
 		}
 		if err := c.service.Sleep(ctx, min(d, sendTimeout)); err != nil {

@@ -68,7 +68,7 @@ func (i issues) write(ctx context.Context, message notice.Message) (number int, 
 			return number, err
 		}
 	}
-	if len(message.Standing) == 0 {
+	if len(message.Remaining) == 0 {
 		return 0, nil // Its issue was deleted or moved away, which leaves nothing to close.
 	}
 	if number, err = tracker.Open(ctx, text); err == nil && message.Sample {
@@ -81,7 +81,7 @@ func (i issues) update(ctx context.Context, tracker *github.Issues, number int, 
 	state := github.NotPlanned
 	switch {
 	case message.Sample:
-	case len(message.Standing) > 0:
+	case len(message.Remaining) > 0:
 		state = github.Open
 	case slices.ContainsFunc(message.Notices, func(n notice.Notice) bool { return n.Kind == notice.Recovered }):
 		state = github.Completed
@@ -106,11 +106,11 @@ func title(message notice.Message) string {
 func (i issues) body(message notice.Message) string {
 	about := message.Notices[0].Clock
 	workflow := fmt.Sprintf("%s ([runs](<%s>))", markdownCode(oneLine(about.Workflow, longestName)), i.site.runs(about))
-	if len(message.Standing) == 0 {
+	if len(message.Remaining) == 0 {
 		return fmt.Sprintf("Nothing in %s needs attention now. duegate reopens this issue if that changes.\n", workflow)
 	}
 	return fmt.Sprintf("A gated job in %s needs attention.\n\n%s\n"+
-		"duegate keeps this issue up to date, comments each week, and closes it on recovery.\n", workflow, list(message.Standing))
+		"duegate keeps this issue up to date, comments each week, and closes it on recovery.\n", workflow, list(message.Remaining))
 }
 
 func list(notices []notice.Notice) string {

@@ -100,14 +100,14 @@ func TestNamesStayTextInSlack(t *testing.T) {
 
 func TestNamesStayTextInAnIssue(t *testing.T) {
 	notices := []notice.Notice{unrulyNotice()}
-	message := notice.Message{Notices: notices, Standing: notices}
+	message := notice.Message{Notices: notices, Remaining: notices}
 	body := issues{site: "https://github.com"}.body(message)
 	// The name has three backticks in a row, so its fence has four.
 	outsideCode := regexp.MustCompile("```` [^\n]*? ````|\\(<https://github.com/[^\\s<>]+>\\)").ReplaceAllString(body, "")
 	if strings.ContainsAny(outsideCode+title(message), "@#<!`&\u202e") || !strings.Contains(body, "@octocat") {
 		t.Errorf("got %q:\n%s", title(message), body)
 	}
-	message.Standing = slices.Repeat(notices, 1000)
+	message.Remaining = slices.Repeat(notices, 1000)
 	if body := (issues{}).body(message); len(body) > 65536 || !strings.Contains(body, " more (") {
 		t.Errorf("the body of many faults is %d bytes", len(body))
 	}

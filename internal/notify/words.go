@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/notices/notice"
 	"duegate/internal/show"
 )
@@ -46,7 +47,7 @@ func job(c notice.Clock, code func(string) string) string {
 	if c.Scope != "" {
 		words += ", scope " + name(c.Scope)
 	}
-	if c.Branch != "" && c.Branch != core.AnyBranch {
+	if c.Branch != "" && c.Branch != evidence.AnyBranch {
 		words += " on " + name(c.Branch)
 	}
 	return words

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
@@ -47,7 +48,7 @@ func Select(fields Fields, caller core.Caller) (core.Ask, error) {
 func (f *form) ask(caller core.Caller) core.Ask {
 	ask := core.Ask{
 		Caller: caller,
-		Gate:   core.Gate{Job: f.patterns("job"), Step: f.patterns("step"), Branch: f.branch(cmp.Or(caller.Branch, core.AnyBranch))},
+		Gate:   evidence.Gate{Job: f.patterns("job"), Step: f.patterns("step"), Branch: f.branch(cmp.Or(caller.Branch, evidence.AnyBranch))},
 		Force:  f.boolean("force"),
 		Peek:   f.boolean("peek"),
 		Pool:   f.text("pool", longestName),

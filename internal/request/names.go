@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/release"
 )
 
@@ -105,7 +105,7 @@ func (f *form) branch(fallback string) string {
 	switch {
 	case branch == "":
 		return fallback
-	case branch != core.AnyBranch && strings.ContainsAny(branch, "*?[ \t\r\n"):
+	case branch != evidence.AnyBranch && strings.ContainsAny(branch, "*?[ \t\r\n"):
 		f.fail("branch", errors.New("must be one branch's name, or * for every branch"))
 	}
 	return branch

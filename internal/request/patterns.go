@@ -12,7 +12,7 @@ import (
 
 const mostPatterns = 50
 
-// patterns reads a job or a step as core.Gate holds it: a pattern a line, in an order that does not depend on the request's.
+// patterns reads a job or a step as evidence.Gate holds it: a pattern a line, in an order that does not depend on the request's.
 func (f *form) patterns(name string) string {
 	patterns, isList, err := splitLines(f.value(name))
 	if err == nil {

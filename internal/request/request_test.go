@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/release"
 	"duegate/internal/request"
 )
@@ -38,7 +39,7 @@ func mustParse(t *testing.T, parser parser, body string) core.Ask {
 
 func TestDefaults(t *testing.T) {
 	want := core.Ask{
-		Caller: caller, Gate: core.Gate{Branch: "main"}, Policy: core.Policy{Interval: 7 * core.Day, Tick: core.Day},
+		Caller: caller, Gate: evidence.Gate{Branch: "main"}, Policy: core.Policy{Interval: 7 * core.Day, Tick: core.Day},
 		Candidates: []core.Candidate{{}}, Limit: 1, Bypassing: core.Events{Names: []string{"workflow_dispatch"}}, EventsDefaulted: true,
 	}
 	for _, body := range []string{"", " \r\n", "\ufeff", "{}", `{"interval": null, "job": " ", "force": "", "bypass_events": "", "tick": null}`} {

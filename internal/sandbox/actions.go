@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 )
 
 // Fault spoils the answers to some of a repository's Actions API calls.
@@ -161,7 +161,7 @@ func (g *GitHub) listJobs(repo *Repo, r *http.Request, header http.Header) any {
 		return nil
 	}
 	attempt := number(r.PathValue("attempt"), run.state.Attempt)
-	jobs := slices.DeleteFunc(slices.Clone(run.jobs), func(job core.Job) bool { return job.Attempt != attempt && r.FormValue("filter") != "all" })
+	jobs := slices.DeleteFunc(slices.Clone(run.jobs), func(job evidence.Job) bool { return job.Attempt != attempt && r.FormValue("filter") != "all" })
 	return object{"total_count": len(jobs), "jobs": pageOf(g, r, header, jobs, jobJSON)}
 }
 
@@ -237,7 +237,7 @@ func (run *Run) json() object {
 	return rendered
 }
 
-func jobJSON(job core.Job) object {
+func jobJSON(job evidence.Job) object {
 	steps := []object{}
 	for _, s := range job.Steps {
 		steps = append(steps, object{

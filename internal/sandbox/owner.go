@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 )
 
 // StrangerLogin is a person other than UserLogin. Every other owner is an organisation.
@@ -38,7 +38,7 @@ func (r *Repo) SetProfile(profile Profile) *Repo {
 func (run *Run) Ungated() *Run {
 	run.Repo.github.mu.Lock()
 	defer run.Repo.github.mu.Unlock()
-	run.jobs = slices.DeleteFunc(run.jobs, func(job core.Job) bool { return job.Name == GateJob })
+	run.jobs = slices.DeleteFunc(run.jobs, func(job evidence.Job) bool { return job.Name == GateJob })
 	return run
 }
 

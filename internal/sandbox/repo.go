@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 )
 
 // What a run has unless its spec says otherwise.
@@ -68,8 +68,8 @@ type Run struct {
 	Repo *Repo
 
 	spec  Spec
-	state core.Run
-	jobs  []core.Job
+	state evidence.Run
+	jobs  []evidence.Job
 
 	cancelAsked bool
 }
@@ -81,7 +81,7 @@ func (r *Repo) Start(spec Spec) *Run {
 	defer g.mu.Unlock()
 	spec.File, spec.At = cmp.Or(spec.File, DefaultFile), cmp.Or(spec.At, g.now())
 	run := &Run{ID: g.nextID(), Repo: r, spec: spec}
-	run.state = core.Run{
+	run.state = evidence.Run{
 		ID: run.ID, Event: cmp.Or(spec.Event, "schedule"), Branch: cmp.Or(spec.Branch, "main"), SHA: cmp.Or(spec.SHA, DefaultSHA),
 		Actor: cmp.Or(spec.Actor, UserLogin), Fork: spec.Fork, CreatedAt: spec.At,
 	}
@@ -124,8 +124,8 @@ func (r *Repo) ExpireHistory() {
 }
 
 // Job makes a job that ended so, or is in progress if conclusion is empty.
-func Job(name, conclusion string, steps ...core.Step) core.Job {
-	job := core.Job{Name: name, Status: statusFor(conclusion), Conclusion: conclusion, Steps: steps}
+func Job(name, conclusion string, steps ...evidence.Step) evidence.Job {
+	job := evidence.Job{Name: name, Status: statusFor(conclusion), Conclusion: conclusion, Steps: steps}
 	if conclusion != "skipped" {
 		job.Labels, job.HadRunner = []string{"ubuntu-latest"}, true
 	}
@@ -133,8 +133,8 @@ func Job(name, conclusion string, steps ...core.Step) core.Job {
 }
 
 // Step makes a step that ended so, or is in progress if conclusion is empty.
-func Step(name, conclusion string) core.Step {
-	return core.Step{Name: name, Status: statusFor(conclusion), Conclusion: conclusion}
+func Step(name, conclusion string) evidence.Step {
+	return evidence.Step{Name: name, Status: statusFor(conclusion), Conclusion: conclusion}
 }
 
 func statusFor(conclusion string) string {
@@ -150,19 +150,19 @@ func (run *Run) beginAttempt(at time.Time) {
 }
 
 // add puts jobs into the latest attempt, in place of any of the same name.
-func (run *Run) add(jobs ...core.Job) {
+func (run *Run) add(jobs ...evidence.Job) {
 	for _, job := range jobs {
 		job.Attempt, job.StartedAt = run.state.Attempt, cmp.Or(job.StartedAt, run.state.StartedAt.Add(3*time.Second))
 		if job.Conclusion != "" {
 			job.CompletedAt = cmp.Or(job.CompletedAt, job.StartedAt.Add(briefJob))
 		}
-		run.jobs = slices.DeleteFunc(run.jobs, func(old core.Job) bool { return old.Attempt == job.Attempt && old.Name == job.Name })
+		run.jobs = slices.DeleteFunc(run.jobs, func(old evidence.Job) bool { return old.Attempt == job.Attempt && old.Name == job.Name })
 		run.jobs = append(run.jobs, job)
 	}
 }
 
 // Show adds jobs to the run, which goes on.
-func (run *Run) Show(jobs ...core.Job) *Run {
+func (run *Run) Show(jobs ...evidence.Job) *Run {
 	run.Repo.github.mu.Lock()
 	defer run.Repo.github.mu.Unlock()
 	run.add(jobs...)
@@ -170,7 +170,7 @@ func (run *Run) Show(jobs ...core.Job) *Run {
 }
 
 // Finish ends the attempt with these jobs. Any other that is in progress succeeds.
-func (run *Run) Finish(jobs ...core.Job) *Run {
+func (run *Run) Finish(jobs ...evidence.Job) *Run {
 	run.Repo.github.mu.Lock()
 	defer run.Repo.github.mu.Unlock()
 	run.add(jobs...)
@@ -220,14 +220,14 @@ func (run *Run) Rerun(carry bool) *Run {
 }
 
 // State is the run as GitHub would list it now.
-func (run *Run) State() core.Run {
+func (run *Run) State() evidence.Run {
 	run.Repo.github.mu.Lock()
 	defer run.Repo.github.mu.Unlock()
 	return run.state
 }
 
 // Spoil lets a test change what GitHub shows of the run and its jobs.
-func (run *Run) Spoil(change func(*core.Run, []core.Job)) {
+func (run *Run) Spoil(change func(*evidence.Run, []evidence.Job)) {
 	run.Repo.github.mu.Lock()
 	defer run.Repo.github.mu.Unlock()
 	change(&run.state, run.jobs)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/books"
 	"duegate/internal/sandbox"
@@ -77,7 +78,7 @@ func (s *shop) must(err error) {
 	}
 }
 
-func auditJob(name, conclusion string, labels ...string) core.Job {
+func auditJob(name, conclusion string, labels ...string) evidence.Job {
 	job := sandbox.Job(name, conclusion, sandbox.Step("Audit", conclusion))
 	if labels != nil {
 		job.Labels = labels
@@ -110,7 +111,7 @@ func (s *shop) ask(want core.Code, fields rig.Fields) *sandbox.Run {
 }
 
 // end finishes a run ten minutes on, with no webhook.
-func (s *shop) end(run *sandbox.Run, jobs ...core.Job) *sandbox.Run {
+func (s *shop) end(run *sandbox.Run, jobs ...evidence.Job) *sandbox.Run {
 	s.Clock.Advance(11 * time.Minute)
 	return run.Finish(jobs...).Lasted(10 * time.Minute)
 }

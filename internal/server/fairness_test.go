@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/records"
 	"duegate/internal/sandbox"
@@ -122,7 +123,7 @@ func TestWorkWithNoGrantIsPaidForAndDrawsOnThePool(t *testing.T) {
 func TestDaysThatAJobDeclinesAreWithheldAndAGateThatMatchesNothingIsUnknown(t *testing.T) {
 	s, fields := openShop(t), rig.Fields{"cost": 2, "interval": 1}
 	s.tickIn(s.repo, fields)
-	for _, job := range []core.Job{sandbox.Job("audit", "skipped"), sandbox.Job("audit", "skipped"), auditJob("renamed", "success")} {
+	for _, job := range []evidence.Job{sandbox.Job("audit", "skipped"), sandbox.Job("audit", "skipped"), auditJob("renamed", "success")} {
 		s.Clock.Advance(core.Day)
 		s.must(s.Deliver(s.ask(core.Due, fields).Finish(job)))
 	}

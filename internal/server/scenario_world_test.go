@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/sandbox"
 	"duegate/internal/store"
 )
@@ -166,20 +167,20 @@ func (p *player) playRun(e event) {
 		p.finish(run, e)
 	}
 	for _, field := range e.Spoil {
-		run.Spoil(func(state *core.Run, jobs []core.Job) { p.spoil(field, state, jobs) })
+		run.Spoil(func(state *evidence.Run, jobs []evidence.Job) { p.spoil(field, state, jobs) })
 	}
 	if ends || e.Webhook != "" {
 		p.deliver(run, e.Webhook)
 	}
 }
 
-func (p *player) spoil(field string, run *core.Run, jobs []core.Job) {
+func (p *player) spoil(field string, run *evidence.Run, jobs []evidence.Job) {
 	times := map[string]*time.Time{"created_at": &run.CreatedAt, "run_started_at": &run.StartedAt, "updated_at": &run.UpdatedAt}
-	ofJobs := map[string]func(*core.Job){
-		"jobs.started_at":   func(job *core.Job) { job.StartedAt = time.Time{} },
-		"jobs.completed_at": func(job *core.Job) { job.CompletedAt = time.Time{} },
-		"jobs.run_attempt":  func(job *core.Job) { job.Attempt = 0 },
-		"jobs.status":       func(job *core.Job) { job.Status = "" },
+	ofJobs := map[string]func(*evidence.Job){
+		"jobs.started_at":   func(job *evidence.Job) { job.StartedAt = time.Time{} },
+		"jobs.completed_at": func(job *evidence.Job) { job.CompletedAt = time.Time{} },
+		"jobs.run_attempt":  func(job *evidence.Job) { job.Attempt = 0 },
+		"jobs.status":       func(job *evidence.Job) { job.Status = "" },
 	}
 	switch {
 	case times[field] != nil:
@@ -205,7 +206,7 @@ func (p *player) finish(run *sandbox.Run, e event) {
 		return
 	}
 	run.Lasted(p.duration(e.Lasted))
-	run.Show(slices.DeleteFunc(jobs, func(job core.Job) bool { return job.CompletedAt.IsZero() })...)
+	run.Show(slices.DeleteFunc(jobs, func(job evidence.Job) bool { return job.CompletedAt.IsZero() })...)
 	if ended := run.State().UpdatedAt; ended.After(p.Clock.Now()) {
 		p.Clock.Set(ended)
 	}
@@ -242,7 +243,7 @@ func (p *player) deliver(run *sandbox.Run, how string) {
 	}
 }
 
-func (p *player) jobs(described map[string]string) (jobs []core.Job) {
+func (p *player) jobs(described map[string]string) (jobs []evidence.Job) {
 	for _, name := range slices.Sorted(maps.Keys(described)) {
 		jobs = append(jobs, p.job(name, described[name]))
 	}
@@ -250,13 +251,13 @@ func (p *player) jobs(described map[string]string) (jobs []core.Job) {
 }
 
 // job reads a description such as "failure in Build, before Test, from 2d, for 5m".
-func (p *player) job(name, description string) core.Job {
+func (p *player) job(name, description string) evidence.Job {
 	state, details, _ := strings.Cut(description, " ")
 	conclusion := strings.TrimPrefix(state, "running")
 	job := sandbox.Job(name, conclusion, sandbox.Step("Checkout", "success"))
 	switch state {
 	case "queued", "waiting":
-		job = core.Job{Name: name, Status: state}
+		job = evidence.Job{Name: name, Status: state}
 	case "skipped":
 		job.Steps = nil
 	}

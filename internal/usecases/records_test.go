@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/books"
 	"duegate/internal/history"
@@ -138,7 +139,7 @@ func checkWrittenBackWhole(t *testing.T, s *usecases.Set, before shown) {
 // checkStoredGrantAndLine covers what status does not show. The sample's last select holds "c", and left "e" and "d" waiting.
 func checkStoredGrantAndLine(t *testing.T, s *usecases.Set) {
 	ask := core.Ask{
-		Caller: core.Caller{RunID: 1 << 40, Event: "schedule", Branch: "main"}, Gate: core.Gate{Job: "review", Branch: "main"},
+		Caller: core.Caller{RunID: 1 << 40, Event: "schedule", Branch: "main"}, Gate: evidence.Gate{Job: "review", Branch: "main"},
 		Policy: core.Policy{Interval: core.Day}, Limit: 1, Select: true, Peek: true,
 		Candidates: []core.Candidate{{Scope: "c"}, {Scope: "d"}, {Scope: "e"}},
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/core/release"
 	"duegate/internal/history"
@@ -74,8 +75,8 @@ func TestACachedSelectOfAThousandCostsTwoRoundTrips(t *testing.T) {
 		}
 		fields := request.Fields{"candidates": strings.Join(scopes, ","), "limit": "1000"}
 		w.askOf(target, fields)
-		run := core.Run{ID: w.lastRun.Load(), Attempt: 1, Status: "completed", Branch: "main", StartedAt: time.Now()}
-		w.github.Put(run, core.Job{Name: "finder", Conclusion: "success"})
+		run := evidence.Run{ID: w.lastRun.Load(), Attempt: 1, Status: "completed", Branch: "main", StartedAt: time.Now()}
+		w.github.Put(run, evidence.Job{Name: "finder", Conclusion: "success"})
 		if _, err := w.Gate().Record(t.Context(), target, run); err != nil {
 			t.Fatal(err)
 		}
@@ -156,7 +157,7 @@ func TestAJobThatAsksForItselfRunsOnAGrantThatMayHaveBeenStored(t *testing.T) {
 			w.Pools, w.db.commitFault = map[string]money.Pool{"llm": {Limit: 5, Window: core.Day}}, hang
 			w.db.latency = 5 * time.Second // The deadline then comes while the write is out.
 			w.github.add(time.Hour, false)
-			w.github.JobsOf[w.lastRun.Load()+1] = []core.Job{{Name: asker, Status: "in_progress"}}
+			w.github.JobsOf[w.lastRun.Load()+1] = []evidence.Job{{Name: asker, Status: "in_progress"}}
 			w.want(request.Fields{"job": "finder", "step": "", "pool": "llm"}, want, true)
 		})
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/fleet"
 	"duegate/internal/history"
 	"duegate/internal/notices/notice"
@@ -79,8 +80,8 @@ func (w *world) tickIn(id int64) {
 	target := records.Target{Repository: history.Repository{ID: id, Name: fmt.Sprint("acme/r", id)}, File: "audit.yml"}
 	w.askOf(target, request.Fields{"job": "finder", "interval": "0"})
 	now := time.Now()
-	run := core.Run{ID: w.lastRun.Load(), Attempt: 1, Event: "schedule", Status: "completed", Branch: "main", CreatedAt: now, StartedAt: now}
-	w.github.JobsOf[run.ID] = []core.Job{{Name: "finder", Conclusion: "success"}}
+	run := evidence.Run{ID: w.lastRun.Load(), Attempt: 1, Event: "schedule", Status: "completed", Branch: "main", CreatedAt: now, StartedAt: now}
+	w.github.JobsOf[run.ID] = []evidence.Job{{Name: "finder", Conclusion: "success"}}
 	if _, err := w.Gate().Record(w.t.Context(), target, run); err != nil {
 		w.t.Fatal(err)
 	}

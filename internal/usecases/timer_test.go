@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/history"
 	"duegate/internal/records"
 	"duegate/internal/request"
@@ -160,7 +161,7 @@ func TestAnInstallationGetsAHundredAMinute(t *testing.T) {
 		const due = 250
 		for id := range int64(due) {
 			w.askIn(records.Target{Repository: history.Repository{ID: 10 + id, OwnerID: 2, Name: "acme/shop"}, File: "audit.yml"},
-				core.Run{ID: 1, Event: "schedule", Branch: "main"}, request.Fields{"interval": "0"})
+				evidence.Run{ID: 1, Event: "schedule", Branch: "main"}, request.Fields{"interval": "0"})
 		}
 		w.away("Jan 1 00:17")
 		var group sync.WaitGroup

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/gate"
 	"duegate/internal/history"
 	"duegate/internal/records"
@@ -77,17 +78,17 @@ func withTimer(t *testing.T, test func(*testing.T, *timed)) {
 	})
 }
 
-func (w *timed) begin(event, actor string) core.Run {
+func (w *timed) begin(event, actor string) evidence.Run {
 	now := time.Now()
-	run := core.Run{ID: w.lastRun.Add(1), Attempt: 1, Event: event, Actor: actor, Status: "in_progress", Branch: "main", CreatedAt: now, StartedAt: now}
-	w.github.Put(run, core.Job{Name: "gate", Status: "in_progress"})
+	run := evidence.Run{ID: w.lastRun.Add(1), Attempt: 1, Event: event, Actor: actor, Status: "in_progress", Branch: "main", CreatedAt: now, StartedAt: now}
+	w.github.Put(run, evidence.Job{Name: "gate", Status: "in_progress"})
 	return run
 }
 
-func (w *timed) cronRun() core.Run    { return w.begin("schedule", "ada") }
-func (w *timed) startedRun() core.Run { return w.begin("workflow_dispatch", bot) }
+func (w *timed) cronRun() evidence.Run    { return w.begin("schedule", "ada") }
+func (w *timed) startedRun() evidence.Run { return w.begin("workflow_dispatch", bot) }
 
-func (w *timed) askIn(target records.Target, run core.Run, more request.Fields) gate.Answer {
+func (w *timed) askIn(target records.Target, run evidence.Run, more request.Fields) gate.Answer {
 	fields, parse := maps.Clone(w.fields), request.Decide
 	if maps.Copy(fields, more); fields["candidates"] != nil {
 		parse = request.Select
@@ -98,7 +99,7 @@ func (w *timed) askIn(target records.Target, run core.Run, more request.Fields) 
 	}))))
 }
 
-func (w *timed) ask(run core.Run, more request.Fields, want core.Code) gate.Answer {
+func (w *timed) ask(run evidence.Run, more request.Fields, want core.Code) gate.Answer {
 	w.t.Helper()
 	answer := w.askIn(target, run, more)
 	if got := answer.Decisions[0]; got.Code != want {
@@ -108,19 +109,19 @@ func (w *timed) ask(run core.Run, more request.Fields, want core.Code) gate.Answ
 }
 
 // end finishes a run with these jobs, and leaves its webhook to the caller.
-func (w *timed) end(run core.Run, conclusion string, names ...string) core.Run {
+func (w *timed) end(run evidence.Run, conclusion string, names ...string) evidence.Run {
 	run.Status, run.Conclusion, run.UpdatedAt = "completed", conclusion, time.Now()
-	var jobs []core.Job
+	var jobs []evidence.Job
 	for _, name := range names {
-		jobs = append(jobs, core.Job{Name: name, Status: "completed", Conclusion: conclusion, Steps: []core.Step{{Name: "Audit", Conclusion: conclusion}}})
+		jobs = append(jobs, evidence.Job{Name: name, Status: "completed", Conclusion: conclusion, Steps: []evidence.Step{{Name: "Audit", Conclusion: conclusion}}})
 	}
 	w.github.Put(run, jobs...)
 	return run
 }
 
-func (w *timed) deliver(run core.Run) { must(w.Gate().Record(w.t.Context(), target, run)) }
+func (w *timed) deliver(run evidence.Run) { must(w.Gate().Record(w.t.Context(), target, run)) }
 
-func (w *timed) firstWork(run core.Run) {
+func (w *timed) firstWork(run evidence.Run) {
 	w.t.Helper()
 	w.ask(run, nil, core.FirstRun)
 	w.deliver(w.end(run, "success", "audit"))

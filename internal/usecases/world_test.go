@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/gate"
 	"duegate/internal/history"
 	"duegate/internal/records"
@@ -37,14 +38,14 @@ type slowHistory struct {
 }
 
 // add lists a run after those that were added before.
-func (h *slowHistory) add(age time.Duration, audited bool) core.Run {
+func (h *slowHistory) add(age time.Duration, audited bool) evidence.Run {
 	at := time.Now().Add(-age)
-	run := core.Run{ID: int64(len(h.Listed) + 1), Attempt: 1, Event: "schedule", Status: "completed", Branch: "main", CreatedAt: at, StartedAt: at}
-	job := core.Job{Name: "finder", Conclusion: "skipped"}
+	run := evidence.Run{ID: int64(len(h.Listed) + 1), Attempt: 1, Event: "schedule", Status: "completed", Branch: "main", CreatedAt: at, StartedAt: at}
+	job := evidence.Job{Name: "finder", Conclusion: "skipped"}
 	if audited {
 		job.Conclusion = "success"
 	}
-	h.Listed, h.JobsOf[run.ID] = append(h.Listed, run), []core.Job{job}
+	h.Listed, h.JobsOf[run.ID] = append(h.Listed, run), []evidence.Job{job}
 	return run
 }
 
@@ -141,7 +142,7 @@ func inWorld(t *testing.T, test func(*testing.T, *world)) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{t: t, github: &slowHistory{}, db: &watchedStore{Store: memory.New()}}
 		w.Set = &usecases.Set{DB: records.DB{Store: w.db, Now: time.Now, Sleep: wait.Sleep}, History: w.github}
-		w.github.JobsOf, w.github.Before = map[int64][]core.Job{}, w.github.read
+		w.github.JobsOf, w.github.Before = map[int64][]evidence.Job{}, w.github.read
 		w.lastRun.Store(1_000_000)
 		test(t, w)
 	})

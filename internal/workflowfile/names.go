@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/workflowfile/expr"
 )
 
@@ -108,5 +108,5 @@ func (n Name) Fits(pattern string) bool {
 
 // MayBeStep tells whether the service would match a step of this name with a pattern, for some filling of its holes.
 func (n Name) MayBeStep(pattern string) bool {
-	return core.Gate{Step: pattern}.MatchesStep(n.Sample()) || !n.Whole() && n.Fits(pattern)
+	return evidence.Gate{Step: pattern}.MatchesStep(n.Sample()) || !n.Whole() && n.Fits(pattern)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/history"
 	"duegate/internal/records"
@@ -158,20 +159,20 @@ func (w *workflow) play(span time.Duration) {
 	for end := w.cron.Add(span); w.cron.Before(end); w.cron = w.cron.Add(w.tick) {
 		// Each tick is a little late and has a new commit, and GitHub's ids grow by about 250 a second.
 		started := w.cron.Add(time.Duration(w.random.IntN(900)) * time.Second)
-		run := core.Run{
+		run := evidence.Run{
 			ID: 20e9 + (started.Unix()-1_770_000_000)*250 + w.random.Int64N(250), Attempt: 1, Event: "schedule", Status: "in_progress", Branch: "main",
 			SHA:       fmt.Sprintf("%016x%016x%08x", w.random.Uint64(), w.random.Uint64(), w.random.Uint32()),
 			CreatedAt: started, StartedAt: started, UpdatedAt: started,
 		}
 		w.now = started.Add(time.Duration(5+w.random.IntN(30)) * time.Second)
-		w.github.Put(run, core.Job{Name: "gate", Attempt: 1, Status: "in_progress", StartedAt: started})
+		w.github.Put(run, evidence.Job{Name: "gate", Attempt: 1, Status: "in_progress", StartedAt: started})
 		selected := w.ask(run)
 		w.works += len(selected)
 		w.finish(run, selected)
 	}
 }
 
-func (w *workflow) ask(run core.Run) []string {
+func (w *workflow) ask(run evidence.Run) []string {
 	body, parse := fmt.Sprintf(`{"job": "audit", "step": "Audit", "interval": "7d", "tick": "%dh"`, w.tick/time.Hour), request.Decide
 	if w.scopes != nil {
 		body, parse = body+`, "candidates": "`+strings.Join(w.scopes, ",")+`"`, request.Select
@@ -187,17 +188,17 @@ func (w *workflow) ask(run core.Run) []string {
 	return answer.Selected
 }
 
-func (w *workflow) finish(run core.Run, selected []string) {
-	jobs := []core.Job{{Name: "gate", Attempt: 1, Status: "completed", Conclusion: "success", StartedAt: run.StartedAt}}
+func (w *workflow) finish(run evidence.Run, selected []string) {
+	jobs := []evidence.Job{{Name: "gate", Attempt: 1, Status: "completed", Conclusion: "success", StartedAt: run.StartedAt}}
 	for _, scope := range selected {
 		name := "audit"
 		if scope != "" {
 			name += " (scoped: " + scope + ")"
 		}
-		jobs = append(jobs, core.Job{
+		jobs = append(jobs, evidence.Job{
 			Name: name, Attempt: 1, Status: "completed", Conclusion: "success", StartedAt: w.now, CompletedAt: w.now.Add(19 * time.Minute),
 			HadRunner: true, Labels: []string{"ubuntu-latest"},
-			Steps: []core.Step{{Name: "Audit", Status: "completed", Conclusion: "success"}},
+			Steps: []evidence.Step{{Name: "Audit", Status: "completed", Conclusion: "success"}},
 		})
 	}
 	if len(selected) > 0 {

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/history"
 )
 
@@ -61,7 +61,7 @@ func (c *call) reachGitHub() (instant, error) {
 	return r.now, err
 }
 
-func (c *call) Runs(_ context.Context, _ history.Repository, _ string, page int) ([]core.Run, bool, error) {
+func (c *call) Runs(_ context.Context, _ history.Repository, _ string, page int) ([]evidence.Run, bool, error) {
 	at, err := c.reachGitHub()
 	if err != nil {
 		return nil, false, err
@@ -89,15 +89,15 @@ func (c *call) reachRun(id int64) (*run, instant, error) {
 	return run, at, err
 }
 
-func (c *call) Run(_ context.Context, _ history.Repository, id int64) (core.Run, error) {
+func (c *call) Run(_ context.Context, _ history.Repository, id int64) (evidence.Run, error) {
 	run, at, err := c.reachRun(id)
 	if err != nil {
-		return core.Run{}, err
+		return evidence.Run{}, err
 	}
 	return run.view(at), nil
 }
 
-func (c *call) Jobs(_ context.Context, _ history.Repository, id int64, _ int) ([]core.Job, bool, error) {
+func (c *call) Jobs(_ context.Context, _ history.Repository, id int64, _ int) ([]evidence.Job, bool, error) {
 	run, at, err := c.reachRun(id)
 	if err != nil {
 		return nil, false, err

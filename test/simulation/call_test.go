@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/records"
 	"duegate/internal/store"
@@ -40,7 +40,7 @@ type call struct {
 	// A read of the books that failed is no fault of the answer. Nor is one of a job that waits before it, which keeps its place.
 	bookUnread, waiterUnread bool
 	// firstPage is what GitHub listed, if listed is true. refused is true if it would not.
-	firstPage       []core.Run
+	firstPage       []evidence.Run
 	listed, refused bool
 	// limited is true once GitHub has answered 429, and jobsRead has the runs whose jobs were asked for.
 	limited  bool

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 )
 
 const pageSize = 100
 
-func (r *run) view(at instant) core.Run {
+func (r *run) view(at instant) evidence.Run {
 	a := r.latest(at)
-	view := core.Run{
+	view := evidence.Run{
 		ID: r.id, Attempt: a.number, Event: r.event, Status: "in_progress", Branch: r.branch, SHA: r.sha, Fork: r.fork,
 		CreatedAt: wall(r.created), StartedAt: wall(a.start), UpdatedAt: wall(a.start),
 	}
@@ -30,8 +30,8 @@ func (r *run) view(at instant) core.Run {
 	return view
 }
 
-func (r *repo) viewJobs(run *run, at instant) []core.Job {
-	var jobs []core.Job
+func (r *repo) viewJobs(run *run, at instant) []evidence.Job {
+	var jobs []evidence.Job
 	for _, a := range run.attempts {
 		for _, j := range a.jobs {
 			if max(a.start, j.queued) > at {
@@ -40,7 +40,7 @@ func (r *repo) viewJobs(run *run, at instant) []core.Job {
 			view := j.view(at)
 			view.Labels = r.labelsOf(j)
 			if r.spareStep && view.Steps != nil && j.end <= at {
-				view.Steps = append(view.Steps, core.Step{Name: "Upload logs", Status: "completed", Conclusion: skipped})
+				view.Steps = append(view.Steps, evidence.Step{Name: "Upload logs", Status: "completed", Conclusion: skipped})
 			}
 			if view.Attempt = a.number; at-a.done > r.stepsKept {
 				view.Steps = nil
@@ -52,15 +52,15 @@ func (r *repo) viewJobs(run *run, at instant) []core.Job {
 	return jobs
 }
 
-func (j *job) view(at instant) core.Job {
+func (j *job) view(at instant) evidence.Job {
 	if at < j.start {
 		if j.start-j.queued > day {
-			return core.Job{Name: j.name, Status: "waiting"}
+			return evidence.Job{Name: j.name, Status: "waiting"}
 		}
-		return core.Job{Name: j.name, Status: "queued"}
+		return evidence.Job{Name: j.name, Status: "queued"}
 	}
-	view := core.Job{Name: j.name, Status: "in_progress", StartedAt: wall(j.start), HadRunner: j.conclusion != skipped && !j.noRunner}
-	step := core.Step{Name: j.stepName, Status: "queued"}
+	view := evidence.Job{Name: j.name, Status: "in_progress", StartedAt: wall(j.start), HadRunner: j.conclusion != skipped && !j.noRunner}
+	step := evidence.Step{Name: j.stepName, Status: "queued"}
 	if j.stepAt <= at {
 		step.Status, step.StartedAt = "in_progress", wall(j.stepAt)
 	}
@@ -72,21 +72,21 @@ func (j *job) view(at instant) core.Job {
 		}
 	}
 	if j.stepName != "" && view.HadRunner {
-		view.Steps = []core.Step{step}
+		view.Steps = []evidence.Step{step}
 	}
 	if j.colour != "" && j.end <= at {
 		if view.Conclusion = j.colour; view.HadRunner {
-			view.Steps = slices.Concat([]core.Step{{Name: askStep, Status: "completed", Conclusion: success}}, view.Steps,
-				[]core.Step{{Name: "Post " + askStep, Status: "completed", Conclusion: j.colour, StartedAt: wall(j.end - time.Second), CompletedAt: wall(j.end)}})
+			view.Steps = slices.Concat([]evidence.Step{{Name: askStep, Status: "completed", Conclusion: success}}, view.Steps,
+				[]evidence.Step{{Name: "Post " + askStep, Status: "completed", Conclusion: j.colour, StartedAt: wall(j.end - time.Second), CompletedAt: wall(j.end)}})
 		}
 	}
 	return view
 }
 
 // viewRuns is one page of the listing, newest first.
-func (r *repo) viewRuns(page int, at instant) (runs []core.Run, more bool) {
+func (r *repo) viewRuns(page int, at instant) (runs []evidence.Run, more bool) {
 	skip := (page - 1) * pageSize
-	runs = make([]core.Run, 0, min(len(r.runs), pageSize))
+	runs = make([]evidence.Run, 0, min(len(r.runs), pageSize))
 	for _, run := range slices.Backward(r.runs) {
 		switch {
 		case r.now-run.created > r.retention+longestRerun+12*day:

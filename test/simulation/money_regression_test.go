@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/books"
 	"duegate/internal/request"
@@ -58,13 +59,13 @@ func TestAMonthWithNoRunOfASelectIsPricedAtItsLimit(t *testing.T) {
 func TestARunnerWithNoPriceDoesNotHideWhatTheOthersCost(t *testing.T) {
 	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "interval": "1d", "pool": poolName})
 	s.service.Pools[poolName] = money.Pool{Budget: 10 * money.Dollar, Window: 30 * day, Monthly: true}
-	leg := func(name, label string) core.Job {
+	leg := func(name, label string) evidence.Job {
 		j := shown(name, success)
 		j.Labels, j.HadRunner, j.CompletedAt = []string{label}, true, s.now.Add(100*time.Minute)
 		return j
 	}
 	s.expect(1, nil, core.FirstRun)
-	legs := []core.Job{leg("audit (1)", "macos-15"), leg("audit (2)", "own-gpu")}
+	legs := []evidence.Job{leg("audit (1)", "macos-15"), leg("audit (2)", "own-gpu")}
 	s.wait(100 * time.Minute)
 	s.deliver(s.end(1, legs...))
 	s.wait(day)

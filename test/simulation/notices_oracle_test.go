@@ -167,7 +167,7 @@ func (l line) mayGiveUp(m notice.Message, failed bool) bool {
 		return false
 	}
 	to.failingSince[repository] = cmp.Or(to.failingSince[repository], p.now)
-	closesLate := len(m.Standing) == 0 && p.now-to.failingSince[repository] > day-longestSweep
+	closesLate := len(m.Remaining) == 0 && p.now-to.failingSince[repository] > day-longestSweep
 	if m.Notices[0].Repository != to.leavesOut && !p.excused(closingGivenUp, closesLate) {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 )
 
 // The rules that the oracle holds the service to.
@@ -193,7 +194,7 @@ func (v verdict) checkCode() {
 }
 
 func (v verdict) sawStaleListing() bool {
-	return v.call.listed && v.asker.number == 1 && len(v.call.firstPage) > 0 && !slices.ContainsFunc(v.call.firstPage, func(r core.Run) bool {
+	return v.call.listed && v.asker.number == 1 && len(v.call.firstPage) > 0 && !slices.ContainsFunc(v.call.firstPage, func(r evidence.Run) bool {
 		return r.ID == v.asker.run.id || r.UpdatedAt.After(wall(v.since-time.Hour-blur))
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/release"
 	"duegate/internal/history"
 	"duegate/internal/request"
@@ -78,7 +79,7 @@ func (m *monorepo) tick() core.Selection {
 	}
 	m.lastRun++
 	answer := m.ask(m.lastRun, m.candidates())
-	jobs := []core.Job{shown("gate", success)}
+	jobs := []evidence.Job{shown("gate", success)}
 	for _, scope := range answer.Selected {
 		j := shown("audit (scoped: "+scope+")", success)
 		if m.dice.chance(m.failures) {
@@ -143,7 +144,7 @@ func TestExtraPeeksChangeNoLaterAnswer(t *testing.T) {
 				if dice.chance(.3) {
 					peek["candidates"] = []any{map[string]any{"scope": oneOf(dice, watched.scopes...), "fingerprint": "other"}, "new"}
 				}
-				watched.askAs(core.Run{ID: watched.lastRun + dice.Int64N(3), Attempt: 1, Event: "schedule", Branch: mainBranch}, peek)
+				watched.askAs(evidence.Run{ID: watched.lastRun + dice.Int64N(3), Attempt: 1, Event: "schedule", Branch: mainBranch}, peek)
 			}
 			if want, got := plain.tick(), watched.tick(); !reflect.DeepEqual(got, want) {
 				t.Fatalf("at tick %d, after peeks:\n%+v\nand without them:\n%+v", tick, got, want)
@@ -156,9 +157,9 @@ func TestExtraPeeksChangeNoLaterAnswer(t *testing.T) {
 func releaseHistory(s *stage, dice *world) {
 	for id := range int64(oneOf(dice, 5, 150, 250)) {
 		s.begin(id + 1)
-		jobs := []core.Job{shown("audit", oneOf(dice, success, success, success, skipped, skipped, failure))}
+		jobs := []evidence.Job{shown("audit", oneOf(dice, success, success, success, skipped, skipped, failure))}
 		if id < 12 && dice.chance(.3) {
-			jobs = append(slices.Repeat([]core.Job{shown("audit (1)", success)}, pageSize), jobs...)
+			jobs = append(slices.Repeat([]evidence.Job{shown("audit (1)", success)}, pageSize), jobs...)
 		}
 		run := s.end(id+1, jobs...)
 		if id >= 12 && dice.chance(.99) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/release"
 	"duegate/internal/request"
 	"duegate/internal/store"
@@ -56,14 +57,14 @@ func TestARerunLoopStandsOnlyForWhatItWasToldThisTime(t *testing.T) {
 
 func TestARerunOfFailedJobsActsOnTheGrantThoughAnotherJobRunsBeforeTheWork(t *testing.T) {
 	s := newStage(t, request.Fields{"job": "audit", "candidates": "api"})
-	timed := func(name, conclusion string, attempt int, start time.Time) core.Job {
+	timed := func(name, conclusion string, attempt int, start time.Time) evidence.Job {
 		j := shown(name, conclusion)
 		j.Attempt, j.StartedAt, j.CompletedAt = attempt, start, start.Add(5*time.Second)
 		return j
 	}
 	asked, later := s.now, 10*time.Second
 	s.expect(1, nil, core.FirstRun)
-	s.jobs[1] = []core.Job{timed("gate", success, 1, asked), timed("build", failure, 1, asked.Add(later))}
+	s.jobs[1] = []evidence.Job{timed("gate", success, 1, asked), timed("build", failure, 1, asked.Add(later))}
 	s.wait(day)
 	s.begin(1)
 	rerun := s.end(1)
@@ -246,6 +247,6 @@ func TestARecordThatDropsItsOnlyScheduledGateSaysSo(t *testing.T) {
 	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "scope": "api"})
 	s.service.Bounds = core.Bounds{Gates: 1}
 	s.expect(1, nil, core.FirstRun)
-	s.askAs(core.Run{ID: 2, Attempt: 1, Event: push, Branch: "topic", SHA: stageCommit}, nil)
+	s.askAs(evidence.Run{ID: 2, Attempt: 1, Event: push, Branch: "topic", SHA: stageCommit}, nil)
 	s.expectHealth(core.HealthMiswired)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/core/release"
 	"duegate/internal/history"
@@ -26,8 +27,8 @@ type stage struct {
 	now     time.Time
 	// fields go into every ask.
 	fields request.Fields
-	runs   map[int64]core.Run
-	jobs   map[int64][]core.Job
+	runs   map[int64]evidence.Run
+	jobs   map[int64][]evidence.Job
 	// fail, if set, may refuse a read, named as "runs/PAGE", "run/ID", "jobs/ID/PAGE" or "branch".
 	fail func(read string) error
 }
@@ -38,7 +39,7 @@ const stageCommit = "0123456789abcdef0123456789abcdef01234567"
 
 func newStage(t *testing.T, fields request.Fields) *stage {
 	s := &stage{
-		t: t, now: wall(dawn), fields: fields, runs: map[int64]core.Run{}, jobs: map[int64][]core.Job{},
+		t: t, now: wall(dawn), fields: fields, runs: map[int64]evidence.Run{}, jobs: map[int64][]evidence.Job{},
 		fail: func(string) error { return nil },
 	}
 	s.service = &usecases.Set{
@@ -53,16 +54,16 @@ func (s *stage) wait(d time.Duration) { s.now = s.now.Add(d) }
 // begin starts a run, or its next attempt.
 func (s *stage) begin(id int64) {
 	old := s.runs[id]
-	s.runs[id] = core.Run{
+	s.runs[id] = evidence.Run{
 		ID: id, Attempt: old.Attempt + 1, Event: "schedule", Status: "in_progress", Branch: mainBranch, SHA: stageCommit,
 		CreatedAt: cmp.Or(old.CreatedAt, s.now), StartedAt: s.now, UpdatedAt: s.now,
 	}
 }
 
 // list replaces the jobs of a run's latest attempt.
-func (s *stage) list(id int64, jobs ...core.Job) {
+func (s *stage) list(id int64, jobs ...evidence.Job) {
 	run := s.runs[id]
-	s.jobs[id] = slices.DeleteFunc(s.jobs[id], func(j core.Job) bool { return j.Attempt == run.Attempt })
+	s.jobs[id] = slices.DeleteFunc(s.jobs[id], func(j evidence.Job) bool { return j.Attempt == run.Attempt })
 	for _, j := range jobs {
 		j.Attempt, j.StartedAt = run.Attempt, run.StartedAt
 		s.jobs[id] = append(s.jobs[id], j)
@@ -70,7 +71,7 @@ func (s *stage) list(id int64, jobs ...core.Job) {
 }
 
 // end finishes a run a minute from now. Its webhook is lost unless the test delivers it.
-func (s *stage) end(id int64, jobs ...core.Job) core.Run {
+func (s *stage) end(id int64, jobs ...evidence.Job) evidence.Run {
 	s.list(id, jobs...)
 	s.wait(time.Minute)
 	run := s.runs[id]
@@ -79,7 +80,7 @@ func (s *stage) end(id int64, jobs ...core.Job) core.Run {
 	return run
 }
 
-func (s *stage) deliver(run core.Run) {
+func (s *stage) deliver(run evidence.Run) {
 	s.t.Helper()
 	if _, err := s.service.Gate().Record(s.t.Context(), stageTarget, run); err != nil {
 		s.t.Fatal(err)
@@ -87,12 +88,12 @@ func (s *stage) deliver(run core.Run) {
 }
 
 // shown is a job with its costly step. The state is a conclusion, or the status of a job that has none.
-func shown(name, state string) core.Job {
-	j := core.Job{Name: name, Status: "completed", Conclusion: state}
+func shown(name, state string) evidence.Job {
+	j := evidence.Job{Name: name, Status: "completed", Conclusion: state}
 	if state == "queued" || state == "in_progress" {
 		j.Status, j.Conclusion = state, ""
 	}
-	j.Steps = []core.Step{{Name: workStep, Status: j.Status, Conclusion: j.Conclusion}}
+	j.Steps = []evidence.Step{{Name: workStep, Status: j.Status, Conclusion: j.Conclusion}}
 	return j
 }
 
@@ -104,7 +105,7 @@ func (s *stage) ask(id int64, more request.Fields) core.Selection {
 	return s.askAs(s.runs[id], more)
 }
 
-func (s *stage) askAs(run core.Run, more request.Fields) core.Selection {
+func (s *stage) askAs(run evidence.Run, more request.Fields) core.Selection {
 	s.t.Helper()
 	fields, parse := maps.Clone(s.fields), request.Decide
 	if maps.Copy(fields, more); fields["candidates"] != nil {
@@ -164,22 +165,22 @@ func pageOf[T any](items []T, page int) ([]T, bool) {
 	return items[min((page-1)*pageSize, len(items)):min(page*pageSize, len(items))], page*pageSize < len(items)
 }
 
-func (s *stage) Runs(_ context.Context, _ history.Repository, _ string, page int) ([]core.Run, bool, error) {
+func (s *stage) Runs(_ context.Context, _ history.Repository, _ string, page int) ([]evidence.Run, bool, error) {
 	if err := s.fail(fmt.Sprint("runs/", page)); err != nil {
 		return nil, false, err
 	}
-	runs, more := pageOf(slices.SortedFunc(maps.Values(s.runs), func(a, b core.Run) int { return cmp.Compare(b.ID, a.ID) }), page)
+	runs, more := pageOf(slices.SortedFunc(maps.Values(s.runs), func(a, b evidence.Run) int { return cmp.Compare(b.ID, a.ID) }), page)
 	return runs, more, nil
 }
 
-func (s *stage) Run(_ context.Context, _ history.Repository, id int64) (core.Run, error) {
+func (s *stage) Run(_ context.Context, _ history.Repository, id int64) (evidence.Run, error) {
 	if err := s.fail(fmt.Sprint("run/", id)); err != nil {
-		return core.Run{}, err
+		return evidence.Run{}, err
 	}
 	return s.runs[id], nil
 }
 
-func (s *stage) Jobs(_ context.Context, _ history.Repository, id int64, page int) ([]core.Job, bool, error) {
+func (s *stage) Jobs(_ context.Context, _ history.Repository, id int64, page int) ([]evidence.Job, bool, error) {
 	if err := s.fail(fmt.Sprintf("jobs/%d/%d", id, page)); err != nil {
 		return nil, false, err
 	}

@@ -11,9 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"duegate/core/evidence"
 	"duegate/internal/records"
-
-	"duegate/core"
 )
 
 var startWorlds = flag.Uint64("start-worlds", 10, "how many worlds with starts to play")
@@ -101,7 +100,7 @@ func (w *startsWorld) judgeDispatch(timerBegan instant) *sending {
 }
 
 // judgeWork excuses only a run whose own ask, or that of the work before it, met a fault.
-func (w *startsWorld) judgeWork(run core.Run, sound bool) {
+func (w *startsWorld) judgeWork(run evidence.Run, sound bool) {
 	if w.now < w.dueAt() && !w.excused(faultMet, !sound || !w.workedSoundly) {
 		w.violate("paid twice", "run %d works, though the job ran at %s", run.ID, show(w.worked))
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/gate"
 	"duegate/internal/history"
@@ -135,33 +136,33 @@ func (w *startsWorld) minute() {
 	}
 }
 
-func (w *startsWorld) create(event, actor string) core.Run {
+func (w *startsWorld) create(event, actor string) evidence.Run {
 	w.lastRunID++
-	return core.Run{
+	return evidence.Run{
 		ID: w.lastRunID, Attempt: 1, Event: event, Actor: actor, Status: "in_progress", Branch: "main",
 		CreatedAt: wall(w.now), StartedAt: wall(w.now), UpdatedAt: wall(w.now),
 	}
 }
 
 // run plays a run from its listing to its webhook.
-func (w *startsWorld) run(run core.Run) {
+func (w *startsWorld) run(run evidence.Run) {
 	w.going++
 	if run.Actor == startsBot && w.strikes("run listed late") {
 		w.sleep(w.between(time.Minute, 9*time.Minute))
 	}
-	job := func(name, conclusion, step string) core.Job {
-		return core.Job{
+	job := func(name, conclusion, step string) evidence.Job {
+		return evidence.Job{
 			Name: name, Attempt: 1, Status: "completed", Conclusion: conclusion, Labels: []string{"ubuntu-latest"},
-			Steps: []core.Step{{Name: "Audit", Conclusion: step}},
+			Steps: []evidence.Step{{Name: "Audit", Conclusion: step}},
 		}
 	}
-	w.github.Put(run, core.Job{Name: "gate", Attempt: 1, Status: "in_progress"})
+	w.github.Put(run, evidence.Job{Name: "gate", Attempt: 1, Status: "in_progress"})
 	w.sleep(w.between(5*time.Second, 40*time.Second))
 	gateJob, work := job("gate", "success", "skipped"), job("audit", "skipped", "skipped")
 	if run.Actor == startsBot && w.strikes("started run never asks") {
 		gateJob.Conclusion = "failure"
 	} else if runs, sound := w.ask(run); runs {
-		w.github.Put(run, gateJob, core.Job{Name: "audit", Attempt: 1, Status: "in_progress", StartedAt: wall(w.now)})
+		w.github.Put(run, gateJob, evidence.Job{Name: "audit", Attempt: 1, Status: "in_progress", StartedAt: wall(w.now)})
 		if work = job("audit", "failure", "skipped"); w.IntN(8) > 0 {
 			work = job("audit", "success", "success")
 			w.judgeWork(run, sound)
@@ -180,7 +181,7 @@ func (w *startsWorld) run(run core.Run) {
 }
 
 // ask runs the job if nobody answers, as the action does. It is sound if the service met no fault.
-func (w *startsWorld) ask(run core.Run) (runs, sound bool) {
+func (w *startsWorld) ask(run evidence.Run) (runs, sound bool) {
 	hours := map[time.Duration]string{time.Hour: "*", 6 * time.Hour: "*/6", day: "0"}[w.period]
 	fields := request.Fields{
 		"job": "audit", "step": "Audit", "interval": fmt.Sprintf("%.0fh", w.interval.Hours()),
@@ -268,7 +269,7 @@ func (p *process) Commit(ctx context.Context, writes ...store.Write) error {
 	return err
 }
 
-func (p *process) Runs(ctx context.Context, repo history.Repository, file string, page int) ([]core.Run, bool, error) {
+func (p *process) Runs(ctx context.Context, repo history.Repository, file string, page int) ([]evidence.Run, bool, error) {
 	if err := p.step("listing failed"); err != nil {
 		return nil, false, err
 	}

@@ -3,7 +3,7 @@ package simulation
 import (
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 )
 
 // announce sends the webhook of an attempt that has ended.
@@ -23,7 +23,7 @@ func (r *repo) announce(a *attempt) {
 	}
 }
 
-func (r *repo) deliver(a *attempt, payload core.Run) {
+func (r *repo) deliver(a *attempt, payload evidence.Run) {
 	if a.end < r.lastDelivered {
 		r.tally[webhookReordered]++
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
@@ -47,7 +48,7 @@ func sweepForAYear(replacedADay int) (sizes []int, err error) {
 	repo, fields := r.GitHub.AddRepo("acme/sweeper"), maps.Clone(weekly)
 	fields["interval"] = "1d"
 	for day := range 365 {
-		scopes, jobs := make([]string, liveCandidates), make([]core.Job, liveCandidates)
+		scopes, jobs := make([]string, liveCandidates), make([]evidence.Job, liveCandidates)
 		for i := range scopes {
 			scopes[i] = fmt.Sprint("pr-", 1+day*replacedADay+i)
 			jobs[i] = sandbox.Job("finder (scoped: "+scopes[i]+")", "success", audited.Steps...)

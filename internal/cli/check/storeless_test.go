@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/sandbox"
 	"duegate/internal/testkit/shell"
 )
@@ -14,7 +15,7 @@ import (
 // Each case is a row of the README's table, or of "Without the service" in docs/action.md.
 func TestWhatHoldsWithoutTheService(t *testing.T) {
 	now := func() time.Time { return time.Date(2026, 3, 9, 0, 0, 0, 0, time.UTC) }
-	nights := func(job core.Job) func(*sandbox.Repo) {
+	nights := func(job evidence.Job) func(*sandbox.Repo) {
 		return func(repo *sandbox.Repo) {
 			for days := 3; days > 0; days-- {
 				repo.Start(sandbox.Spec{At: now().AddDate(0, 0, -days)}).Finish(job)

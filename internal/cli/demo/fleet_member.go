@@ -5,7 +5,7 @@ import (
 	"maps"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 )
@@ -57,7 +57,7 @@ func (m member) tick(r *rig.Rig, repo *sandbox.Repo, day int) error {
 	if err != nil {
 		return err
 	}
-	ending := func(conclusion string) []core.Job { return m.jobs(decision.Scope, conclusion) }
+	ending := func(conclusion string) []evidence.Job { return m.jobs(decision.Scope, conclusion) }
 	jobs := ending("success")
 	switch {
 	case !decision.ShouldRun, m.declinesFrom > 0 && day >= m.declinesFrom:
@@ -79,7 +79,7 @@ func (m member) tick(r *rig.Rig, repo *sandbox.Repo, day int) error {
 }
 
 // jobs all end so, or are in progress if the conclusion is empty.
-func (m member) jobs(scope, conclusion string) (jobs []core.Job) {
+func (m member) jobs(scope, conclusion string) (jobs []evidence.Job) {
 	names := m.shownAs
 	if names == nil {
 		names = []string{m.job}
@@ -90,7 +90,7 @@ func (m member) jobs(scope, conclusion string) (jobs []core.Job) {
 		}
 		job := sandbox.Job(name, conclusion)
 		if conclusion != "skipped" {
-			job.Steps, job.Labels = []core.Step{sandbox.Step(m.step, conclusion)}, []string{cmp.Or(m.runner, "ubuntu-latest")}
+			job.Steps, job.Labels = []evidence.Step{sandbox.Step(m.step, conclusion)}, []string{cmp.Or(m.runner, "ubuntu-latest")}
 		}
 		jobs = append(jobs, job)
 	}

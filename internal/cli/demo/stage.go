@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/release"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
@@ -25,7 +26,7 @@ const (
 // ending is what becomes of a run that is told to run.
 type ending struct {
 	words string
-	job   core.Job
+	job   evidence.Job
 	// unheard loses the run's webhook.
 	unheard bool
 	// dollars, if set, is what the run reports that it cost.

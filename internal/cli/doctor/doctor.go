@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/config"
 	"duegate/internal/github"
 	"duegate/internal/store"
@@ -70,7 +71,7 @@ type exam struct {
 	// lateStarts names the workflows whose start is long owed.
 	lateStarts []string
 	// declared has the gates in the workflow's file. Where that was sought in vain, undeclared says why.
-	declared   []core.Gate
+	declared   []evidence.Gate
 	undeclared string
 }
 

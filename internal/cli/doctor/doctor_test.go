@@ -9,13 +9,14 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/cli"
 	"duegate/internal/sandbox"
 	"duegate/internal/store"
 	"duegate/internal/testkit/shell"
 )
 
-func doctorAudit(conclusion string) core.Job {
+func doctorAudit(conclusion string) evidence.Job {
 	return sandbox.Job("nightly / audit (linux)", conclusion, sandbox.Step("Set up job", "success"), sandbox.Step("Audit", conclusion))
 }
 

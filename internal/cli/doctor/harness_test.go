@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/cli"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
@@ -70,7 +70,7 @@ func (d *doctorDeployment) front(path string, status int, body string) {
 }
 
 // tick asks about the job audit and its step Audit, and ends the run with these jobs.
-func (d *doctorDeployment) tick(scope string, jobs ...core.Job) {
+func (d *doctorDeployment) tick(scope string, jobs ...evidence.Job) {
 	d.t.Helper()
 	run := d.repo.Start(sandbox.Spec{})
 	_, err := d.Decide(run, rig.Fields{"job": "audit", "step": "Audit", "scope": scope})

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/nearest"
 )
 
@@ -14,7 +14,7 @@ const mostNamesShown = 5
 
 // search is the hunt for one gate's names in the runs.
 type search struct {
-	gate core.Gate
+	gate evidence.Gate
 	// job is a name that matched, and steps are those of the matching jobs.
 	job   string
 	steps []string
@@ -27,7 +27,7 @@ type search struct {
 	skippedCall string
 }
 
-func newSearch(gate core.Gate) *search {
+func newSearch(gate evidence.Gate) *search {
 	s := &search{gate: gate}
 	if gate.Job != "" {
 		s.unseenJobs = wanted(gate.Job)
@@ -51,14 +51,14 @@ func (s *search) unseen() []string { return slices.Concat(s.unseenJobs, s.unseen
 
 func (s *search) unfinished() bool { return s.proof == 0 || len(s.unseen()) > 0 }
 
-func (s *search) see(run int64, job core.Job) {
+func (s *search) see(run int64, job evidence.Job) {
 	if !s.gate.Matches(job.Name) {
 		if job.Conclusion == "skipped" && slices.ContainsFunc(s.unseenJobs, func(pattern string) bool { return calls(job.Name, pattern) }) {
 			s.skippedCall = job.Name
 		}
 		return
 	}
-	s.unseenJobs = slices.DeleteFunc(s.unseenJobs, func(pattern string) bool { return core.Gate{Job: pattern}.Matches(job.Name) })
+	s.unseenJobs = slices.DeleteFunc(s.unseenJobs, func(pattern string) bool { return evidence.Gate{Job: pattern}.Matches(job.Name) })
 	if s.proof == 0 {
 		if s.job = job.Name; s.gate.StepName() == "" {
 			s.proof = run
@@ -69,7 +69,7 @@ func (s *search) see(run int64, job core.Job) {
 		if !s.gate.MatchesStep(step.Name) {
 			continue
 		}
-		s.unseenSteps = slices.DeleteFunc(s.unseenSteps, func(pattern string) bool { return core.Gate{Step: pattern}.MatchesStep(step.Name) })
+		s.unseenSteps = slices.DeleteFunc(s.unseenSteps, func(pattern string) bool { return evidence.Gate{Step: pattern}.MatchesStep(step.Name) })
 		if s.proof == 0 {
 			s.proof, s.step = run, strings.TrimSpace(step.Name)
 		}
@@ -78,7 +78,7 @@ func (s *search) see(run int64, job core.Job) {
 
 func calls(jobName, pattern string) bool {
 	caller, _, called := strings.Cut(pattern, " / ")
-	return called && core.Gate{Job: caller}.Matches(jobName)
+	return called && evidence.Gate{Job: caller}.Matches(jobName)
 }
 
 func quoted(patterns string) string {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
 )
@@ -20,7 +20,7 @@ func (e *exam) checkAsUser(ctx context.Context) {
 	case err != nil:
 		e.fault("settings-invalid", fmt.Sprintf("%v.", err), "Mend the variable, or the flag that stands for it.")
 	default:
-		if e.github = client; e.Wiring.Gate == (core.Gate{}) {
+		if e.github = client; e.Wiring.Gate == (evidence.Gate{}) {
 			e.readDeclaredGates(ctx)
 		}
 		e.checkWiring(ctx)

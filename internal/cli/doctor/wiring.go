@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/github"
 	"duegate/internal/history"
 	"duegate/internal/request"
@@ -18,13 +19,13 @@ const mostJobReads = 150
 type Wiring struct {
 	Repository, Workflow string
 	// Gate has the names to check. Without it, they are those of the gates that have asked the service, or else of the file.
-	Gate core.Gate
+	Gate evidence.Gate
 }
 
 // parseGate reads names as the service would.
-func parseGate(job, step string) (core.Gate, error) {
+func parseGate(job, step string) (evidence.Gate, error) {
 	ask, err := request.Decide(request.Fields{"job": job, "step": step}, core.Caller{})
-	return core.Gate{Job: ask.Gate.Job, Step: ask.Gate.Step}, err
+	return evidence.Gate{Job: ask.Gate.Job, Step: ask.Gate.Step}, err
 }
 
 func (e *exam) checkWiring(ctx context.Context) {
@@ -49,7 +50,7 @@ func (e *exam) checkWiring(ctx context.Context) {
 		}
 	}
 	searches, runs := e.searches()
-	var listed []core.Run
+	var listed []evidence.Run
 	err := history.WhileYoung(ctx, e.Sleep, func() (err error) {
 		listed, _, err = client.Runs(ctx, history.Repository{Name: w.Repository}, w.Workflow, 1)
 		return err
@@ -82,14 +83,14 @@ func (e *exam) checkWiring(ctx context.Context) {
 
 // searches also returns the runs to read first: on a frequent cron, the last real one may be far down the listing.
 func (e *exam) searches() (searches []*search, runs []int64) {
-	add := func(gate core.Gate) {
+	add := func(gate evidence.Gate) {
 		if !slices.ContainsFunc(searches, func(s *search) bool { return s.gate == gate }) {
 			searches = append(searches, newSearch(gate))
 		}
 	}
 	given := e.Wiring.Gate
 	for _, clock := range e.wired {
-		if given == (core.Gate{}) && clock.Health != core.HealthRetired {
+		if given == (evidence.Gate{}) && clock.Health != core.HealthRetired {
 			add(gateOf(clock))
 		}
 		if n := len(clock.Recent); n > 0 {
@@ -109,11 +110,11 @@ func (e *exam) searches() (searches []*search, runs []int64) {
 	return searches, runs[:min(len(runs), mostRemembered)]
 }
 
-func gateOf(clock core.Status) core.Gate {
-	gate := core.Gate{Job: clock.Job}
+func gateOf(clock core.Status) evidence.Gate {
+	gate := evidence.Gate{Job: clock.Job}
 	gate.Step = clock.Step
 	// A status spells the default job out, but only the blank one matches the default's scoped names.
-	if gate.Job == (core.Gate{}).JobPattern() && gate.Step != "" {
+	if gate.Job == (evidence.Gate{}).JobPattern() && gate.Step != "" {
 		gate.Job = ""
 	}
 	return gate
@@ -127,7 +128,7 @@ func (e *exam) readJobs(ctx context.Context, client *github.Client, runs []int64
 			if requests++; requests > mostJobReads || !slices.ContainsFunc(searches, (*search).unfinished) {
 				return names, read, nil
 			}
-			var jobs []core.Job
+			var jobs []evidence.Job
 			// A run that the store remembers may have expired.
 			if jobs, more, err = client.Jobs(ctx, history.Repository{Name: e.Wiring.Repository}, run, page); err != nil && !history.NotFound(err) {
 				return nil, 0, err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/cli"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
@@ -17,7 +18,7 @@ import (
 var audit = rig.Fields{"job": "audit", "step": "Audit"}
 
 // tick asks an hour later, expects a code, and ends the run with the job as it was told, or as given.
-func (f *fleetFixture) tick(repository, file string, want core.Code, ending ...core.Job) core.Decision {
+func (f *fleetFixture) tick(repository, file string, want core.Code, ending ...evidence.Job) core.Decision {
 	f.t.Helper()
 	f.Clock.Advance(time.Hour)
 	run, decision := f.ask(repository, file, audit)
@@ -25,8 +26,8 @@ func (f *fleetFixture) tick(repository, file string, want core.Code, ending ...c
 		f.t.Errorf("%s of %s was told %s, not %s: %s", file, repository, decision.Code, want, decision.Reason)
 	}
 	if ending == nil {
-		if ending = []core.Job{sandbox.Job("audit", "skipped")}; decision.ShouldRun {
-			ending = []core.Job{sandbox.Job("audit", "success", sandbox.Step("Audit", "success"))}
+		if ending = []evidence.Job{sandbox.Job("audit", "skipped")}; decision.ShouldRun {
+			ending = []evidence.Job{sandbox.Job("audit", "success", sandbox.Step("Audit", "success"))}
 		}
 	}
 	if err := f.Deliver(run.Finish(ending...)); err != nil {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/history"
 )
 
@@ -15,7 +15,7 @@ const mostSamples = 5
 
 // tick is a scheduled run, with the sample that stands for it.
 type tick struct {
-	core.Run
+	evidence.Run
 	*sample
 }
 
@@ -26,7 +26,7 @@ type group []*tick
 // are grouped by their length, which the listing gives for nothing, and a typical one is read from each group.
 //
 // A group whose sample cannot be read borrows the nearest, in proportion to its length. With none at all, there are no ticks.
-func estimate(runs []core.Run, read func(core.Run) (sample, error)) (ticks []tick, fault error) {
+func estimate(runs []evidence.Run, read func(evidence.Run) (sample, error)) (ticks []tick, fault error) {
 	ticks = make([]tick, len(runs))
 	all := make(group, len(runs))
 	for i, run := range runs {
@@ -66,7 +66,7 @@ func estimate(runs []core.Run, read func(core.Run) (sample, error)) (ticks []tic
 }
 
 // length is that of the latest attempt, with its waits.
-func length(run core.Run) time.Duration {
+func length(run evidence.Run) time.Duration {
 	return max(run.UpdatedAt.Sub(cmp.Or(run.StartedAt, run.CreatedAt)), 0)
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/sandbox"
 )
@@ -52,7 +53,7 @@ func TestARunThatDiedBeforeTheWorkDoesNotUseUpTheWeek(t *testing.T) {
 	w := newWorld(t)
 	nights(w.AddRepo("acme/api"), 7, func(i int, n *night) {
 		if i == 0 {
-			n.jobs, n.length = []core.Job{sandbox.Job("prepare", "failure"), sandbox.Job("test", "skipped")}, time.Minute
+			n.jobs, n.length = []evidence.Job{sandbox.Job("prepare", "failure"), sandbox.Job("test", "skipped")}, time.Minute
 		}
 	})
 	// Night 1 runs, and nights 2 to 6 are refused.
@@ -105,7 +106,7 @@ func TestAGroupWithNoSampleIsPricedInProportion(t *testing.T) {
 
 func TestASilentGitHubIsNotWaitedForFiveTimes(t *testing.T) {
 	reads := 0
-	ticks, err := estimate(make([]core.Run, 10), func(core.Run) (sample, error) {
+	ticks, err := estimate(make([]evidence.Run, 10), func(evidence.Run) (sample, error) {
 		reads++
 		return sample{}, errNoAnswer
 	})

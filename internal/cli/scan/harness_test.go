@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/cli"
 	"duegate/internal/sandbox"
@@ -84,7 +85,7 @@ func (w *world) only(args ...string) Workflow {
 // night is one scheduled run. By default it passes after an hour on Linux, with a commit of its own.
 type night struct {
 	file, commit string
-	jobs         []core.Job
+	jobs         []evidence.Job
 	length       time.Duration
 }
 
@@ -101,10 +102,10 @@ func nights(repo *sandbox.Repo, n int, change func(i int, night *night)) *sandbo
 	return repo
 }
 
-func work(conclusion string, labels ...string) []core.Job {
+func work(conclusion string, labels ...string) []evidence.Job {
 	job := sandbox.Job("test", conclusion, sandbox.Step("Test", conclusion))
 	job.Labels = labels
-	return []core.Job{job}
+	return []evidence.Job{job}
 }
 
 func on(labels ...string) func(int, *night) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/github"
 )
 
@@ -29,20 +29,20 @@ type listing struct {
 
 	ticks map[int64]github.WorkflowRun
 	// oldest is the last run read, oldestScheduled the last scheduled one, and passedOver counts the other events'.
-	oldest, oldestScheduled core.Run
+	oldest, oldestScheduled evidence.Run
 	passedOver              int
 }
 
 // ticks returns the finished scheduled runs of the period by workflow file, oldest first, and those read before a fault.
-func (r *reader) ticks(ctx context.Context, repository string, since time.Time) (map[string][]core.Run, error) {
+func (r *reader) ticks(ctx context.Context, repository string, since time.Time) (map[string][]evidence.Run, error) {
 	l := &listing{reader: r, repository: repository, since: since, ticks: map[int64]github.WorkflowRun{}}
 	err := l.read(ctx)
-	byFile := map[string][]core.Run{}
+	byFile := map[string][]evidence.Run{}
 	for _, tick := range l.ticks {
 		byFile[tick.File] = append(byFile[tick.File], tick.Run)
 	}
 	for _, runs := range byFile {
-		slices.SortFunc(runs, func(a, b core.Run) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID)) })
+		slices.SortFunc(runs, func(a, b evidence.Run) int { return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.ID, b.ID)) })
 	}
 	return byFile, err
 }
@@ -119,13 +119,13 @@ func (l *listing) readIndex(ctx context.Context) (whole bool) {
 	}
 }
 
-func (l *listing) indexReaches(ctx context.Context, witness core.Run) bool {
+func (l *listing) indexReaches(ctx context.Context, witness evidence.Run) bool {
 	for runs, err := range l.pages(ctx, github.RunFilter{Event: witness.Event, From: witness.CreatedAt, To: witness.CreatedAt}) {
 		return err == nil && reaches(runs, witness)
 	}
 	return false
 }
 
-func reaches(runs []github.WorkflowRun, witness core.Run) bool {
+func reaches(runs []github.WorkflowRun, witness evidence.Run) bool {
 	return slices.ContainsFunc(runs, func(run github.WorkflowRun) bool { return !run.CreatedAt.Before(witness.CreatedAt) })
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/history"
 )
 
@@ -129,8 +129,8 @@ func pages[T any](ctx context.Context, r *reader, read func(ctx context.Context,
 }
 
 // jobs returns all of a run's jobs or none: a part would pass for a cheap run.
-func (r *reader) jobs(ctx context.Context, repository string, run int64) (all []core.Job, err error) {
-	for jobs, err := range pages(ctx, r, func(ctx context.Context, page int) ([]core.Job, bool, error) {
+func (r *reader) jobs(ctx context.Context, repository string, run int64) (all []evidence.Job, err error) {
+	for jobs, err := range pages(ctx, r, func(ctx context.Context, page int) ([]evidence.Job, bool, error) {
 		return r.GitHub.Jobs(ctx, history.Repository{Name: repository}, run, page)
 	}) {
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/request"
 )
@@ -115,7 +116,7 @@ func (p *past) fetch(read core.Read) core.Fact {
 	running := slices.IndexFunc(p.running, func(t tick) bool { return t.ID == read.ID })
 	switch {
 	case read.Kind == core.ReadPage:
-		fact.Runs = []core.Run{p.run(p.asking)}
+		fact.Runs = []evidence.Run{p.run(p.asking)}
 		for _, t := range p.running {
 			fact.Runs = append(fact.Runs, p.run(t))
 		}
@@ -127,8 +128,8 @@ func (p *past) fetch(read core.Read) core.Fact {
 	return fact
 }
 
-func (p *past) run(t tick) core.Run {
-	run := core.Run{
+func (p *past) run(t tick) evidence.Run {
+	run := evidence.Run{
 		ID: t.ID, Attempt: 1, Event: schedule, Status: inProgress, Branch: replayBranch, SHA: t.SHA,
 		CreatedAt: t.CreatedAt, StartedAt: t.CreatedAt, UpdatedAt: p.now,
 	}
@@ -138,16 +139,16 @@ func (p *past) run(t tick) core.Run {
 	return run
 }
 
-func (p *past) jobs(t tick) []core.Job {
-	job := core.Job{Name: workName, Attempt: 1, Status: inProgress, StartedAt: t.CreatedAt}
-	step := core.Step{Name: workName, Status: inProgress, StartedAt: t.CreatedAt}
+func (p *past) jobs(t tick) []evidence.Job {
+	job := evidence.Job{Name: workName, Attempt: 1, Status: inProgress, StartedAt: t.CreatedAt}
+	step := evidence.Step{Name: workName, Status: inProgress, StartedAt: t.CreatedAt}
 	if !p.now.Before(t.end()) {
 		job.Conclusion, step.Conclusion = t.outcome()
 		job.Status, job.CompletedAt = completed, t.end()
 		step.Status, step.CompletedAt = completed, t.end()
 	}
 	if job.Conclusion != skipped {
-		job.Steps = []core.Step{step}
+		job.Steps = []evidence.Step{step}
 	}
-	return []core.Job{job}
+	return []evidence.Job{job}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/request"
 	"duegate/internal/sandbox"
@@ -25,7 +26,7 @@ func wayward(seed uint64) (ticks []tick) {
 			conclusion = map[string]string{success: failure, failure: success}[conclusion]
 		}
 		at := today.Add(time.Duration(day)*core.Day + time.Duration(random.IntN(180))*time.Minute)
-		run := core.Run{ID: int64(day + 1), SHA: fmt.Sprintf("%040x", commit), Conclusion: conclusion, CreatedAt: at, UpdatedAt: at.Add(time.Minute)}
+		run := evidence.Run{ID: int64(day + 1), SHA: fmt.Sprintf("%040x", commit), Conclusion: conclusion, CreatedAt: at, UpdatedAt: at.Add(time.Minute)}
 		s := &sample{cost: money.Cost{Minutes: 1, Dollars: 1 << day}, runFailed: conclusion == failure, lacksWork: random.IntN(8) == 0}
 		ticks = append(ticks, tick{run, s})
 	}
@@ -69,7 +70,7 @@ func everyFiveMinutes(n int) []tick {
 	ticks, s := make([]tick, n), &sample{cost: money.Cost{Minutes: 2}}
 	for i := range ticks {
 		at := today.Add(time.Duration(i) * 5 * time.Minute)
-		ticks[i] = tick{core.Run{ID: int64(1 + 1000*i), SHA: fmt.Sprint(i / 50), Conclusion: success, CreatedAt: at, UpdatedAt: at.Add(2 * time.Minute)}, s}
+		ticks[i] = tick{evidence.Run{ID: int64(1 + 1000*i), SHA: fmt.Sprint(i / 50), Conclusion: success, CreatedAt: at, UpdatedAt: at.Add(2 * time.Minute)}, s}
 	}
 	return ticks
 }

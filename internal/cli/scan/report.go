@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
@@ -97,7 +98,7 @@ func (f *Figures) add(other Figures) {
 func (w *Workflow) count(ticks []tick) {
 	w.Figures, w.UnpricedLabels = noFigures(), []string{}
 	var cost money.Cost
-	var before core.Run
+	var before evidence.Run
 	for _, t := range ticks {
 		if t.failed() {
 			w.FailedRuns++

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 )
 
@@ -26,16 +26,16 @@ type sample struct {
 	// unpriced has the labels of the jobs that have no price.
 	unpriced []string
 	// jobs are those that were paid for, the longest first.
-	jobs []core.Job
+	jobs []evidence.Job
 	// runFailed is how the run itself ended.
 	runFailed bool
 	// lacksWork is true if the run did not reach the work: some gate refuses it already, or it died early.
 	lacksWork bool
 }
 
-func sampleOf(run core.Run, jobs []core.Job, prices money.Prices, public bool) sample {
+func sampleOf(run evidence.Run, jobs []evidence.Job, prices money.Prices, public bool) sample {
 	s := sample{jobs: paidFor(jobs), runFailed: tick{Run: run}.failed()}
-	slices.SortStableFunc(s.jobs, func(a, b core.Job) int { return cmp.Compare(jobLength(b), jobLength(a)) })
+	slices.SortStableFunc(s.jobs, func(a, b evidence.Job) int { return cmp.Compare(jobLength(b), jobLength(a)) })
 	for _, job := range s.jobs {
 		cost := prices.Job(job.Labels, jobLength(job), public)
 		if s.cost = s.cost.Plus(cost); cost.UnpricedMinutes > 0 {
@@ -54,7 +54,7 @@ func (s sample) scaled(by float64) *sample {
 }
 
 // paidFor leaves out the jobs that had no runner, and the copies that "Re-run failed jobs" makes of the others.
-func paidFor(jobs []core.Job) (paid []core.Job) {
+func paidFor(jobs []evidence.Job) (paid []evidence.Job) {
 	type identity struct {
 		name      string
 		startedAt time.Time
@@ -70,7 +70,7 @@ func paidFor(jobs []core.Job) (paid []core.Job) {
 	return paid
 }
 
-func jobLength(job core.Job) time.Duration { return span(job.StartedAt, job.CompletedAt) }
+func jobLength(job evidence.Job) time.Duration { return span(job.StartedAt, job.CompletedAt) }
 
 func span(from, to time.Time) time.Duration {
 	if from.IsZero() {
@@ -79,9 +79,9 @@ func span(from, to time.Time) time.Duration {
 	return max(to.Sub(from), 0)
 }
 
-func (s *sample) longestJob() core.Job {
+func (s *sample) longestJob() evidence.Job {
 	if len(s.jobs) == 0 {
-		return core.Job{}
+		return evidence.Job{}
 	}
 	return s.jobs[0]
 }
@@ -99,15 +99,15 @@ func markMissingWork(sampled []*tick) {
 }
 
 // did is false if the job did not run, or if it skipped the step that takes its time.
-func (s *sample) did(work core.Job) bool {
-	var costly core.Step
+func (s *sample) did(work evidence.Job) bool {
+	var costly evidence.Step
 	for _, step := range work.Steps {
 		if span(step.StartedAt, step.CompletedAt) > span(costly.StartedAt, costly.CompletedAt) {
 			costly = step
 		}
 	}
-	return slices.ContainsFunc(s.jobs, func(job core.Job) bool {
-		return job.Name == work.Name && !slices.ContainsFunc(job.Steps, func(step core.Step) bool {
+	return slices.ContainsFunc(s.jobs, func(job evidence.Job) bool {
+		return job.Name == work.Name && !slices.ContainsFunc(job.Steps, func(step evidence.Step) bool {
 			return step.Name == costly.Name && step.Conclusion == skipped
 		})
 	})

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/github"
 )
@@ -134,8 +134,8 @@ func (s *survey) workflowStates(ctx context.Context, repository string) (map[str
 }
 
 // measure gives no figures for a workflow of which no run's jobs could be read: its cost is unknown, not nothing.
-func (s *survey) measure(ctx context.Context, repository github.Repository, file string, runs []core.Run) (w Workflow, measured bool) {
-	ticks, err := estimate(runs, func(run core.Run) (sample, error) {
+func (s *survey) measure(ctx context.Context, repository github.Repository, file string, runs []evidence.Run) (w Workflow, measured bool) {
+	ticks, err := estimate(runs, func(run evidence.Run) (sample, error) {
 		jobs, err := s.jobs(ctx, repository.Name, run.ID)
 		return sampleOf(run, jobs, s.Prices, repository.Public), err
 	})

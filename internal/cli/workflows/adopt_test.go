@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/sandbox"
 	"duegate/internal/testkit/shell"
 )
@@ -118,7 +118,7 @@ func TestABadFlagIsNamed(t *testing.T) {
 	}
 }
 
-func lasting(name string, d time.Duration, step string) core.Job {
+func lasting(name string, d time.Duration, step string) evidence.Job {
 	start := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
 	job := sandbox.Job(name, "success", sandbox.Step(step, "success"))
 	job.StartedAt, job.CompletedAt = start, start.Add(d)

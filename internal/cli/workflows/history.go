@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/cli"
 	"duegate/internal/history"
 	"duegate/internal/workflowfile"
@@ -49,7 +49,7 @@ func readHistory(ctx context.Context, p *cli.Process, named, path string) (adopt
 
 // recentJobs reads the jobs of a workflow's newest scheduled runs, those that succeeded first: a run that failed early
 // says little of where the time goes.
-func recentJobs(ctx context.Context, p *cli.Process, repository, file string) ([]core.Job, error) {
+func recentJobs(ctx context.Context, p *cli.Process, repository, file string) ([]evidence.Job, error) {
 	client, err := p.GitHub()
 	if err != nil {
 		return nil, err
@@ -58,9 +58,9 @@ func recentJobs(ctx context.Context, p *cli.Process, repository, file string) ([
 	unread := func(err error) error {
 		return fmt.Errorf("the runs of %s in %s could not be read: %w; %s", file, repository, err, remedy(err))
 	}
-	var green, red []core.Run
+	var green, red []evidence.Run
 	for page, more := 1, true; more && page <= mostPages && len(green)+len(red) < sampledRuns; page++ {
-		var runs []core.Run
+		var runs []evidence.Run
 		if runs, more, err = client.Runs(ctx, repo, file, page); err != nil {
 			return nil, unread(err)
 		}
@@ -78,15 +78,15 @@ func recentJobs(ctx context.Context, p *cli.Process, repository, file string) ([
 	if len(runs) == 0 {
 		return nil, fmt.Errorf("%s has no finished scheduled run of %s: wait for one", repository, file)
 	}
-	jobs := []core.Job{}
+	jobs := []evidence.Job{}
 	for _, run := range runs[:min(len(runs), sampledRuns)] {
 		for page, more := 1, true; more && page <= mostPages; page++ {
-			var listed []core.Job
+			var listed []evidence.Job
 			if listed, more, err = client.Jobs(ctx, repo, run.ID, page); err != nil {
 				return nil, unread(err)
 			}
 			// A re-run lists again the jobs that it did not repeat.
-			jobs = append(jobs, slices.DeleteFunc(listed, func(job core.Job) bool { return job.Attempt != 0 && job.Attempt < run.Attempt })...)
+			jobs = append(jobs, slices.DeleteFunc(listed, func(job evidence.Job) bool { return job.Attempt != 0 && job.Attempt < run.Attempt })...)
 		}
 	}
 	return jobs, nil

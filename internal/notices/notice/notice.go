@@ -129,9 +129,9 @@ type Message struct {
 	At time.Time `json:"at"`
 	// Notices has the worst first.
 	Notices []Notice `json:"notices"`
-	// Standing and Issue are for the style PerWorkflow: the faults that remain after this news, and the workflow's issue, if it has had one.
-	Standing []Notice `json:"-"`
-	Issue    int      `json:"-"`
+	// Remaining and Issue are for the style PerWorkflow: the faults that remain after this news, and the workflow's issue, if it has had one.
+	Remaining []Notice `json:"-"`
+	Issue     int      `json:"-"`
 	// Sample marks a message that only tries the destination.
 	Sample bool `json:"-"`
 }
@@ -183,5 +183,5 @@ func Sample(id string, repositoryID int64, repository string, now time.Time) Mes
 		Subject: Subject{RepositoryID: repositoryID, Workflow: "sample.yml"}, Repository: repository, ClockID: core.ClockID{Job: "sample", Branch: "main"}, Health: core.HealthSilent,
 		Hint: "This is a sample from `duegate sweep --test`. Nothing is wrong.",
 	}}}
-	return Message{ID: id, At: now, Notices: notices, Standing: notices, Sample: true}
+	return Message{ID: id, At: now, Notices: notices, Remaining: notices, Sample: true}
 }

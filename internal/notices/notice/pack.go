@@ -12,7 +12,7 @@ const LargestBatch = 20_000
 func Pack(style Style, news []News) (messages []Message, unspoken []Notice) {
 	if style == PerWorkflow {
 		for _, n := range news {
-			messages = append(messages, Message{Notices: n.Notices, Standing: n.Standing, Issue: n.Issue})
+			messages = append(messages, Message{Notices: n.Notices, Remaining: n.Remaining, Issue: n.Issue})
 		}
 		slices.SortFunc(messages, func(a, b Message) int { return worstFirst(a.Notices[0], b.Notices[0]) })
 		return messages, nil

@@ -86,9 +86,9 @@ func (h Heard) After(notices []Notice, now time.Time) Heard {
 // News is what there is to tell about one workflow.
 type News struct {
 	Notices []Notice
-	// Standing are the faults that the destination knows of once it has accepted the notices.
-	Standing []Notice
-	Issue    int
+	// Remaining are the faults that the destination knows of once it has accepted the notices.
+	Remaining []Notice
+	Issue     int
 }
 
 // NewsOf compares a workflow's clocks with what was told. A marked clock that is not among them is taken to be gone.
@@ -107,21 +107,21 @@ func NewsOf(subject Subject, clocks []Clock, heard Heard, filters Filters, now t
 		case c.Health == core.HealthRetired && mark.Health == c.Health:
 		case c.Health == core.HealthRetired && wanted:
 			n.Kind = Retired
-			news.Notices, news.Standing = append(news.Notices, n), append(news.Standing, n)
+			news.Notices, news.Remaining = append(news.Notices, n), append(news.Remaining, n)
 		case wanted && (c.Health != mark.Health || now.Sub(mark.At) >= RemindAfter):
-			news.Notices, news.Standing = append(news.Notices, n), append(news.Standing, n)
+			news.Notices, news.Remaining = append(news.Notices, n), append(news.Remaining, n)
 		case marked && !wanted && ended(mark.Health, c):
 			n.Kind = Recovered
 			news.Notices = append(news.Notices, n)
 		case marked:
-			news.Standing = append(news.Standing, n)
+			news.Remaining = append(news.Remaining, n)
 		}
 	}
 	for id, mark := range unseen {
 		news.Notices = append(news.Notices, Notice{Kind: Gone, Clock: Clock{Subject: subject, ID: id, Repository: repository}, Was: mark.Health})
 	}
 	slices.SortFunc(news.Notices, worstFirst)
-	slices.SortFunc(news.Standing, worstFirst)
+	slices.SortFunc(news.Remaining, worstFirst)
 	return news
 }
 

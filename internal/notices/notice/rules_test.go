@@ -70,7 +70,7 @@ func TestWhatIsNews(t *testing.T) {
 		for _, n := range news.Notices {
 			got += n.Kind
 		}
-		if got != c.want || (len(news.Standing) == 1) != c.stands {
+		if got != c.want || (len(news.Remaining) == 1) != c.stands {
 			t.Errorf("%s: got %+v; want %q, and standing: %v", name, news, c.want, c.stands)
 		}
 		after := heard.After(news.Notices, now)

@@ -48,7 +48,7 @@ func (s Setback) Drops(message Message, filters Filters) bool {
 	if s.Cause == Unanswered {
 		return false
 	}
-	onlyCloses := len(message.Standing) == 0
+	onlyCloses := len(message.Remaining) == 0
 	return !filters.Cover(message.Notices[0].Repository) || onlyCloses && (s.Cause == NoRepository || s.lasting())
 }
 

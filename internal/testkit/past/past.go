@@ -6,34 +6,34 @@ import (
 	"net/http"
 	"slices"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/history"
 )
 
 // History serves the same runs for every repository and workflow. The zero History has none. Change it only between reads.
 type History struct {
 	// Listed is newest first.
-	Listed []core.Run
-	JobsOf map[int64][]core.Job
+	Listed []evidence.Run
+	JobsOf map[int64][]evidence.Job
 	// Before, if set, may hold up or fail a read: of a run or its jobs, or of the listing, whose run is 0.
 	Before func(ctx context.Context, run int64) error
 }
 
 // Put lists a run as the newest, or replaces the run of that id, and gives it these jobs.
-func (h *History) Put(run core.Run, jobs ...core.Job) {
+func (h *History) Put(run evidence.Run, jobs ...evidence.Job) {
 	if i := h.find(run.ID); i >= 0 {
 		h.Listed[i] = run
 	} else {
 		h.Listed = slices.Insert(h.Listed, 0, run)
 	}
 	if h.JobsOf == nil {
-		h.JobsOf = map[int64][]core.Job{}
+		h.JobsOf = map[int64][]evidence.Job{}
 	}
 	h.JobsOf[run.ID] = jobs
 }
 
 func (h *History) find(id int64) int {
-	return slices.IndexFunc(h.Listed, func(run core.Run) bool { return run.ID == id })
+	return slices.IndexFunc(h.Listed, func(run evidence.Run) bool { return run.ID == id })
 }
 
 func (h *History) begin(ctx context.Context, run int64) error {
@@ -54,21 +54,21 @@ func pageOf[T any](items []T, page int) (_ []T, more bool) {
 }
 
 // Runs implements history.Reader.
-func (h *History) Runs(ctx context.Context, _ history.Repository, _ string, page int) ([]core.Run, bool, error) {
+func (h *History) Runs(ctx context.Context, _ history.Repository, _ string, page int) ([]evidence.Run, bool, error) {
 	runs, more := pageOf(h.Listed, page)
 	return runs, more, h.begin(ctx, 0)
 }
 
 // Run implements history.Reader.
-func (h *History) Run(ctx context.Context, _ history.Repository, id int64) (core.Run, error) {
+func (h *History) Run(ctx context.Context, _ history.Repository, id int64) (evidence.Run, error) {
 	if err := h.begin(ctx, id); err != nil {
-		return core.Run{}, err
+		return evidence.Run{}, err
 	}
 	return h.Listed[h.find(id)], nil
 }
 
 // Jobs implements history.Reader.
-func (h *History) Jobs(ctx context.Context, _ history.Repository, run int64, page int) ([]core.Job, bool, error) {
+func (h *History) Jobs(ctx context.Context, _ history.Repository, run int64, page int) ([]evidence.Job, bool, error) {
 	jobs, more := pageOf(h.JobsOf[run], page)
 	return jobs, more, h.begin(ctx, run)
 }

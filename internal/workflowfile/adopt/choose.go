@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/nearest"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
@@ -130,7 +130,7 @@ func holdingSteps(jobs []*workflowfile.Job, patterns []string) (holders []*workf
 		})
 	}
 	for _, pattern := range patterns {
-		found := having(func(name workflowfile.Name) bool { return core.Gate{Step: pattern}.MatchesStep(name.Sample()) })
+		found := having(func(name workflowfile.Name) bool { return evidence.Gate{Step: pattern}.MatchesStep(name.Sample()) })
 		if len(found) == 0 {
 			found = having(func(name workflowfile.Name) bool { return name.MayBeStep(pattern) })
 		}

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 )
 
 func TestTheWorkIsChosenFromTheFileAndNamedAsGitHubListsIt(t *testing.T) {
@@ -63,11 +63,11 @@ func TestAStepIsTakenAsGitHubListsIt(t *testing.T) {
 }
 
 // listed makes a job of a past run from its steps' names and minutes.
-func listed(name string, steps map[string]time.Duration) core.Job {
+func listed(name string, steps map[string]time.Duration) evidence.Job {
 	start := time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)
-	job := core.Job{Name: name, Conclusion: "success", StartedAt: start, CompletedAt: start}
+	job := evidence.Job{Name: name, Conclusion: "success", StartedAt: start, CompletedAt: start}
 	for name, minutes := range steps {
-		step := core.Step{Name: name, Conclusion: "success", StartedAt: job.CompletedAt, CompletedAt: job.CompletedAt.Add(minutes * time.Minute)}
+		step := evidence.Step{Name: name, Conclusion: "success", StartedAt: job.CompletedAt, CompletedAt: job.CompletedAt.Add(minutes * time.Minute)}
 		job.Steps, job.CompletedAt = append(job.Steps, step), step.CompletedAt
 	}
 	return job
@@ -80,7 +80,7 @@ func TestRecentRunsChooseTheCostlySteps(t *testing.T) {
   test: {name: "Test ${{ matrix.os }}", steps: [{name: Fetch}, {name: "Run on ${{ matrix.os }}"}]}
 `
 	type minutes = map[string]time.Duration
-	history := []core.Job{
+	history := []evidence.Job{
 		listed("lint", minutes{"Lint": 9}),
 		listed("Test docs", minutes{"Run acme/docs@v2": 4, "Set up job": 6}),
 		listed("Test linux", minutes{"Fetch": 20, "Run on linux": 20}),
@@ -103,7 +103,7 @@ func TestRecentRunsChooseTheCostlySteps(t *testing.T) {
 func TestAJobThatTookLongIsWorkWhateverItIsCalled(t *testing.T) {
 	const text = nightly + "jobs:\n  prepare: {steps: [{name: Crawl}]}\n  b: {needs: prepare, steps: [{name: Index}]}\n"
 	for crawl, want := range map[time.Duration]string{1: "b: Index", 50: "prepare\nb: Crawl"} {
-		_, w := adopted(t, text, Options{History: History{Jobs: []core.Job{
+		_, w := adopted(t, text, Options{History: History{Jobs: []evidence.Job{
 			listed("prepare", map[string]time.Duration{"Crawl": crawl}), listed("b", map[string]time.Duration{"Index": 2}),
 		}}})
 		if got := input(w, "job") + ": " + input(w, "step"); got != want {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/workflowfile"
 )
 
@@ -23,7 +23,7 @@ type costs struct {
 	steps map[*workflowfile.Job]map[string]time.Duration
 }
 
-func costsIn(w *workflowfile.Workflow, history []core.Job) costs {
+func costsIn(w *workflowfile.Workflow, history []evidence.Job) costs {
 	c := costs{w, 0, map[*workflowfile.Job]time.Duration{}, map[*workflowfile.Job]time.Duration{}, map[*workflowfile.Job]map[string]time.Duration{}}
 	for _, listed := range history {
 		took := between(listed.StartedAt, listed.CompletedAt)

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/testkit/act"
@@ -36,7 +37,7 @@ func TestIntegrationAnAdoptedWorkflowRunsUnderAct(t *testing.T) {
 			Text: string(result.Text), File: sandbox.DefaultFile, Event: event, Payload: map[string]any{"schedule": "17 3 * * *"},
 			Vars: map[string]string{"DUEGATE_URL": service.URL}, Env: onGitHub.Env(), Token: sandbox.PlainToken, Unpublished: broken,
 		})
-		var jobs []core.Job
+		var jobs []evidence.Job
 		var ran []string
 		for _, job := range played.Jobs {
 			listed := sandbox.Job(job.Name, job.Conclusion)

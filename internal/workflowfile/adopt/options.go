@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
 	"duegate/internal/workflowfile/expr"
@@ -39,7 +39,7 @@ type Options struct {
 // History is what recent runs show, from which to choose whatever Jobs and Steps leave open.
 type History struct {
 	Repository string
-	Jobs       []core.Job
+	Jobs       []evidence.Job
 	// Lacking says why no Jobs were read. It completes "since ...".
 	Lacking string
 }

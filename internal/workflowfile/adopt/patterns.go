@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/internal/workflowfile"
 )
 
@@ -45,7 +45,7 @@ func (p *plan) jobPatterns(work []*workflowfile.Job) ([]string, error) {
 }
 
 // catches tells whether the gate may take a job for its work. A call's jobs may bear any name, that of the work too.
-func catches(gate core.Gate, job *workflowfile.Job) bool {
+func catches(gate evidence.Gate, job *workflowfile.Job) bool {
 	names := job.ListedAs()
 	if job.Calls() {
 		for pattern := range strings.SplitSeq(gate.Job, "\n") {
@@ -57,7 +57,9 @@ func catches(gate core.Gate, job *workflowfile.Job) bool {
 	return slices.ContainsFunc(names, func(name workflowfile.Name) bool { return gate.Matches(name.Sample()) })
 }
 
-func gateOf(patterns ...string) core.Gate { return core.Gate{Job: strings.Join(patterns, "\n")} }
+func gateOf(patterns ...string) evidence.Gate {
+	return evidence.Gate{Job: strings.Join(patterns, "\n")}
+}
 
 func appendNew(list []string, item string) []string {
 	if slices.Contains(list, item) {

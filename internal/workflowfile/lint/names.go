@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"duegate/core"
+	"duegate/core/evidence"
 	"duegate/core/nearest"
 	"duegate/internal/request"
 	"duegate/internal/workflowfile"
@@ -15,14 +15,14 @@ import (
 
 // reads is the `job` or `step` input as the service reads it, with those of its patterns that leave nothing out.
 // Both are empty if the input is not given, or cannot be told.
-func (g *gate) reads(input string) (read core.Gate, wanted []string) {
+func (g *gate) reads(input string) (read evidence.Gate, wanted []string) {
 	text, known := g.literal(input)
 	if !g.asks() || !known || text == "" {
-		return core.Gate{}, nil
+		return evidence.Gate{}, nil
 	}
 	ask, err := request.Decide(request.Fields{input: text}, workflowfile.Tick)
 	if err != nil {
-		return core.Gate{}, nil
+		return evidence.Gate{}, nil
 	}
 	wanted = strings.Split(ask.Gate.Job+ask.Gate.Step, "\n")
 	if len(wanted) > 1 {
@@ -33,7 +33,7 @@ func (g *gate) reads(input string) (read core.Gate, wanted []string) {
 
 func (g *gate) findWork() {
 	read, wanted := g.reads("job")
-	kept := core.Gate{Job: "*\n" + read.Job}
+	kept := evidence.Gate{Job: "*\n" + read.Job}
 	for _, job := range g.workflow.Jobs {
 		named := expr.No
 		for _, pattern := range wanted {
@@ -55,7 +55,7 @@ func (g *gate) findWork() {
 // names tells whether a pattern matches a job. The service's matcher judges what the file says of the name, and a
 // name with holes may also match if some filling of them would.
 func (g *gate) names(pattern string, job *workflowfile.Job) expr.Truth {
-	if (core.Gate{Job: pattern}).Matches(job.Listed().Sample()) {
+	if (evidence.Gate{Job: pattern}).Matches(job.Listed().Sample()) {
 		return expr.Yes
 	}
 	for _, name := range job.ListedAs() {
