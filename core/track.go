@@ -100,7 +100,7 @@ func (t track) retried(r Retry) streak { return t.streak(paidVerdict, outcome.fa
 
 // backedOff are the failures that count towards a backoff.
 func (t track) backedOff(b Backoff) streak {
-	counted := func(o outcome) bool { return o.failed() && !(b.Default && o.Spent) }
+	counted := func(o outcome) bool { return o.failed() && (!b.Default || !o.Spent) }
 	return t.streak(func(o outcome) bool { return !o.partial }, counted, b.Limit)
 }
 

@@ -70,7 +70,7 @@ func (c *clock) trimGrants(d depth, now time.Time) {
 // pinned has the outcomes that any number of later ones must not push out. A release is judged by the newest red of any event.
 func (c *clock) pinned(kept []outcome) []outcome {
 	t := c.track(c.Policy, 0)
-	pinned := append(kept, t.newest(outcome.failed), t.mend(), c.track(Policy{}, 0).newest(outcome.failed))
+	pinned := append([]outcome{t.newest(outcome.failed), t.mend(), c.track(Policy{}, 0).newest(outcome.failed)}, kept...)
 	for _, kind := range []func(outcome) bool{outcome.anchors, outcome.succeeded, outcome.isResult, paidVerdict, scheduledWork} {
 		// The second stands in when the first is of the asking run.
 		first := t.newest(kind)

@@ -237,7 +237,7 @@ func TestIntegrationRolloutNamesWhatIsWrong(t *testing.T) {
 		`repositories["api"].interval must be a number of days`: {"api": {"interval": "soon"}},
 		`repositories["api"].failure_limit must be a whole`:     {"api": {"failure_limit": 21}},
 		`repositories["api"].gated_events must be a list`:       {"api": {"gated_events": "schedule"}},
-		`repositories["api"].baseline must be how often`: {"api": {"baseline": "H H * * 1"}},
+		`repositories["api"].baseline must be how often`:        {"api": {"baseline": "H H * * 1"}},
 		`repositories["api"].counted_events must be a list`:     {"api": {"counted_events": "push"}},
 		`that holds "schedule"`:                                 {"api": {"gated_events": []string{"shedule"}}},
 		`repositories["api"].job must be a pattern`:             {"api": {"job": []string{"audit", " "}}},

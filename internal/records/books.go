@@ -17,8 +17,10 @@ var bookKind = Kind{Format: money.BookFormat}
 // BooksPartition has the books of a repository.
 func BooksPartition(id int64) string { return booksPrefix + strconv.FormatInt(id, 10) }
 
+// HoldsBook tells whether a key is that of a book.
 func HoldsBook(key store.Key) bool { return strings.HasPrefix(key.Partition, booksPrefix) }
 
+// BookKey is the key of a workflow's month.
 func BookKey(workflow store.Key, month money.Month) store.Key {
 	return store.Key{Partition: booksPrefix + strings.TrimPrefix(workflow.Partition, repositoryPrefix), Name: month.String() + "/" + workflow.Name}
 }
@@ -30,6 +32,7 @@ func PlaceOfBook(book store.Key) (workflow store.Key, month money.Month, err err
 	return store.Key{Partition: repositoryPrefix + strings.TrimPrefix(book.Partition, booksPrefix), Name: file}, month, err
 }
 
+// OpenBook gives an empty book if there is no document.
 func OpenBook(doc store.Document) (*money.Book, error) {
 	if doc.Version == "" {
 		return &money.Book{}, nil
@@ -37,6 +40,7 @@ func OpenBook(doc store.Document) (*money.Book, error) {
 	return decodeBook(doc, money.DecodeBook)
 }
 
+// OpenSummary opens only as much of a book as a report needs.
 func OpenSummary(doc store.Document) (money.Summary, error) {
 	return decodeBook(doc, money.DecodeSummary)
 }

@@ -17,17 +17,20 @@ import (
 
 const (
 	repositoryPrefix = "repository/"
-	FleetPartition   = "fleet"
-	poolPrefix       = "pool/"
+	// FleetPartition has the pauses and the pools.
+	FleetPartition = "fleet"
+	poolPrefix     = "pool/"
 )
 
+// PausesKey is that of the one document of pauses.
 var PausesKey = store.Key{Partition: FleetPartition, Name: "pauses"}
 
+// PoolKey is that of a pool's record.
 func PoolKey(name string) store.Key {
 	return store.Key{Partition: FleetPartition, Name: poolPrefix + name}
 }
 
-// Clocks are keyed by the repository's id: a name can pass to another repository.
+// RepositoryPartition goes by the id, since a name can pass to another repository.
 func RepositoryPartition(id int64) string { return repositoryPrefix + strconv.FormatInt(id, 10) }
 
 // Target is one workflow file of one repository.
@@ -43,6 +46,7 @@ func (t Target) Key() store.Key {
 	return store.Key{Partition: RepositoryPartition(t.Repository.ID), Name: t.File}
 }
 
+// HoldsWorkflow tells whether a key is that of a workflow's record.
 func HoldsWorkflow(key store.Key) bool { return strings.HasPrefix(key.Partition, repositoryPrefix) }
 
 // RepositoryOf is the id in the key of a workflow's record or of its books. It is zero for any other.
@@ -75,6 +79,7 @@ var (
 	pausesKind   = Kind{Format: 2}
 )
 
+// Check refuses a document that a later release wrote.
 func (k Kind) Check(doc store.Document) error {
 	if doc.Format > k.Format {
 		return fmt.Errorf("%w (format %d)", store.ErrNewerFormat, doc.Format)
@@ -86,6 +91,7 @@ func newWorkflow(key store.Key) *core.Workflow {
 	return &core.Workflow{File: key.Name, RepositoryID: RepositoryOf(key)}
 }
 
+// OpenWorkflow gives a new workflow if there is no document.
 func OpenWorkflow(doc store.Document, now time.Time) (*core.Workflow, error) {
 	if doc.Version == "" {
 		return newWorkflow(doc.Key), nil

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"duegate/core"
+	"duegate/internal/fleet"
+	"duegate/internal/logbook"
 	"duegate/internal/notices/notice"
 	"duegate/internal/sandbox"
 	"duegate/internal/sandbox/rig"
@@ -25,7 +27,7 @@ func writeSample(t *testing.T) {
 	must(0, os.Mkdir(dir, 0o755))
 	db := must(sqlite.Open(filepath.Join(dir, "embedded.sqlite")))
 	defer db.Close()
-	r := must(rig.Start(rig.Options{Store: db, Settings: map[string]string{"DUEGATE_POOLS": "llm=30/1d,models=$40/month", "DUEGATE_STARTS": "true"}}))
+	r := must(rig.Start(rig.Options{Store: db, Settings: map[string]string{"DUEGATE_POOLS": "llm=30/1d,models=$40/month,few=1/1d", "DUEGATE_STARTS": "true"}}))
 	defer r.Close()
 	repo, service := r.GitHub.AddRepo("acme/shop"), r.Handler.Service
 	for day, conclusion := range []string{"success", "failure", "success", "timed_out", "success", "success", "success", "success", "success", "failure"} {
@@ -33,7 +35,9 @@ func writeSample(t *testing.T) {
 		playSampleDay(r, repo, day, conclusion)
 	}
 	must(r.Select(repo.Start(sandbox.Spec{File: "line.yml"}), rig.Fields{"job": "review", "candidates": "c, e, d", "limit": 1, "pool": "llm"}))
-	must(r.Decide(repo.Start(sandbox.Spec{File: "reserved.yml"}), rig.Fields{"job": "audit", "step": "Audit", "cost": 2, "pool": "models"}))
+	must(r.Decide(repo.Start(sandbox.Spec{File: "served.yml"}), rig.Fields{"job": "audit", "step": "Audit", "pool": "few"}))
+	reserved := repo.Start(sandbox.Spec{File: "reserved.yml"})
+	must(r.Decide(reserved, rig.Fields{"job": "audit", "step": "Audit", "cost": 2, "pool": "models"}))
 	r.Clock.Advance(time.Minute)
 	mend := repo.Start(sandbox.Spec{File: "audit.yml", Event: "workflow_dispatch"})
 	must(r.Decide(mend, rig.Fields{"job": "audit", "step": "Audit"}))
@@ -43,6 +47,10 @@ func writeSample(t *testing.T) {
 	unsure := &recorder{fault: errors.New("no reply")}
 	service.Destinations = sampleDestinations(&recorder{}, unsure, notice.Filter{})
 	must(service.Fleet().Sweep(t.Context(), slog.New(slog.DiscardHandler)))
+
+	// These come after the sweep, which would fold the report into its pool.
+	must(r.Spend(reserved, rig.Fields{"dollars": 1, "key": "first leg"}))
+	must(r.Decide(repo.Start(sandbox.Spec{File: "waiting.yml"}), rig.Fields{"job": "audit", "step": "Audit", "pool": "few"}))
 
 	s := sample{At: r.Clock.Now(), Shown: show(t, service), InDoubt: unsure.ids[0]}
 	for doc, err := range db.List(t.Context(), "") {
@@ -86,7 +94,10 @@ func playSampleDay(r *rig.Rig, repo *sandbox.Repo, day int, conclusion string) {
 
 func useControls(t *testing.T, s *usecases.Set, now time.Time) {
 	must(0, s.Fleet().Pause(t.Context(), core.Pause{Repository: "acme/other", Reason: "a drill", Until: now.Add(time.Hour)}))
-	must(0, s.Fleet().Pause(t.Context(), core.Pause{Repository: "acme/shop", RepositoryID: sampleRepositoryID, Workflow: "large.yml", Reason: "a move", Until: now.Add(time.Hour)}))
+	must(s.Fleet().Apply(t.Context(), fleet.Control{
+		Actor: fleet.Actor{Name: "operator", Operator: true}, Action: logbook.Pause, Reason: "a move", For: time.Hour, Once: "sample",
+		Selector: fleet.Selector{Repository: "acme/shop", Workflow: "large.yml"},
+	}))
 	key := store.Key{Partition: fmt.Sprint("repository/", sampleRepositoryID), Name: "costly.yml"}
 	must(s.Fleet().Override(t.Context(), key, &core.Override{Interval: 3 * core.Day, Reason: "a lean month", Until: now.Add(30 * core.Day)}))
 	must(s.Fleet().Request(t.Context(), key, func(core.ClockID) bool { return true }))

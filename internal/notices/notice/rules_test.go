@@ -74,7 +74,7 @@ func TestWhatIsNews(t *testing.T) {
 			t.Errorf("%s: got %+v; want %q, and standing: %v", name, news, c.want, c.stands)
 		}
 		after := heard.After(news.Notices, now)
-		if again := NewsOf(subject, clocks, after, Filters{c.filter}, now); len(again.Notices) > 0 || after.Empty() == (c.stands || c.is == c.told && c.is == retired) {
+		if again := NewsOf(subject, clocks, after, Filters{c.filter}, now); len(again.Notices) > 0 || after.Empty() == (c.stands || c.is == retired && c.told == retired) {
 			t.Errorf("%s: once heard, the marks are %+v and the news is %+v", name, after, again)
 		}
 	}
