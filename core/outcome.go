@@ -31,6 +31,8 @@ type outcome struct {
 	Red red `cbor:"15,keyasint,omitzero"`
 	// Event is what started a run that is not Scheduled. Formats before 3 did not keep it.
 	Event string `cbor:"16,keyasint,omitzero"`
+	// MaybeSpent is true if a green leg was left out as doubtful, so that a failure beside it is not known to have been early.
+	MaybeSpent bool `cbor:"17,keyasint,omitzero"`
 
 	// partial is worked out as a track yields the outcome, since it changes with what else is known.
 	partial bool
@@ -67,6 +69,7 @@ func (o outcome) merged(other outcome) outcome {
 	o.SHA, o.Fingerprint = max(o.SHA, other.SHA), max(o.Fingerprint, other.Fingerprint)
 	o.Legs, o.Scheduled, o.Callers = max(o.Legs, other.Legs), o.Scheduled || other.Scheduled, max(o.Callers, other.Callers)
 	o.Red = red{max(o.Red.Job, other.Red.Job), max(o.Red.Event, other.Red.Event), max(o.Red.Branch, other.Red.Branch)}
+	o.MaybeSpent = o.MaybeSpent || other.MaybeSpent
 	if o.Event = max(o.Event, other.Event); o.Scheduled {
 		o.Event = ""
 	}

@@ -20,7 +20,10 @@ func (c *clock) track(p Policy, askingRun int64) track {
 	return track{c.Outcomes, p, askingRun}
 }
 
-func (t track) counts(o outcome) bool { return t.policy.counts(o.Event, o.Scheduled) }
+// counts is true of the work in a record of format 1, which did not say what started a run, and keeps the meaning that it had.
+func (t track) counts(o outcome) bool {
+	return o.legsUnknown() || t.policy.counts(o.Event, o.Scheduled)
+}
 
 // result is the newest outcome that says how the work stands.
 func (t track) result() outcome { return t.newest(outcome.isResult) }
@@ -100,7 +103,7 @@ func (t track) retried(r Retry) streak { return t.streak(paidVerdict, outcome.fa
 
 // backedOff are the failures that count towards a backoff.
 func (t track) backedOff(b Backoff) streak {
-	counted := func(o outcome) bool { return o.failed() && (!b.Default || !o.Spent) }
+	counted := func(o outcome) bool { return o.failed() && (!b.Default || !o.Spent && !o.MaybeSpent) }
 	return t.streak(func(o outcome) bool { return !o.partial }, counted, b.Limit)
 }
 

@@ -76,3 +76,25 @@ func TestAClockOfFormat1HasRetriesOnlyIfItHadThem(t *testing.T) {
 		equal(t, "retries", clockFromFormat1(format1.Clock{Retries: retries}, runSpan{}).Policy.Retry != nil, retries)
 	}
 }
+
+func TestAnAnchorOfAnOlderFormatProvesASkipUnlessItIsKnownToBeUnscheduled(t *testing.T) {
+	for name, c := range map[string]struct {
+		stored outcome
+		event  string
+		want   Code
+	}{
+		"a tick of format 2":          {outcome{Legs: 1, Scheduled: true}, "", NotDue},
+		"another run of format 2":     {outcome{Legs: 1}, "", FirstRun},
+		"which was a push":            {outcome{Legs: 1}, "push", FirstRun},
+		"which was a counted release": {outcome{Legs: 1}, "release", NotDue},
+		"a run of format 1":           {outcome{}, "", NotDue},
+	} {
+		s := newStage(t)
+		s.usual.Policy.NamesJob, s.usual.Policy.Uncounted = true, Events{AllBut: true, Names: []string{"release"}}
+		run := s.play(c.event, evidence.Success)
+		c.stored.Run, c.stored.Attempt, c.stored.At, c.stored.Spent = run.ID, 1, stampOf(run.StartedAt), true
+		s.clock("").Outcomes, s.unlisted[run.ID] = []outcome{c.stored}, c.event == ""
+		s.wait(Day)
+		equal(t, name, s.tick().Code, c.want)
+	}
+}

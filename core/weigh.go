@@ -130,6 +130,7 @@ func (x examination) outcomesOf(jobs []weighed) []outcome {
 	for _, number := range evidence.AttemptsOf(workOf(jobs)) {
 		ofAttempt := list.Only(jobs, func(w weighed) bool { return w.Attempt == number && w.evidence() })
 		if o := x.outcomeOf(number, ofAttempt); o.At != 0 {
+			o.MaybeSpent = slices.ContainsFunc(jobs, func(w weighed) bool { return w.Attempt == number && w.weight == doubted })
 			outcomes = append(outcomes, o)
 		}
 	}

@@ -73,7 +73,7 @@ func TestIntegrationChainFromActionToCachedSkip(t *testing.T) {
 		{"so the next tick runs it again", "schedule", "exit 0", "first_run", "github", true},
 		{"record has stored that run", "schedule", "exit 0", "not_due", "cache", false},
 		{"a person starts it anyway", "workflow_dispatch", "exit 0", "bypassed", "none", true},
-		{"record has stored that one too", "schedule", "exit 0", "not_due", "cache", false},
+		{"which was other work, so the tick's run is still the anchor", "schedule", "exit 0", "not_due", "cache", false},
 	} {
 		repo.TakeCalls()
 		run, result := tick(t, s, repo, step.event, "7d", step.prepare)
@@ -84,7 +84,7 @@ func TestIntegrationChainFromActionToCachedSkip(t *testing.T) {
 		must(t, rig.NewClient(s.record.URL).Deliver(run))
 
 		switch calls := repo.TakeCalls(); {
-		case step.runs && audit.Conclusion == "success":
+		case step.runs && audit.Conclusion == "success" && step.event == "schedule":
 			lastRealRun = strconv.FormatInt(run.ID, 10)
 		case !step.runs && (len(calls) > 0 || answer["last_run_id"] != lastRealRun):
 			t.Errorf("%s: the skip cites run %s and, with its webhook, cost the calls %q; want run %s and none", step.story, answer["last_run_id"], calls, lastRealRun)

@@ -106,3 +106,10 @@ request: {job: audit, step: Audit}
 history:
   - {at: 0d, select: {candidates: [a], interval: daily}, finish: {"audit (scoped: a)": success in Audit}}
   - {at: 1d, select: {candidates: [new, a], interval: dayly}, expect: {codes: [first_run, due], warnings: Using 1 day}}
+---
+name: a failure beside a green leg that is in doubt is not taken for an early one
+request: {job: audit, tick: 1h}
+history:
+  - {at: 0h, ask: {}, finish: {audit: skipped}}
+  - {at: 1h, times: 3, every: 1h, finish: {audit (a): "success before Upload, for 5m", audit (b): failure}}
+  - {at: 4h, ask: {}, expect: {code: first_run, last_result: failure}}
