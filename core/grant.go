@@ -40,6 +40,8 @@ type grant struct {
 	Aside bool `cbor:"13,keyasint,omitzero"`
 	// Event is what started a run that is not scheduled.
 	Event string `cbor:"14,keyasint,omitzero"`
+	// Forced is true if it took no turn in a select's line.
+	Forced bool `cbor:"15,keyasint,omitzero"`
 	// Terms are those of the latest granted attempt.
 	Terms money.Terms `cbor:"40,keyasint,omitzero"`
 	// Covers is the seconds that its tick covers in the books. They are withheld if its job declines the run.

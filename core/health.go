@@ -155,7 +155,8 @@ func (k checkup) declined() Advice {
 
 func (k checkup) overdue() Advice {
 	since := k.unofferedSince()
-	if !k.late(since, 0) || k.awaitsFirstTurn() && !k.late(since, k.interval) && !k.late(times.Latest(since, k.line.moved.time()), 0) {
+	lineMoves := !k.pastGrace(k.line.moved.time(), 0)
+	if !k.late(since, 0) || k.awaitsFirstTurn() && lineMoves && !k.late(since, k.interval) {
 		return Advice{}
 	}
 	return k.overdueRemedy().dueFor(k.now.Sub(since))
@@ -181,9 +182,12 @@ func (k checkup) unofferedSince() time.Time {
 // late tells whether the work has waited for longer than its cron explains, and by a further time. Until a tick has come
 // since it fell due, the cron explains any wait; if none comes, the clock turns silent.
 func (k checkup) late(since time.Time, further time.Duration) bool {
-	c := k.clock
-	waited := k.now.Sub(since) - c.pausedSince(since)
-	return !max(c.LastScheduled, c.Starved).time().Before(since) && waited > 2*c.Policy.Tick+Day+further
+	return !max(k.clock.LastScheduled, k.clock.Starved).time().Before(since) && k.pastGrace(since, further)
+}
+
+// pastGrace allows two ticks, a day and a further time. Time under a pause does not count.
+func (k checkup) pastGrace(since time.Time, further time.Duration) bool {
+	return k.now.Sub(since)-k.clock.pausedSince(since) > 2*k.clock.Policy.Tick+Day+further
 }
 
 // dueSince is when the work began to wait. It was not waiting while it was idle.

@@ -11,7 +11,7 @@ import (
 
 // line is what a select's candidates show together.
 type line struct {
-	// moved is when one was last granted its turn.
+	// moved is when one was last granted its turn at a run that counts.
 	moved stamp
 	// lastAsked is the first of the scopes that were asked about last.
 	lastAsked string
@@ -24,8 +24,8 @@ func (g *gateState) line() (l line) {
 		if c.LastScheduled > asked {
 			l.lastAsked, asked = scope, c.LastScheduled
 		}
-		for _, grant := range list.Newest(c.countedGrants(), 1) {
-			if c.cause().Code != Bypassed {
+		for _, grant := range c.countedGrants() {
+			if !grant.Forced {
 				l.moved = max(l.moved, grant.At)
 			}
 		}

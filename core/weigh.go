@@ -130,7 +130,10 @@ func (x examination) outcomesOf(jobs []weighed) []outcome {
 	for _, number := range evidence.AttemptsOf(workOf(jobs)) {
 		ofAttempt := list.Only(jobs, func(w weighed) bool { return w.Attempt == number && w.evidence() })
 		if o := x.outcomeOf(number, ofAttempt); o.At != 0 {
-			o.MaybeSpent = slices.ContainsFunc(jobs, func(w weighed) bool { return w.Attempt == number && w.weight == doubted })
+			inDoubt := len(list.Only(jobs, func(w weighed) bool { return w.Attempt == number && w.weight == doubted }))
+			if o.MaybeSpent = inDoubt > 0; scheduledWork(o) {
+				o.Legs += inDoubt // Too small a yardstick would let a partial run pass for a whole one.
+			}
 			outcomes = append(outcomes, o)
 		}
 	}

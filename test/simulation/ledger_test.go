@@ -24,7 +24,7 @@ type trueBooks struct {
 	// lastStale and lastUnread are when GitHub last showed an old state, and last failed. refusals counts its stored 403s.
 	lastStale, lastUnread instant
 	refusals              int
-	// lineMoved is when a select last granted the cron's work to anybody.
+	// lineMoved is when a select last granted the cron's work to anybody in its turn.
 	lineMoved span
 }
 

@@ -103,7 +103,7 @@ func (h *hearing) promise(l *ledger) {
 	}
 	if !h.asker.run.otherWork {
 		l.promises, l.deferred = append(l.promises, p), false
-		if l.branch == h.gateBranch(&run{branch: mainBranch}) {
+		if l.branch == h.gateBranch(&run{branch: mainBranch}) && !h.asker.run.forced {
 			h.lineMoved = h.lineMoved.or(p.span)
 		}
 	}

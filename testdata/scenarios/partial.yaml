@@ -305,3 +305,11 @@ history:
   - {at: 2d, ask: {scope: b, force: true}, finish: {"audit (scoped: b) (1)": success in Audit, "audit (scoped: b) (2)": success in Audit}, webhook: lost}
   - {at: 8d, event: push, finish: {"audit (scoped: a)": success in Audit, "audit (scoped: b)": success in Audit}, lasted: 30m, webhook: lost}
   - {at: 10d, select: {candidates: [a, b]}, expect: {codes: [due, due]}}
+---
+name: a scheduled run's legs in doubt are part of its measure
+request: {job: audit, counted_events: push, retry_interval: 1d}
+history:
+  - {at: 0d, ask: {}, finish: {audit (a): success, audit (b): success}, lasted: 30m}
+  - {at: 7d, finish: {audit (a): failure for 20m, audit (b): success before Audit}, lasted: 30m}
+  - {at: 7d6h, event: push, finish: {audit (a): success in Audit}, lasted: 30m}
+  - {at: 9d, ask: {}, expect: {code: due}}

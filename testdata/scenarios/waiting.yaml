@@ -18,6 +18,22 @@ history:
   - {at: 1d, times: 3, every: 1d, select: {}, clocks: [{}, {health: ok}]}
   - {at: 3d1h, clocks: [{}, {health: overdue, hint: llm}]}
 ---
+name: a run that counts moves the line, though it was not held back
+pools: llm=1/30d
+request: {job: audit, step: Audit, interval: 30d, pool: llm, counted_events: push, limit: 1, candidates: [a, b]}
+history:
+  - {at: 0d, select: {}, finish: {"audit (scoped: a)": success in Audit}}
+  - {at: 1d, select: {}}
+  - {at: 2d, event: push, select: {candidates: [a]}, finish: {"audit (scoped: a)": success in Audit}}
+  - {at: 3d1h, clocks: [{}, {health: ok}]}
+---
+name: a candidate that is no longer asked about is not excused by a line that has stopped again
+request: {job: audit, step: Audit, interval: 60d, limit: 1, tick: "17 3 * * 1\n17 4 * * 1"}
+history:
+  - {at: 0d, select: {candidates: [a, b]}, finish: {"audit (scoped: a)": success in Audit}}
+  - {at: 7d, select: {candidates: [a, c]}, finish: {"audit (scoped: c)": success in Audit}}
+  - {at: 8d12h, clocks: [{}, {health: overdue}, {}]}
+---
 name: neither a pause nor a run by hand hides the pool that an overdue job waits for
 pools: llm=1/30d
 request: {job: audit, step: Audit, pool: llm}
@@ -55,3 +71,13 @@ history:
   - {override: {interval: 10d}}
   - {at: 200d, clocks: []}
   - {ask: {}, expect: {effective_interval_days: 10, reason: operator}}
+---
+name: a job that is always due rejoins a pool's line behind one that it has passed
+pools: llm=1/1d
+request: {job: audit, step: Audit, interval: 0, tick: 1d, pool: llm}
+history:
+  - {at: 0d, repo: first, ask: {}, expect: {should_run: true}}
+  - {at: 0d1m, repo: second, ask: {}, expect: {pool_place: 1}}
+  - {at: 1d, repo: second, ask: {}, expect: {should_run: true}}
+  - {at: 1d1m, repo: late, ask: {}, expect: {pool_place: 1}}
+  - {at: 1d2m, repo: second, ask: {}, expect: {pool_place: 2}}
