@@ -41,16 +41,17 @@ func enterProject(t *testing.T) {
 	t.Chdir(t.TempDir())
 	project := fstest.MapFS{}
 	for name, text := range map[string]string{
-		"go.mod":                   "module sample\n\ngo 1.22\n\nrequire example.com/lib v0.0.0\n\nreplace example.com/lib => ./lib\n",
-		".goreleaser.yaml":         releaseConfig,
-		"LICENSE":                  "our terms",
-		"cmd/duegate/main.go":      "package main\n\nimport _ \"example.com/lib\"\n\nvar version string\n\nfunc main() { println(version) }\n",
-		"functions/decide/main.go": "package main\n\nfunc main() { println(1) }\n",
-		"functions/record/main.go": "package main\n\nfunc main() { println(2) }\n",
-		"lib/go.mod":               "module example.com/lib\n",
-		"lib/license.go":           "package lib\n",
-		"lib/LICENSE.txt":          "their terms",
-		"lib/NOTICE":               "their notice",
+		"go.mod":                    "module sample\n\ngo 1.22\n\nrequire example.com/lib v0.0.0\n\nreplace example.com/lib => ./lib\n",
+		".goreleaser.yaml":          releaseConfig,
+		"LICENSE":                   "our terms",
+		"cmd/duegate/main.go":       "package main\n\nimport _ \"example.com/lib\"\n\nvar version string\n\nfunc main() { println(version) }\n",
+		"functions/decide/main.go":  "package main\n\nfunc main() { println(1) }\n",
+		"functions/record/main.go":  "package main\n\nfunc main() { println(2) }\n",
+		"functions/console/main.go": "package main\n\nfunc main() { println(3) }\n",
+		"lib/go.mod":                "module example.com/lib\n",
+		"lib/license.go":            "package lib\n",
+		"lib/LICENSE.txt":           "their terms",
+		"lib/NOTICE":                "their notice",
 	} {
 		project[name] = &fstest.MapFile{Data: []byte(text)}
 	}
@@ -110,7 +111,7 @@ func TestIntegrationAReleaseHoldsItsTargetsAndTheirChecksums(t *testing.T) {
 	if err := pack("x86_64", "dist", functions); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"decide.zip", "record.zip"} {
+	for _, name := range []string{"console.zip", "decide.zip", "record.zip"} {
 		if !bytes.Equal(files["duegate_v1.2.3_lambda_x86_64_"+name], must(os.ReadFile("dist/"+name))) {
 			t.Errorf("the release's %s is not the one that make dist writes", name)
 		}
@@ -147,8 +148,8 @@ func TestIntegrationAReleaseDependsOnNeitherTheFolderNorTheBuildersSettings(t *t
 
 func TestIntegrationARebuildLeavesNothingThatItsChecksumsOmit(t *testing.T) {
 	enterProject(t)
-	if files := released(t, "lambda/x86_64"); len(files) != 4 || bytes.Count(files["SHA256SUMS"], []byte("\n")) != 3 {
-		t.Errorf("got %v, want three files and their checksums", slices.Sorted(maps.Keys(files)))
+	if files := released(t, "lambda/x86_64"); len(files) != 5 || bytes.Count(files["SHA256SUMS"], []byte("\n")) != 4 {
+		t.Errorf("got %v, want four files and their checksums", slices.Sorted(maps.Keys(files)))
 	}
 	if files := released(t, "linux/amd64"); len(files) != 2 {
 		t.Errorf("got %v, want one archive and its checksum", slices.Sorted(maps.Keys(files)))
