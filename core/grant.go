@@ -20,7 +20,7 @@ type grant struct {
 	State grantState `cbor:"2,keyasint,omitzero"`
 	// Replies has at least one granted attempt.
 	Replies replies `cbor:"3,keyasint,omitzero"`
-	// At is when the latest was granted, and Started when the run's newest attempt began, if that has been seen.
+	// At is when the latest was granted, and Started when the newest attempt that acted on it began, if that has been seen.
 	At      stamp `cbor:"4,keyasint,omitzero"`
 	Started stamp `cbor:"5,keyasint,omitzero"`
 	// Spent and Failed are true once any attempt has shown them, and stay so.

@@ -127,7 +127,9 @@ func (g *gateState) followGrants(run evidence.Run, now time.Time) {
 		case run.Fork:
 			c.withdraw(run.ID)
 		case run.LatestAttempt() >= grant.attempt():
-			if !evidence.InFuture(run.StartedAt, now) {
+			// A re-run that is refused, or may yet be, must not put off the brake.
+			actedOnIt := run.LatestAttempt() == grant.attempt() || run.Finished() && !grant.Replies.Refused.has(run.LatestAttempt())
+			if actedOnIt && !evidence.InFuture(run.StartedAt, now) {
 				grant.Started = max(grant.Started, stampOf(run.StartedAt))
 			}
 			if run.Finished() {

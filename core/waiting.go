@@ -55,7 +55,7 @@ func (w *Workflow) join(pool *money.PoolUse, name string, c *clock, job money.Wa
 // waiter dates the wait from now; or, for a job that a refill served and that has just fallen due again, by its turn.
 func (w *Workflow) waiter(g *gateState, scope string, p Policy, now time.Time) money.Waiter {
 	since := g.Clocks[scope].Turn.Add(max(p.Interval, p.Tick))
-	if !now.Before(p.placeKeptUntil(since)) {
+	if since.After(now) || !now.Before(p.placeKeptUntil(since)) {
 		since = now
 	}
 	return money.Waiter{

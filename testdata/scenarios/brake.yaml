@@ -164,3 +164,11 @@ history:
   - {at: 8d, mended: true, run: a, rerun: all jobs, ask: {}, expect: {code: due}, finish: {audit: skipped}}
   - {at: 9d, run: b, rerun: all jobs, ask: {}, expect: {code: due}, finish: {audit: skipped}}
   - {at: 10d, ask: {}, expect: {code: due}}
+---
+name: a re-run that the brake holds does not prolong it
+request: {job: misspelt, step: Audit, interval: 7d}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, run: second, ask: {}, finish: {audit: success in Audit}}
+  - {at: 5d, run: second, rerun: all jobs, ask: {}, expect: {code: unproven}, finish: {audit: skipped}}
+  - {at: 8d, ask: {}, expect: {should_run: true}}

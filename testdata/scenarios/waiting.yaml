@@ -81,3 +81,13 @@ history:
   - {at: 1d, repo: second, ask: {}, expect: {should_run: true}}
   - {at: 1d1m, repo: late, ask: {}, expect: {pool_place: 1}}
   - {at: 1d2m, repo: second, ask: {}, expect: {pool_place: 2}}
+---
+name: a job that is still due after its turn rejoins the line as of now
+pools: llm=1/2d
+request: {job: audit, step: Audit, interval: 60d, pool: llm}
+history:
+  - {at: 0d, repo: first, ask: {}, expect: {should_run: true}}
+  - {repo: second, ask: {}, expect: {pool_place: 1}}
+  - {at: 2d, repo: second, ask: {}, finish: {audit: failure stepless}}
+  - {at: 2d1h, repo: second, ask: {}, expect: {pool_place: 1}}
+  - {at: 2d2h, repo: late, ask: {}, expect: {pool_place: 2}}
