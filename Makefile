@@ -51,6 +51,7 @@ lint: ## Run the linters, installing them if needed
 	go vet -tags integration ./...
 	golangci-lint run
 	mypy --strict --cache-dir /dev/null tools/cadence/driver.py
+	mypy --strict --cache-dir /dev/null --follow-imports skip --ignore-missing-imports internal/testkit/emulator/sitecustomize.py
 	shellcheck -x .ci/run $$(find . -name '*.sh' -not -path './.tools/*')
 	actionlint $(wildcard examples/*.yml examples/reusable/*.yml .github/workflows/*.yml)
 	go run ./cmd/duegate lint examples examples/reusable

@@ -15,7 +15,6 @@ import (
 	"duegate/internal/sandbox/rig"
 )
 
-// Each herd has a table of its own, since moto copies the whole table for every transaction.
 func TestIntegrationSettlingDoesNotCrowdOutAsking(t *testing.T) {
 	t.Run("cost reports", func(t *testing.T) {
 		playHerd(t, 100, 12*money.Dollar, func(service rig.Client, run *sandbox.Run) error {

@@ -5,6 +5,7 @@ package emulator
 import (
 	"bytes"
 	"context"
+	_ "embed"
 	"io"
 	"maps"
 	"net"
@@ -14,6 +15,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,6 +32,9 @@ const (
 	region   = "us-east-1"
 	dummyKey = "test"
 )
+
+//go:embed sitecustomize.py
+var siteCustomize []byte
 
 // signingScope finds the access key id and the service in a Signature Version 4 header.
 var signingScope = regexp.MustCompile(`Credential=([^/]+)/[^/]+/[^/]+/([^/]+)/`)
@@ -70,8 +75,12 @@ func StartMoto(t testing.TB) *Moto {
 		Credentials:  credentials.NewStaticCredentialsProvider(dummyKey, dummyKey, ""),
 	}
 
+	modules := t.TempDir()
+	if err := os.WriteFile(filepath.Join(modules, "sitecustomize.py"), siteCustomize, 0o600); err != nil {
+		t.Fatal(err)
+	}
 	cmd := exec.Command("moto_server", "--host", host, "--port", port)
-	cmd.Env = append(os.Environ(), m.Env()...)
+	cmd.Env = slices.Concat(os.Environ(), m.Env(), []string{"PYTHONPATH=" + modules})
 	process := startProcess(t, cmd)
 	t.Cleanup(front.Close) // It waits for the requests in hand, so it must come before the process ends.
 	process.awaitListening(t, addr)
