@@ -71,7 +71,7 @@ func (tx *Tx) poolWrites(movements []money.Movement) (writes []store.Write, err 
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(tx.asked))) {
 		if pool := tx.pools[name]; pool.fault == nil && (pool.changed || len(admitted[name]) > 0) {
-			more, bad := pool.writes(byPool[name], admitted[name], tx.db.Now())
+			more, bad := pool.writes(byPool[name], admitted[name], pool.askersShare(), tx.db.Now())
 			writes, err = append(writes, more...), errors.Join(err, bad)
 			delete(byPool, name)
 		}

@@ -131,7 +131,7 @@ func FaultOf(doc store.Document, now time.Time) (err error) {
 	case HoldsWorkflow(doc.Key):
 		_, err = OpenWorkflow(doc, now)
 	case holdsPool(doc.Key):
-		err = poolKind.Open(doc, new(money.PoolUse))
+		err = poolKind.Open(doc, new(poolRecord))
 	case holdsDraw(doc.Key):
 		err = drawKind.Open(doc, new([]money.Movement))
 	case HoldsBook(doc.Key):

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -18,11 +19,15 @@ import (
 
 // A pool is its record, and the documents of movements beside it that have not been folded in yet. Only an asker that
 // the pool grants or lines up writes the record. Whoever else changes its use adds a document, with no read, so that a
-// hundred runs which end together neither conflict nor keep an asker from its turn.
+// hundred runs which end together neither conflict nor keep an asker from its turn. Whoever writes the record folds in the
+// documents that it has read, and names those that it does not delete, so that its commit can be small however many they are.
 const (
-	drawPrefix = "draw/"
-	// foldedAtOnce keeps a commit well within what a DynamoDB transaction takes.
-	foldedAtOnce = 20
+	// drawPrefix sorts after poolPrefix. A listing thus reads the record first, and any fold that it overlaps is a conflict.
+	drawPrefix = "use/"
+	// mostFolded keeps the names in a record well within what a DynamoDB item takes.
+	mostFolded = 4000
+	// mostDeleted keeps a commit well within what a DynamoDB transaction takes.
+	mostDeleted = 20
 	// drawLife clears away the movements of a pool that has been removed.
 	drawLife = 90 * core.Day
 	// mostChecked bounds the workflows that an asker reads, to see whether those before it still wait.
@@ -31,10 +36,16 @@ const (
 
 var drawKind = Kind{Format: 1}
 
+type poolRecord struct {
+	money.PoolUse
+	// Folded has the nonces of the documents that are counted here, and are still to be deleted.
+	Folded map[string]bool `json:"folded,omitempty"`
+}
+
 // openPool is a pool as it was read.
 type openPool struct {
 	doc    store.Document
-	stored money.PoolUse
+	stored poolRecord
 	fault  error
 	draws  []draw
 	// rules are zero if neither the settings nor the record have them.
@@ -48,6 +59,8 @@ type draw struct {
 	movements []money.Movement
 }
 
+func (d draw) nonce() string { return path.Base(d.Key.Name) }
+
 func holdsDraw(key store.Key) bool {
 	return key.Partition == FleetPartition && strings.HasPrefix(key.Name, drawPrefix)
 }
@@ -59,7 +72,7 @@ func (db *DB) readPools(ctx context.Context) (map[string]*openPool, error) {
 	pools := map[string]*openPool{}
 	named := func(name string) *openPool {
 		if pools[name] == nil {
-			pools[name] = &openPool{doc: store.Document{Key: PoolKey(name)}, stored: money.PoolUse{Name: name}}
+			pools[name] = &openPool{doc: store.Document{Key: PoolKey(name)}, stored: poolRecord{PoolUse: money.PoolUse{Name: name}}}
 		}
 		return pools[name]
 	}
@@ -91,32 +104,41 @@ func (db *DB) readPools(ctx context.Context) (map[string]*openPool, error) {
 
 // with is the pool's use now, after some of its documents and further movements.
 func (p *openPool) with(draws []draw, movements []money.Movement, now time.Time) money.PoolUse {
-	use := p.stored
+	use := p.stored.PoolUse
 	if use.Window <= 0 {
 		use.Pool = p.rules
 	}
 	var stored []money.Movement
 	for _, d := range draws {
-		stored = append(stored, d.movements...)
+		if !p.stored.Folded[d.nonce()] {
+			stored = append(stored, d.movements...)
+		}
 	}
 	own := slices.DeleteFunc(slices.Clone(movements), func(m money.Movement) bool { return m.Pool != use.Name })
 	return use.After(stored...).At(p.rules, now).After(own...)
 }
 
-// writes stores the pool with its oldest documents folded in.
-func (p *openPool) writes(movements []money.Movement, admissions []core.Admission, now time.Time) ([]store.Write, error) {
-	folded := p.draws[:min(len(p.draws), foldedAtOnce)]
-	use := p.with(folded, movements, now)
+// writes stores the pool with its documents folded in, and deletes so many of the oldest.
+func (p *openPool) writes(movements []money.Movement, admissions []core.Admission, deleted int, now time.Time) ([]store.Write, error) {
+	record := poolRecord{p.with(p.draws[:min(len(p.draws), mostFolded)], movements, now), map[string]bool{}}
 	for _, admission := range admissions {
-		use = admission.ApplyTo(use)
+		record.PoolUse = admission.ApplyTo(record.PoolUse)
 	}
-	write, err := poolKind.Write(p.doc, use, use.ExpiresAt())
-	writes := []store.Write{write}
-	for _, d := range folded {
-		writes = append(writes, drawKind.Deletion(d.Document))
+	var deletions []store.Write
+	for i, d := range p.draws {
+		if i < deleted {
+			deletions = append(deletions, drawKind.Deletion(d.Document))
+		} else if i < mostFolded || p.stored.Folded[d.nonce()] {
+			record.Folded[d.nonce()] = true
+		}
 	}
-	return writes, err
+	write, err := poolKind.Write(p.doc, record, record.ExpiresAt())
+	return append([]store.Write{write}, deletions...), err
 }
+
+// askersShare is how many documents an asker deletes. Each makes its commit slower, and dearer to lose in a crowd, so it
+// is a run's usual two. It grows with the pile, which is thus bounded even where no sweep runs.
+func (p *openPool) askersShare() int { return min(2+len(p.draws)/32, mostDeleted) }
 
 func drawWrite(pool string, movements []money.Movement, now time.Time) (store.Write, error) {
 	name := fmt.Sprintf("%s%s/%s/%.10s", drawPrefix, pool, now.UTC().Format("2006-01-02T15:04:05.000000Z"), rand.Text())
@@ -171,11 +193,11 @@ func (db *DB) TendPools(ctx context.Context) error {
 					continue
 				}
 				if db.checkLine(ctx, pool, pool.stored.Waiting, nil); pool.changed || len(pool.draws) > 0 {
-					writes, bad := pool.writes(nil, nil, db.Now())
+					writes, bad := pool.writes(nil, nil, mostDeleted, db.Now())
 					if bad == nil {
 						bad = db.Commit(ctx, writes...)
 					}
-					err, again = errors.Join(err, bad), again || len(pool.draws) > foldedAtOnce
+					err, again = errors.Join(err, bad), again || len(pool.draws) > mostDeleted
 				}
 			}
 			return err
@@ -209,7 +231,7 @@ func (db *DB) checkLine(ctx context.Context, pool *openPool, jobs []money.Waiter
 // renew is stored only together with another change, so that a job which waits writes nothing.
 func (p *openPool) renew(job money.Waiter, until, now time.Time) {
 	if !until.After(now) {
-		p.stored, p.changed = p.stored.Without(job.WaiterID), true
+		p.stored.PoolUse, p.changed = p.stored.Without(job.WaiterID), true
 	} else if place := p.stored.PlaceOf(job.WaiterID); place > 0 {
 		p.stored.Waiting[place-1].SureUntil = until
 	}

@@ -55,9 +55,16 @@ func (s *crowdedStore) List(ctx context.Context, partition string) iter.Seq2[sto
 }
 
 func TestAskersInManyProcessesSpreadOutOverABusyStore(t *testing.T) {
+	t.Run("alone", func(t *testing.T) { askInACrowd(t, 0) })
+	t.Run("behind a jam", func(t *testing.T) { askInACrowd(t, 5*time.Second) })
+}
+
+func askInACrowd(t *testing.T, jam time.Duration) {
 	const askers = 30
 	inWorld(t, func(t *testing.T, w *world) {
 		db := &crowdedStore{Store: w.db, busy: make(chan struct{}, 1)}
+		db.busy <- struct{}{}
+		time.AfterFunc(jam, func() { <-db.busy })
 		pools := map[string]money.Pool{"llm": {Budget: 1000 * money.Dollar, Window: core.Day, Strict: true}}
 		var group sync.WaitGroup
 		for i := range askers {
