@@ -52,14 +52,23 @@ func (k checkup) health() (Health, Advice) {
 		health Health
 		advice func() Advice
 	}{
-		{HealthRetired, k.retired}, {HealthMiswired, k.startsFail}, {HealthSilent, k.silent}, {HealthMiswired, k.miswired},
-		{HealthFailing, k.failing}, {HealthDeclined, k.declined}, {HealthOverdue, k.overdue},
+		{HealthMiswired, k.crowding}, {HealthRetired, k.retired}, {HealthMiswired, k.startsFail}, {HealthSilent, k.silent},
+		{HealthMiswired, k.miswired}, {HealthFailing, k.failing}, {HealthDeclined, k.declined}, {HealthOverdue, k.overdue},
 	} {
 		if advice := rule.advice(); advice.Text != "" {
 			return rule.health, advice
 		}
 	}
 	return HealthOK, Advice{}
+}
+
+// crowding comes first, since the clock that speaks for the dropped ones may itself have been dropped and be behind.
+func (k checkup) crowding() Advice {
+	if !k.crowded {
+		return Advice{}
+	}
+	return Advice{Text: "This workflow has more clocks than its record holds, so some are dropped, and may run early or wait for ever. " +
+		"Use fewer or shorter scopes, or split them among several workflows."}
 }
 
 func (k checkup) silent() Advice {
@@ -103,9 +112,6 @@ func (k checkup) miswired() Advice {
 		return !g.Spent && !g.Failed && (!g.Skipped || !slices.ContainsFunc(c.Outcomes, k.counts)) && g.when() > k.last.At
 	}
 	switch {
-	case k.crowded:
-		return Advice{Text: "This workflow has more clocks than its record holds, so some are dropped, and may run early or wait for ever. " +
-			"Use fewer or shorter scopes, or split them among several workflows."}
 	case c.DeniedLooks >= deniedTooOften:
 		return Advice{Text: fmt.Sprintf("GitHub refused the last %d looks at its history: %s. Check that duegate may read this repository's Actions.",
 			c.DeniedLooks, c.Denial)}

@@ -192,6 +192,8 @@ func (q *Inquiry) useOf(in *interest, run evidence.Run, note runNote, granted bo
 		return shortAfterProof
 	case newer, in.seeksSuccess(began) && run.Long():
 		return mayDateLastRun
+	case granted && q.booksWant(run):
+		return forTheBooks
 	}
 	return notNeeded
 }
@@ -202,10 +204,14 @@ func (q *Inquiry) useOfOtherWork(in *interest, run evidence.Run, granted bool) r
 		return mayMend
 	case granted && in.clock.grantOf(run.ID).drawsOnPool(q.now):
 		return chargeMayReturn
-	case q.ask.Attested && q.ask.Stores() && run.Finished() && (granted || q.recent(run) && stampOf(run.StartedAt) >= in.clock.FirstAsked):
+	case q.booksWant(run) && (granted || q.recent(run) && stampOf(run.StartedAt) >= in.clock.FirstAsked):
 		return forTheBooks
 	}
 	return otherWork
+}
+
+func (q *Inquiry) booksWant(run evidence.Run) bool {
+	return q.ask.Attested && q.ask.Stores() && run.Finished()
 }
 
 // seeksSuccess tells whether a run that began then may be the last good one, which a job that is about to run may need.

@@ -119,7 +119,7 @@ func (r *repo) noteDelivered(a *attempt, c *call) {
 	}
 	b := r.billOf(a)
 	b.noteJobs(c.began, true)
-	b.released = min(b.released, r.now)
+	b.released, b.delivered = min(b.released, r.now), true
 }
 
 func (b *bill) noteAsk(began instant) {
@@ -225,7 +225,7 @@ func (b *bill) spentWork(scope string, at instant) certainty {
 	case d.spentAt > at:
 		return mustNot
 	case r.plainlyWorked(b.attempt, scope) && b.done <= at:
-	case d.illusion || !r.holdsGrant(b.attempt, scope) || r.shape == loop && b.released == never:
+	case d.illusion || !r.holdsGrant(b.attempt, scope) || r.shape == loop && !b.delivered:
 		return mayHave
 	}
 	return mustHave

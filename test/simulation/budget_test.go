@@ -19,6 +19,8 @@ type drawing struct {
 	leastReserves, mostReserves micros
 	// released is when its reservations surely ended, or never.
 	released instant
+	// delivered is true if its webhook did that. A reservation that lapses shows nothing of the run.
+	delivered bool
 	// untold is true from a write that may have missed the pool, until a sweep has made up for it.
 	untold bool
 }

@@ -38,6 +38,9 @@ func (k dossier) judgeHealth(s core.Status) {
 	if paused := k.paused(k.now, k.now); paused != (s.Health == "paused") || !paused && s.Health != s.UnderlyingHealth {
 		k.violate(ruleFalseAlarm, "%s: %q is %s over %s, and paused is %t", k.name, k.clockName, s.Health, s.UnderlyingHealth, paused)
 	}
+	if s.UnderlyingHealth == "miswired" && k.mayBeCrowded() {
+		return // It speaks for the clocks that were dropped, whatever its own state.
+	}
 	// The first that applies is the answer, so each is either the answer or must not be certain.
 	for _, a := range []alarm{
 		{"retired", k.mayBeRetired, k.mustBeRetired},
@@ -88,10 +91,11 @@ func (k dossier) mustBeRetired() bool {
 	return k.mustBeSilent() && k.newestTick.from > k.lastTickAsk.to+k.policy.tick && k.now-k.newestTick.from+blur < k.silence()
 }
 
+func (k dossier) mayBeCrowded() bool { return k.crowded != 0 && k.now-k.crowded-blur <= k.silence() }
+
 func (k dossier) mayBeMiswired() bool {
 	ignores := k.ignoredUntil != 0 && (k.obeyed < k.ignoredUntil || k.forgot(k.obeyedBy))
-	crowded := k.crowded != 0 && k.now-k.crowded-blur <= k.silence()
-	if ignores || crowded || k.refusals-k.refusalsBefore >= 3 {
+	if ignores || k.mayBeCrowded() || k.refusals-k.refusalsBefore >= 3 {
 		return true
 	}
 	fruitless, seen := 0, map[*run]bool{}

@@ -71,3 +71,18 @@ func TestARunnerWithNoPriceDoesNotHideWhatTheOthersCost(t *testing.T) {
 	s.wait(day)
 	s.expect(2, nil, core.PoolSpent) // It last cost $6.20, and $3.80 is left.
 }
+
+func TestALookBooksAGrantedRunThatALaterOneHasOvertaken(t *testing.T) {
+	s := newPaidStage(t)
+	s.attested = true
+	s.expect(1, nil, core.FirstRun)
+	s.end(1, shown("audit", success))
+	s.wait(time.Hour)
+	s.expect(2, request.Fields{"force": true}, core.Bypassed)
+	s.deliver(s.end(2, shown("audit", success)))
+	s.wait(7 * day)
+	s.expect(3, nil, core.Due)
+	if spent := s.totals().Dollars; spent != 20*money.Dollar {
+		t.Errorf("two runs of $10 cost %s", spent)
+	}
+}

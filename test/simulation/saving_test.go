@@ -109,6 +109,9 @@ func (r *repo) accountOf(month int, bills []*bill) (a account) {
 	}
 	for _, t := range r.ticks {
 		first, final := monthOf(t.when.from), monthOf(t.when.to)
+		if t.declined {
+			first = monthOf(t.start) // That is learnt with the attempt's cost, and belongs to the same month.
+		}
 		if first <= month && month <= final {
 			doubtful := t.troubled || first != final || r.rerunCounts(t) || last != lastSure || last != nil && !r.follows(t, last)
 			a.add(t, since(t, last), doubtful, max(2*gap, r.baselinePeriod()))
@@ -162,7 +165,7 @@ func (a *account) add(t *tick, stands time.Duration, doubtful bool, longest time
 		a.skipped, a.skips = a.skipped+stands, a.skips+1
 	case t.withheld():
 		a.withheld, a.holds = a.withheld+stands, a.holds+1
-		a.unread = a.unread || t.declined && (t.released == never || t.repo.manner == skipsCall || t.repo.mistake != "")
+		a.unread = a.unread || t.declined && (!t.delivered || t.repo.manner == skipsCall || t.repo.mistake != "")
 	case anyOf(t.heard, runningCodes):
 		a.grants++
 	}

@@ -27,8 +27,10 @@ type stage struct {
 	now     time.Time
 	// fields go into every ask.
 	fields request.Fields
-	runs   map[int64]evidence.Run
-	jobs   map[int64][]evidence.Job
+	// attested makes them the service's asks, and not check's.
+	attested bool
+	runs     map[int64]evidence.Run
+	jobs     map[int64][]evidence.Job
 	// fail, if set, may refuse a read, named as "runs/PAGE", "run/ID", "jobs/ID/PAGE" or "branch".
 	fail func(read string) error
 }
@@ -113,6 +115,7 @@ func (s *stage) askAs(run evidence.Run, more request.Fields) core.Selection {
 	}
 	ask, err := parse(fields, core.Caller{
 		Repository: stageTarget.Repository.Name, RunID: run.ID, RunAttempt: run.Attempt, Event: run.Event, Branch: run.Branch, SHA: run.SHA,
+		Attested: s.attested,
 	})
 	if err != nil {
 		s.t.Fatal(err)

@@ -152,3 +152,11 @@ history:
   - {ask: {}, finish: {audit: success in Audit}, clocks: [{health: miswired, hint: more clocks than its record holds}]}
   - {at: 1d, times: 4, every: 1d, ask: {}}
   - {clocks: [{health: ok}]}
+---
+name: a crowded record says so, though the clock that is left has fallen behind
+request: {job: audit, step: Audit}
+history:
+  - {bounds: {gates: 2}, at: 0d, select: {job: scan, tick: 1h, candidates: [a, b]}}
+  - {at: 2d, ask: {job: fuzz}}
+  - {event: push, select: {job: scan, gated_events: push, candidates: [a, b]}}
+  - {ask: {job: lint}, clocks: [{health: ok}, {health: miswired, hint: more clocks}, {health: retired}]}
