@@ -100,7 +100,9 @@ func (l *ledger) listFor(run *run) *[]*deed {
 
 // noteIgnoring enters an instant at which the service may learn that an attempt did work that it had been refused.
 func (l *ledger) noteIgnoring(a *attempt, at instant) {
-	if last, stored := l.lastReply(a); stored && !last.granted && l.worked(a, longJob-blur) {
+	looksLikeWork := func(j *job) bool { return j.failed() && l.owner.looksSpent(j) && slices.Contains(j.serves, l.scope) }
+	last, stored := l.lastReply(a)
+	if stored && !last.granted && (l.worked(a, longJob-blur) || l.owner.excused(slowSetUp, !l.owner.step && slices.ContainsFunc(a.jobs, looksLikeWork))) {
 		l.ignoredUntil = max(l.ignoredUntil, at)
 	}
 }
