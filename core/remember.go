@@ -122,7 +122,7 @@ func (q *Inquiry) grant(e *entry, note runNote) {
 		}
 		return
 	}
-	g := grant{Run: q.ask.RunID, Replies: e.clock.repliesTo(note), At: stampOf(q.now), Fingerprint: e.change.Fingerprint, Forced: e.Force}
+	g := grant{Run: q.ask.RunID, Replies: e.clock.repliesTo(note), At: stampOf(q.now), Fingerprint: e.change.Fingerprint, Forced: e.Force || q.ask.Force}
 	if g.ForRequest, g.Aside = e.cadence.requested, !q.askerCounts(); !q.ask.scheduled() {
 		g.Event = q.ask.Event
 	}

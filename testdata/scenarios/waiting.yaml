@@ -18,7 +18,7 @@ history:
   - {at: 1d, times: 3, every: 1d, select: {}, clocks: [{}, {health: ok}]}
   - {at: 3d1h, clocks: [{}, {health: overdue, hint: llm}]}
 ---
-name: a run that counts moves the line, though it was not held back
+name: a run that counts moves the line, though it was not held back, and a forced one does not
 pools: llm=1/30d
 request: {job: audit, step: Audit, interval: 30d, pool: llm, counted_events: push, limit: 1, candidates: [a, b]}
 history:
@@ -26,6 +26,9 @@ history:
   - {at: 1d, select: {}}
   - {at: 2d, event: push, select: {candidates: [a]}, finish: {"audit (scoped: a)": success in Audit}}
   - {at: 3d1h, clocks: [{}, {health: ok}]}
+  - {at: 4d, select: {candidates: [a], force: true}, finish: {"audit (scoped: a)": success in Audit}}
+  - {select: {}}
+  - {at: 5d1h, clocks: [{}, {health: overdue}]}
 ---
 name: a candidate that is no longer asked about is not excused by a line that has stopped again
 request: {job: audit, step: Audit, interval: 60d, limit: 1, tick: "17 3 * * 1\n17 4 * * 1"}
