@@ -76,6 +76,8 @@ func (c *clock) pinned(kept []outcome) []outcome {
 		first := t.newest(kind)
 		pinned = append(pinned, first, c.track(c.Policy, first.Run).newest(kind))
 	}
+	results := slices.Collect(t.all(outcome.isResult))
+	pinned = append(pinned, results[:min(len(results), 2)]...) // Two show whether a recovery has lasted.
 	if c.Policy.Retry != nil {
 		pinned = append(pinned, t.retried(*c.Policy.Retry).failures...)
 	}

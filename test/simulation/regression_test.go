@@ -250,3 +250,25 @@ func TestARecordThatDropsItsOnlyScheduledGateSaysSo(t *testing.T) {
 	s.askAs(evidence.Run{ID: 2, Attempt: 1, Event: push, Branch: "topic", SHA: stageCommit}, nil)
 	s.expectHealth(core.HealthMiswired)
 }
+
+func TestPartialRunsDoNotPushOutTheSuccessThatConfirmedARecovery(t *testing.T) {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "interval": "0", "counted_events": "push"})
+	for _, attempt := range []struct {
+		run        int64
+		conclusion string
+	}{{1, failure}, {2, success}, {2, success}} {
+		s.ask(attempt.run, nil)
+		s.deliver(s.end(attempt.run, shown("audit (a)", attempt.conclusion), shown("audit (b)", success)))
+	}
+	for id := range int64(25) {
+		s.begin(id + 3)
+		push := s.end(id+3, shown("audit (a)", success))
+		push.Event = "push"
+		s.deliver(push)
+	}
+	for report := range s.service.Fleet().SurveyRepository(t.Context(), stageTarget.Repository.ID) {
+		if clock := report.Clocks[0]; clock.RedLately {
+			t.Errorf("its recovery is still in doubt: %+v", clock)
+		}
+	}
+}
