@@ -111,8 +111,9 @@ func (r *repo) deedIn(a *attempt, scope string) *deed {
 	d := &deed{attempt: a, spentAt: never, failedAt: never, unstored: unrecorded}
 	for _, j := range a.jobs {
 		serves := slices.Contains(j.serves, scope)
-		// A loop looks the same whichever scopes it served.
-		if !serves && (r.shape != loop || j.serves == nil) {
+		seemsFailed := j.colour != "" && !j.failed() && r.grantedUnheard(a, scope)
+		// A loop looks the same whichever scopes it served, and so does a matrix that was cancelled before it had legs.
+		if !serves && (j.serves == nil || r.shape != loop && !(seemsFailed && r.selects())) {
 			continue
 		}
 		if d.endedAt = max(d.endedAt, j.end); r.looksSpent(j) {
@@ -121,7 +122,7 @@ func (r *repo) deedIn(a *attempt, scope string) *deed {
 		if r.looksSpent(j) && !j.carried {
 			d.lastStart, d.spentAt = max(d.lastStart, j.start), min(d.spentAt, j.end)
 		}
-		if seemsFailed := j.colour != "" && !j.failed() && r.grantedUnheard(a, scope); j.failed() || seemsFailed {
+		if j.failed() || seemsFailed {
 			d.lastStart, d.failedAt, d.illusion = max(d.lastStart, j.start), min(d.failedAt, j.end), !serves || seemsFailed
 		}
 	}
