@@ -209,8 +209,8 @@ func (db *DB) TendPools(ctx context.Context) error {
 	return nil
 }
 
-// checkLine asks the workflows of these jobs whether they still wait, once the pool's own word has run out. A job whose
-// workflow cannot be read keeps its place.
+// checkLine asks the workflows of these jobs whether they still wait: those that are known, and any other once the
+// pool's own word has run out. A job whose workflow cannot be read keeps its place.
 func (db *DB) checkLine(ctx context.Context, pool *openPool, jobs []money.Waiter, known map[store.Key]*core.Workflow) {
 	now, workflows := db.Now(), map[store.Key]*core.Workflow{}
 	maps.Copy(workflows, known)
@@ -222,7 +222,7 @@ func (db *DB) checkLine(ctx context.Context, pool *openPool, jobs []money.Waiter
 				workflows[key] = tx.Workflow
 			}
 		}
-		if w := workflows[key]; w != nil && !job.SureUntil.After(now) {
+		if w := workflows[key]; w != nil {
 			pool.renew(job, w.WaitsUntil(pool.stored.Name, job.WaiterID), now)
 		}
 	}

@@ -94,3 +94,12 @@ history:
   - {at: 2d, repo: second, ask: {}, finish: {audit: failure stepless}}
   - {at: 2d1h, repo: second, ask: {}, expect: {pool_place: 1}}
   - {at: 2d2h, repo: late, ask: {}, expect: {pool_place: 2}}
+---
+name: no room is set aside for a scope whose work has been done since it was refused
+pools: llm=1/2d
+request: {job: audit, step: Audit, tick: 2d, pool: llm}
+history:
+  - {at: 0d, repo: first, ask: {}, expect: {should_run: true}}
+  - {ask: {scope: a}, expect: {pool_place: 1}}
+  - {at: 1d, ask: {scope: a, force: true}, finish: {"audit (scoped: a)": success in Audit}}
+  - {at: 2d, ask: {scope: b}, expect: {should_run: true}}
