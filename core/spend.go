@@ -64,12 +64,15 @@ func (w *Workflow) claimsOfUngranted(scope string) []money.Claim {
 }
 
 // NoteSpend lets the clocks whose counted run made a report know what it has reported in all, which their next grants
-// reserve. It returns warnings about the report.
-func (w *Workflow) NoteSpend(spend Spend, whole *money.Entry) (warnings []string) {
+// reserve. If the entry is not complete, the report is taken for a further part. It returns warnings about the report.
+func (w *Workflow) NoteSpend(spend Spend, entry *money.Entry, complete bool) (warnings []string) {
 	var replaced money.Amount
 	for _, g := range w.Gates {
 		for scope, c := range g.Clocks {
-			dollars, reported := whole.Reported(scope)
+			dollars, reported := entry.Reported(scope)
+			if !complete && c.LastOutside.Run == spend.RunID {
+				dollars = c.LastOutside.Dollars + spend.Dollars
+			}
 			grant := c.grantOf(spend.RunID)
 			if reported && (grant != nil && grant.counts() || c.LastRunner.Run == spend.RunID) && spend.RunID >= c.LastOutside.Run {
 				c.LastOutside = outsideCost{spend.RunID, dollars}

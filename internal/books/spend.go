@@ -44,13 +44,14 @@ func (s *Service) Spend(ctx context.Context, target records.Target, spend core.S
 		if entry == nil {
 			return fmt.Errorf("%w, and its workflow has no gate", ErrNoGrant)
 		}
-		if entry = tx.WholeOf(ctx, entry); entry == nil {
+		entry, complete := tx.WholeOf(ctx, entry)
+		if entry == nil {
 			return fmt.Errorf("%w any more, since its books are closed", ErrNoGrant)
 		}
 		if entry.Overreported() {
 			return &request.Error{Field: "key", Cause: fmt.Errorf("an attempt may report under %d keys a scope, and %d in all", money.MostKeys, money.MostReports)}
 		}
-		receipt = Receipt{entry.Outside(), append([]string{}, tx.Workflow.NoteSpend(spend, entry)...)}
+		receipt = Receipt{entry.Outside(), append([]string{}, tx.Workflow.NoteSpend(spend, entry, complete)...)}
 		return tx.Commit(ctx, tx.Workflow.Effects(tx.Now))
 	})
 	return receipt, err

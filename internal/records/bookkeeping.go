@@ -101,14 +101,14 @@ func BooksAreBehind(w *core.Workflow, now time.Time) bool {
 
 // WholeOf adds what the books have of a journal's entry. While they are out of reach, the journal's part must do.
 // It is nil if the books of its month are closed.
-func (tx *Tx) WholeOf(ctx context.Context, entry *money.Entry) *money.Entry {
+func (tx *Tx) WholeOf(ctx context.Context, entry *money.Entry) (_ *money.Entry, complete bool) {
 	if entry.ReservedUntil != 0 {
-		return entry
+		return entry, true
 	}
 	ctx, cancel := wait.Share(ctx, 3, Timeout)
 	defer cancel()
 	if whole, known := tx.shelf(ctx).Whole(*entry, tx.Now); known {
-		return whole
+		return whole, true
 	}
-	return entry
+	return entry, false
 }

@@ -1,6 +1,8 @@
 package simulation
 
 import (
+	"context"
+	"errors"
 	"testing"
 	"time"
 
@@ -8,12 +10,29 @@ import (
 	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/books"
+	"duegate/internal/records"
 	"duegate/internal/request"
+	"duegate/internal/store"
 )
 
 // newPaidStage has a job that costs $10 and is due weekly, on daily ticks.
 func newPaidStage(t *testing.T) *stage {
 	return newStage(t, request.Fields{"job": "audit", "step": workStep, "interval": "7d", "tick": "1d", "cost": "10"})
+}
+
+// newBudgetStage has a daily job with no cost of its own, on a monthly budget.
+func newBudgetStage(t *testing.T, dollars money.Amount) *stage {
+	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "interval": "1d", "pool": poolName})
+	s.service.Pools[poolName] = money.Pool{Budget: dollars * money.Dollar, Window: 30 * day, Monthly: true}
+	return s
+}
+
+func (s *stage) report(run int64, key string, dollars money.Amount) {
+	s.t.Helper()
+	caller := core.Caller{Repository: stageTarget.Repository.Name, RunID: run, RunAttempt: 1}
+	if _, err := s.service.Books().Spend(s.t.Context(), stageTarget, core.Spend{Caller: caller, Key: key, Dollars: dollars * money.Dollar}); err != nil {
+		s.t.Fatal(err)
+	}
 }
 
 func (s *stage) totals() money.Figures {
@@ -57,8 +76,7 @@ func TestAMonthWithNoRunOfASelectIsPricedAtItsLimit(t *testing.T) {
 }
 
 func TestARunnerWithNoPriceDoesNotHideWhatTheOthersCost(t *testing.T) {
-	s := newStage(t, request.Fields{"job": "audit", "step": workStep, "interval": "1d", "pool": poolName})
-	s.service.Pools[poolName] = money.Pool{Budget: 10 * money.Dollar, Window: 30 * day, Monthly: true}
+	s := newBudgetStage(t, 10)
 	leg := func(name, label string) evidence.Job {
 		j := shown(name, success)
 		j.Labels, j.HadRunner, j.CompletedAt = []string{label}, true, s.now.Add(100*time.Minute)
@@ -85,4 +103,27 @@ func TestALookBooksAGrantedRunThatALaterOneHasOvertaken(t *testing.T) {
 	if spent := s.totals().Dollars; spent != 20*money.Dollar {
 		t.Errorf("two runs of $10 cost %s", spent)
 	}
+}
+
+// noBooks is a store that cannot read the books.
+type noBooks struct{ store.Store }
+
+func (s noBooks) Get(ctx context.Context, key store.Key) (store.Document, error) {
+	if records.HoldsBook(key) {
+		return store.Document{}, errors.New("the store is down")
+	}
+	return s.Store.Get(ctx, key)
+}
+
+func TestALateReportWithTheBooksOutOfReachLowersNoReservation(t *testing.T) {
+	s := newBudgetStage(t, 100)
+	s.expect(1, nil, core.FirstRun)
+	s.report(1, "first leg", 60)
+	s.deliver(s.end(1, shown("audit", success)))
+	sound := s.service.Store
+	s.service.Store = noBooks{sound}
+	s.report(1, "second leg", 1)
+	s.service.Store = sound
+	s.wait(day)
+	s.expect(2, nil, core.PoolSpent)
 }
