@@ -20,6 +20,14 @@ func BooksPartition(id int64) string { return booksPrefix + strconv.FormatInt(id
 // HoldsBook tells whether a key is that of a book.
 func HoldsBook(key store.Key) bool { return strings.HasPrefix(key.Partition, booksPrefix) }
 
+// OtherBooks are what a scan leaves out to have only the books whose names begin with a month, or with none no books.
+func OtherBooks(month string) store.Omission {
+	return store.Omission{Partitions: booksPrefix, ButNames: month}
+}
+
+// Workflows are what a scan for books can do without.
+var Workflows = store.Omission{Partitions: repositoryPrefix}
+
 // BookKey is the key of a workflow's month.
 func BookKey(workflow store.Key, month money.Month) store.Key {
 	return store.Key{Partition: booksPrefix + strings.TrimPrefix(workflow.Partition, repositoryPrefix), Name: month.String() + "/" + workflow.Name}

@@ -51,10 +51,19 @@ func (s *Store) Get(ctx context.Context, key store.Key) (store.Document, error) 
 
 // List implements store.Store. One partition comes in order of name; the whole table in no order.
 func (s *Store) List(ctx context.Context, partition string) iter.Seq2[store.Document, error] {
+	return s.list(ctx, partition, store.Omission{})
+}
+
+// ScanWithout implements store.Sifter. What it leaves out is still paid for, but is neither sent nor parsed.
+func (s *Store) ScanWithout(ctx context.Context, omitted store.Omission) iter.Seq2[store.Document, error] {
+	return s.list(ctx, "", omitted)
+}
+
+func (s *Store) list(ctx context.Context, partition string, omitted store.Omission) iter.Seq2[store.Document, error] {
 	return func(yield func(store.Document, error) bool) {
 		var after item
 		for {
-			items, last, err := s.page(ctx, partition, after)
+			items, last, err := s.page(ctx, partition, omitted, after)
 			if err != nil {
 				yield(store.Document{}, s.failure("list", err))
 				return
@@ -72,11 +81,9 @@ func (s *Store) List(ctx context.Context, partition string) iter.Seq2[store.Docu
 	}
 }
 
-func (s *Store) page(ctx context.Context, partition string, after item) (items []item, last item, err error) {
+func (s *Store) page(ctx context.Context, partition string, omitted store.Omission, after item) (items []item, last item, err error) {
 	if partition == "" {
-		out, err := s.client.Scan(ctx, &dynamodb.ScanInput{
-			TableName: &s.table, ConsistentRead: new(true), Limit: aws.Int32(pageSize), ExclusiveStartKey: after,
-		})
+		out, err := s.client.Scan(ctx, s.scanOf(omitted, after))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -91,6 +98,20 @@ func (s *Store) page(ctx context.Context, partition string, after item) (items [
 		return nil, nil, err
 	}
 	return out.Items, out.LastEvaluatedKey, nil
+}
+
+func (s *Store) scanOf(omitted store.Omission, after item) *dynamodb.ScanInput {
+	scan := &dynamodb.ScanInput{TableName: &s.table, ConsistentRead: new(true), Limit: aws.Int32(pageSize), ExclusiveStartKey: after}
+	if omitted.Partitions == "" {
+		return scan
+	}
+	filter, values := "(NOT begins_with("+attrPartition+", :partitions))", item{":partitions": text(omitted.Partitions)}
+	if omitted.ButNames != "" {
+		filter, values[":names"] = filter+" OR begins_with("+attrName+", :names)", text(omitted.ButNames)
+	}
+	// A limit counts the items that are left out too. With none, a page is the megabyte that DynamoDB reads at most.
+	scan.FilterExpression, scan.ExpressionAttributeValues, scan.Limit = &filter, values, nil
+	return scan
 }
 
 func (s *Store) failure(verb string, err error) error {

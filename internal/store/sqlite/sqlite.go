@@ -141,10 +141,19 @@ func apply(ctx context.Context, tx *sql.Tx, write store.Write) error {
 
 // List implements store.Store, in order of key. It holds no connection while it yields, so the caller may write.
 func (s *Store) List(ctx context.Context, partition string) iter.Seq2[store.Document, error] {
+	return s.list(ctx, partition, store.Omission{})
+}
+
+// ScanWithout implements store.Sifter. It finds what to leave out in the index, and never reads those rows.
+func (s *Store) ScanWithout(ctx context.Context, omitted store.Omission) iter.Seq2[store.Document, error] {
+	return s.list(ctx, "", omitted)
+}
+
+func (s *Store) list(ctx context.Context, partition string, omitted store.Omission) iter.Seq2[store.Document, error] {
 	return func(yield func(store.Document, error) bool) {
 		var after store.Key
 		for {
-			page, more, err := s.page(ctx, partition, after)
+			page, more, err := s.page(ctx, partition, omitted, after)
 			if err != nil {
 				yield(store.Document{}, fmt.Errorf("list documents: %w", err))
 				return
@@ -162,13 +171,21 @@ func (s *Store) List(ctx context.Context, partition string) iter.Seq2[store.Docu
 	}
 }
 
-func (s *Store) page(ctx context.Context, partition string, after store.Key) (page []store.Document, more bool, err error) {
+func (s *Store) page(ctx context.Context, partition string, omitted store.Omission, after store.Key) (page []store.Document, more bool, err error) {
 	filter := "WHERE partition = ? AND name > ?"
 	if partition == "" {
 		filter, partition = "WHERE (partition, name) > (?, ?)", after.Partition
 	}
-	rows, err := s.readers.QueryContext(ctx, selectDocuments+filter+" ORDER BY partition, name LIMIT ?",
-		partition, after.Name, pageSize)
+	arguments := []any{partition, after.Name}
+	if omitted.Partitions != "" {
+		filter += " AND (partition < ? OR partition >= ? OR name >= ? AND name < ?)"
+		arguments = append(arguments, omitted.Partitions, beyond(omitted.Partitions), omitted.ButNames, beyond(omitted.ButNames))
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, false, err
+	}
+	// As in Get: a page is short, and watching a context slows each of its rows.
+	rows, err := s.readers.QueryContext(context.WithoutCancel(ctx), selectDocuments+filter+" ORDER BY partition, name LIMIT ?", append(arguments, pageSize)...)
 	if err != nil {
 		return nil, false, err
 	}
@@ -182,6 +199,14 @@ func (s *Store) page(ctx context.Context, partition string, after store.Key) (pa
 		page, bytes = append(page, document), bytes+len(document.Body)
 	}
 	return page, len(page) == pageSize || bytes >= pageBytes, rows.Err()
+}
+
+// beyond sorts after all the text that begins with a prefix. For an empty one it sorts after none.
+func beyond(prefix string) string {
+	if prefix == "" {
+		return ""
+	}
+	return prefix + "\xff"
 }
 
 // Purge drops the documents that have expired by now, and counts them.

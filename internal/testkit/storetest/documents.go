@@ -186,6 +186,25 @@ func listing(s subject) {
 	}
 }
 
+func omissions(s subject) {
+	for _, partition := range []string{"book", "books/1", "books/é", "booksx"} {
+		for _, name := range []string{"2026-01/a", "2026-02/é", "2026-03/a"} {
+			s.commit(fresh(store.Key{Partition: partition, Name: name}, "x"))
+		}
+	}
+	for omitted, want := range map[store.Omission]int{{}: 12, {Partitions: "books/"}: 6, {Partitions: "books/", ButNames: "2026-02"}: 8} {
+		got := 0
+		for doc, err := range store.Without(s.store, omitted).List(s.Context(), "") {
+			if got++; err != nil || want < 12 && strings.HasPrefix(doc.Key.Partition, "books/") && doc.Key.Name != "2026-02/é" {
+				s.Fatalf("a scan without %v gave %v, %v", omitted, doc.Key, err)
+			}
+		}
+		if got != want {
+			s.Errorf("a scan without %v gave %d documents, want %d", omitted, got, want)
+		}
+	}
+}
+
 func writingWhileListing(s subject) {
 	const deleted = 40
 	s.fill(numbered("repo#1", morePages))

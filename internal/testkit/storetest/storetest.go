@@ -27,6 +27,7 @@ func Run(t *testing.T, open func(t *testing.T) store.Store) {
 		{"a malformed commit is refused", malformedCommits},
 		{"a cancelled call fails and changes nothing", cancellation},
 		{"a listing has every document once", listing},
+		{"a scan leaves out just what it is told to", omissions},
 		{"a listing lets its caller write and stop", writingWhileListing},
 		{"one racing writer wins", oneWinner},
 		{"racing updates lose nothing", noLostUpdates},
