@@ -56,7 +56,8 @@ func TestIntegrationAPageFromDynamoDBLinksToGitHub(t *testing.T) {
 			t.Fatal(err)
 		}
 		links := map[string]bool{}
-		for _, match := range regexp.MustCompile(`<a href="([^"]*)"`).FindAllSubmatch(page, -1) {
+		// A link that begins with # stays on the page.
+		for _, match := range regexp.MustCompile(`<a href="([^"#][^"]*)"`).FindAllSubmatch(page, -1) {
 			links[html.UnescapeString(string(match[1]))] = true
 		}
 		actions := site + "/Acme/api.js/actions/"
