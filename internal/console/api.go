@@ -38,6 +38,9 @@ func replying(serve func(*visit) (any, error)) func(*visit) error {
 		if err != nil {
 			return err
 		}
+		if long, isLong := reply.(*longSnapshot); isLong {
+			return long.send(v)
+		}
 		return v.reply(http.StatusOK, reply)
 	}
 }
@@ -117,19 +120,6 @@ func (c *Console) revoke(v *visit) (any, error) {
 		return nil, err
 	}
 	return struct{}{}, unlessNobody(c.people.revoke(v.Context(), v.app, token))
-}
-
-func (c *Console) snapshot(v *visit) (any, error) {
-	var selector fleet.Selector
-	if err := v.decode(&selector); err != nil {
-		return nil, err
-	}
-	leave, err := v.goWide(selector)
-	if err != nil {
-		return nil, err
-	}
-	defer leave()
-	return v.fleet().SnapshotFor(v.Context(), v.actor, selector)
 }
 
 func (c *Console) apply(v *visit) (any, error) {

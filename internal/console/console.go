@@ -188,6 +188,18 @@ func (v *visit) goWide(selector fleet.Selector) (leave func(), err error) {
 	}
 }
 
+// snapshot is read afresh, and must be followed by leave once it is no longer in use.
+func (v *visit) snapshot(service *fleet.Service, selector fleet.Selector) (snapshot fleet.Snapshot, leave func(), err error) {
+	if leave, err = v.goWide(selector); err != nil {
+		return snapshot, func() {}, err
+	}
+	if selector.Spend != nil && fleet.Scans(v.actor, selector) {
+		v.console.cache = fleet.Cache{} // A large fleet's report takes as much memory again.
+	}
+	snapshot, err = service.SnapshotFor(v.Context(), v.actor, selector)
+	return snapshot, leave, err
+}
+
 func (v *visit) send(status int, contentType string, body []byte) {
 	v.w.Header().Set("Content-Type", contentType)
 	v.w.WriteHeader(status)

@@ -20,6 +20,7 @@ import (
 	"duegate/internal/sandbox/rig"
 	"duegate/internal/store"
 	"duegate/internal/store/memory"
+	"duegate/internal/testkit/openapi"
 )
 
 func must[T any](value T, err error) T {
@@ -61,7 +62,10 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	w := &world{t: t, db: &counted{Store: memory.New()}}
-	w.Rig = must(rig.Start(rig.Options{Store: w.db, Console: console.Beside, Settings: map[string]string{"DUEGATE_POOLS": "llm=1/1d"}}))
+	w.Rig = must(rig.Start(rig.Options{
+		Store: w.db, Console: console.Beside, Wrap: openapi.Hold(t, "/console/v1/"),
+		Settings: map[string]string{"DUEGATE_POOLS": "llm=1/1d"},
+	}))
 	t.Cleanup(w.Close)
 	people, fields := w.GitHub.People(), rig.Fields{"job": markup, "pool": "llm", "cost": 3}
 	w.api, w.reader, w.writer = w.GitHub.AddRepo("acme/api"), people.Add("rita", ""), people.Add("walt", "")
@@ -116,7 +120,10 @@ func find(page, pattern string) string {
 // fill follows a button of a page, and returns what makes its form's request.
 func (b browser) fill(page, button, typed string) func() *http.Request {
 	b.t.Helper()
-	form := b.get(find(page, `href="([^"]*)">`+button), 200, "This touches")
+	return b.submit(b.get(find(page, `href="([^"]*)">`+button), 200, "This touches"), typed)
+}
+
+func (b browser) submit(form, typed string) func() *http.Request {
 	typed += "&token=" + url.QueryEscape(find(form, `id="control".*\s*.*value="([^"]*)"`))
 	return func() *http.Request {
 		request := must(http.NewRequestWithContext(b.t.Context(), http.MethodPost, find(form, `id="control".*action="([^"]*)"`), strings.NewReader(typed)))
@@ -213,4 +220,36 @@ func TestALargeFleetIsCachedAndShowsAControlAtOnce(t *testing.T) {
 	if operator.get("/?health=paused", 200, "read 20 seconds ago", "1 found"); w.db.scans.Load() > 0 {
 		t.Error("it scanned again")
 	}
+}
+
+func TestDamagedRecordsAreNamedAndLeaveThePageSmall(t *testing.T) {
+	w := newWorld(t)
+	tear := func(name string) {
+		doc := must(w.db.Get(t.Context(), store.Key{Partition: fmt.Sprint("repository/", w.api.ID), Name: name}))
+		doc.Format, doc.Body = max(doc.Format, 1), []byte("noise")
+		must(0, w.db.Commit(t.Context(), store.Write{Document: doc}))
+	}
+	tear("audit.yml")
+	w.browser(w.reader).get(w.job, 200, "audit.yml of acme/api", "!has been forgotten")
+	for n := range 299 {
+		tear(fmt.Sprintf("torn-%03d.yml", n))
+	}
+	w.browser(w.Operator).get("/", 200, "300 records could not be read", "297 more records", "And 250 more", "!torn-298")
+}
+
+func TestThePoolsPageTellsOfAPausedPool(t *testing.T) {
+	w := newWorld(t)
+	operator := w.browser(w.Operator)
+	operator.send(operator.fill(operator.get("/pool?name=llm", 200), "Pause this pool…", "for=2h&reason=drill")(), 200)
+	w.browser(w.reader).get("/pools", 200, "The pool llm</b> is paused", "!Resume…")
+}
+
+func TestAPatternThatWasTypedIsShownBeforeAnythingIsPaused(t *testing.T) {
+	w := newWorld(t)
+	operator := w.browser(w.Operator)
+	const typed = "for=2h&reason=drill&pattern=acme/a*"
+	shown := operator.send(operator.fill(operator.get("/", 200), "Pause…", typed)(), 200, "Nothing has changed yet", "Pause acme/a*", "1 clock in", `value="drill"`)
+	operator.send(operator.submit(shown, typed+"&preview=yes")(), 200, "Pause acme/a*", "!Nothing has changed yet")
+	operator.get("/log", 200, "Nobody has paused")
+	operator.send(operator.submit(shown, typed)(), 200, "Paused acme/a*.", "!The fleet is paused")
 }

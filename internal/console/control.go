@@ -56,19 +56,21 @@ type form struct {
 	Place  string
 	Others []link
 	// Touched has the first of its clocks.
-	Touched []dashboard.Row
+	Touched []*fleet.Line
 	Damaged []fleet.Fault
 	// Standing is the pause that it would end.
 	Standing []core.Pause
 
 	Action, Token, Back          string
-	BackPath                     string
 	Reason, For, Interval, Error string
 	CutsShort                    bool
 }
 
 // Is tells whether the form is for one of some actions.
 func (f form) Is(actions ...logbook.Action) bool { return slices.Contains(actions, f.Control.Action) }
+
+// Untold counts the clocks that it touches and does not list.
+func (f form) Untold() int { return len(f.Lines) - len(f.Touched) }
 
 // LongestReason is the most characters that a reason may have.
 func (form) LongestReason() int { return fleet.LongestReason }
@@ -93,7 +95,7 @@ func (v *visit) openForm() (f form, leave func(), err error) {
 	if err := control.Authorise(); err != nil {
 		return f, leave, err
 	}
-	f = form{wording: words, Control: control, Action: v.address(v.URL.RequestURI()), Back: v.address(query.Get("back")), BackPath: pageOrHome(query.Get("back"))}
+	f = form{wording: words, Control: control, Action: v.address(v.URL.RequestURI()), Back: v.address(query.Get("back"))}
 	if f.Page, leave, err = v.overview(*selector); err == nil {
 		f.describe(v)
 		f.Token, err = v.formToken()
@@ -102,11 +104,11 @@ func (v *visit) openForm() (f form, leave func(), err error) {
 }
 
 func (f *form) describe(v *visit) {
-	const mostListed = 12
+	const mostListed = 5 // More would push the form out of view.
 	s := f.Control.Selector
 	place := core.Pause{Repository: s.Repository, RepositoryID: s.RepositoryID, Workflow: s.Workflow, Pool: s.Pool}
-	if len(f.Clocks) > 0 && s.RepositoryID != 0 {
-		place.Repository = f.Clocks[0].Repository
+	if len(f.Lines) > 0 && s.RepositoryID != 0 {
+		place.Repository = f.Lines[0].Repository
 	} else if s.Pool == "" && s.RepositoryID == 0 {
 		place.Repository = cmp.Or(place.Repository, core.Everything)
 	}
@@ -116,12 +118,12 @@ func (f *form) describe(v *visit) {
 	for _, pause := range f.Standing {
 		place.Repository = cmp.Or(place.Repository, pause.Repository)
 	}
-	switch f.Place, f.Touched = logbook.PlaceName(place), f.Rows(0, min(len(f.Clocks), mostListed)); {
+	switch f.Place, f.Touched = logbook.PlaceName(place), f.Lines[:min(len(f.Lines), mostListed)]; {
 	case f.Is(logbook.ForgetDamaged):
 		f.Damaged = slices.DeleteFunc(slices.Clone(f.Faults), func(fault fleet.Fault) bool { return !fault.Damaged })
 		f.Place = show.Count(len(f.Damaged), "damaged record", "damaged records")
-	case s.Clock != "" && len(f.Clocks) == 1:
-		f.Place = "job " + show.Patterns(f.Clocks[0].Job)
+	case s.Clock != "" && len(f.Lines) == 1:
+		f.Place = "job " + show.Patterns(f.Lines[0].Job)
 	case f.Is(logbook.Pause, logbook.Override) && s.Workflow != "" && s.RepositoryID != 0:
 		f.Others = []link{{Text: "All of " + place.Repository + " instead", URL: v.with("workflow", "")}}
 	}
@@ -147,12 +149,19 @@ func (c *Console) control(v *visit) error {
 	} else if err != nil {
 		return err
 	}
+	moved := v.takePattern()
 	f, leave, err := v.openForm()
 	defer leave()
 	if err != nil {
 		return err
 	}
 	f.Reason, f.For, f.Interval = v.PostFormValue("reason"), v.PostFormValue("for"), v.PostFormValue("interval")
+	if previews := v.PostFormValue("preview") != ""; previews || moved {
+		if !previews {
+			f.Error = "nothing has changed yet: you named other repositories, so look at what this touches, and send it again"
+		}
+		return v.show(http.StatusOK, "control", f.Title, f)
+	}
 	control, err := f.control()
 	var done fleet.Outcome
 	if control.Once, control.CutShort = once, v.PostFormValue("cut_short") != ""; err == nil {
@@ -174,6 +183,16 @@ func (c *Console) control(v *visit) error {
 		return err
 	}
 	return v.redirect(f.Back)
+}
+
+// takePattern moves the form to the repositories that were typed in it, and tells whether they are not those that it showed.
+func (v *visit) takePattern() (moved bool) {
+	query, typed := v.URL.Query(), strings.TrimSpace(v.PostFormValue("pattern"))
+	if moved = v.PostForm.Has("pattern") && typed != strings.TrimSpace(query.Get("pattern")) && !query.Has("repository"); moved {
+		query.Set("pattern", typed)
+		v.URL.RawQuery = query.Encode()
+	}
+	return moved
 }
 
 // control adds what was typed. The console asks the reason of every control.

@@ -2,14 +2,14 @@ package console
 
 import (
 	"cmp"
+	"math"
 	"net/http"
 	"slices"
-	"sort"
 	"strings"
+	"sync"
 	"time"
 
 	"duegate/core"
-	"duegate/core/money"
 	"duegate/internal/dashboard"
 	"duegate/internal/fleet"
 	"duegate/internal/logbook"
@@ -49,9 +49,11 @@ type fleetView struct {
 	Table          table
 	Troubled       []dashboard.Pool
 	Held           []heldBy
-	Buttons        []link
-	RemoveDamaged  string
-	Viewer         fleet.Actor
+	// MoreHeld counts the pauses that are left out.
+	MoreHeld      int
+	Buttons       []link
+	RemoveDamaged string
+	Viewer        fleet.Actor
 }
 
 // overview must be followed by leave, once the page has been made.
@@ -72,8 +74,9 @@ func (c *Console) fleetPage(v *visit) error {
 	}
 	view := fleetView{
 		Page: page, Headline: page.Headline(), Size: page.Size(), Age: v.ageOf(page), Search: search, Health: health, Viewer: v.actor,
-		Troubled: slices.DeleteFunc(page.LinkedPools(), func(pool dashboard.Pool) bool { return pool.State() == "" }), Held: v.heldBy(page.Pauses),
+		Troubled: slices.DeleteFunc(page.LinkedPools(), func(pool dashboard.Pool) bool { return pool.State() == "" }),
 	}
+	view.Held, view.MoreHeld = v.heldBy(page.Pauses[:min(len(page.Pauses), pageSize)]), max(len(page.Pauses)-pageSize, 0)
 	if search+health != "" {
 		view.Clear = v.with("q", "", "health", "")
 	}
@@ -90,10 +93,12 @@ func (c *Console) fleetPage(v *visit) error {
 			view.RemoveDamaged = v.formFor(logbook.ForgetDamaged)
 		}
 	}
-	if health != "" {
-		page.Clocks = slices.DeleteFunc(page.Clocks, func(clock core.Status) bool { return !slices.Contains(fleet.ShownAs(clock), core.Health(health)) })
+	lines := slices.DeleteFunc(page.Outline(), func(line *fleet.Line) bool {
+		return health != "" && !slices.Contains(line.ShownAs(), core.Health(health))
+	})
+	if view.Table, err = v.tableOf(page, lines); err != nil {
+		return err
 	}
-	view.Table = v.tableOf(page)
 	return v.show(http.StatusOK, "fleet", view.Headline, view)
 }
 
@@ -111,35 +116,40 @@ func (v *visit) heldBy(pauses []core.Pause) (held []heldBy) {
 	return held
 }
 
-// tableOf sorts the page's clocks, which come worst first, as the address asks.
-func (v *visit) tableOf(page dashboard.Page) (t table) {
+// rowsOf reads as much of some lines' clocks as a large fleet's overview has not kept.
+func (v *visit) rowsOf(page dashboard.Page, lines []*fleet.Line) ([]dashboard.Row, error) {
+	opened, err := v.fleet().Open(v.Context(), lines)
+	return page.Rows(opened), err
+}
+
+// tableOf sorts the lines, which come worst first, as the address asks.
+func (v *visit) tableOf(page dashboard.Page, lines []*fleet.Line) (t table, err error) {
 	chosen, descending := strings.CutPrefix(cmp.Or(v.FormValue("sort"), "health"), "-")
-	unix := func(at *time.Time) int64 { return cmp.Or(at, &time.Time{}).Unix() }
-	costs := map[[2]string]money.Amount{}
-	for _, w := range page.Spend.Workflows {
-		costs[[2]string{w.Repository, w.Workflow}] = w.Dollars
-	}
-	type order = func(a, b *core.Status) int
-	by := func(key func(*core.Status) int64) order {
-		return func(a, b *core.Status) int { return cmp.Compare(key(a), key(b)) }
+	costs := sync.OnceValue(page.Costs)
+	type order = func(a, b *fleet.Line) int
+	by := func(key func(*fleet.Line) int64) order {
+		return func(a, b *fleet.Line) int { return cmp.Compare(key(a), key(b)) }
 	}
 	for _, c := range []struct {
 		name, text string
 		order      order
 	}{
-		{"health", "Health", by(func(s *core.Status) int64 { return int64(fleet.Rank(*s)) })},
-		{"clock", "Clock", func(a, b *core.Status) int {
-			return cmp.Or(strings.Compare(a.Repository, b.Repository), strings.Compare(a.Workflow, b.Workflow))
+		{"health", "Health", by(func(l *fleet.Line) int64 { return int64(l.Rank()) })},
+		{"clock", "Clock", func(a, b *fleet.Line) int {
+			return cmp.Or(strings.Compare(strings.ToLower(a.Repository), strings.ToLower(b.Repository)), strings.Compare(a.File, b.File))
 		}},
 		{"", "Recent runs", nil},
-		{"every", "Every", func(a, b *core.Status) int { return cmp.Compare(a.EffectiveIntervalDays, b.EffectiveIntervalDays) }},
-		{"asked", "Last asked", by(func(s *core.Status) int64 { return unix(s.LastAskedAt) })},
-		{"ran", "Last ran", by(func(s *core.Status) int64 { return unix(s.LastRunAt) })},
-		{"failed", "Last failed", by(func(s *core.Status) int64 { return unix(s.LastFailedAt) })},
-		{"next", "Next run", by(func(s *core.Status) int64 {
-			return cmp.Or(s.Outlook.LateSince, s.Outlook.ExpectedAt, page.At.AddDate(100, 0, 0)).Unix()
+		{"every", "Every", func(a, b *fleet.Line) int { return cmp.Compare(a.IntervalDays, b.IntervalDays) }},
+		{"asked", "Last asked", by(func(l *fleet.Line) int64 { return int64(l.AskedAt) })},
+		{"ran", "Last ran", by(func(l *fleet.Line) int64 { return int64(l.RanAt) })},
+		{"failed", "Last failed", by(func(l *fleet.Line) int64 { return int64(l.FailedAt) })},
+		{"next", "Next run", by(func(l *fleet.Line) int64 { return int64(cmp.Or(l.LateSince, l.ExpectedAt, math.MaxInt64)) })},
+		{"cost", "This month", by(func(l *fleet.Line) int64 {
+			if cost := costs()(l); cost != nil {
+				return int64(cost.Dollars)
+			}
+			return 0
 		})},
-		{"cost", "This month", by(func(s *core.Status) int64 { return int64(costs[[2]string{s.Repository, s.Workflow}]) })},
 	} {
 		head := column{link: link{Text: c.text}, Name: c.name}
 		if c.order != nil {
@@ -153,14 +163,16 @@ func (v *visit) tableOf(page dashboard.Page) (t table) {
 			if head.Direction = "ascending"; descending {
 				head.Direction = "descending"
 			}
-			sort.SliceStable(page.Clocks, func(i, j int) bool {
-				order := c.order(&page.Clocks[i], &page.Clocks[j])
-				return order != 0 && order < 0 != descending
+			slices.SortStableFunc(lines, func(a, b *fleet.Line) int {
+				if descending {
+					a, b = b, a
+				}
+				return c.order(a, b)
 			})
 		}
 		t.Columns = append(t.Columns, head)
 	}
-	t.Pager = v.pagerOf(len(page.Clocks))
-	t.Rows = page.Rows(t.Pager.From, t.Pager.To)
-	return t
+	t.Pager = v.pagerOf(len(lines))
+	t.Rows, err = v.rowsOf(page, lines[t.Pager.From:t.Pager.To])
+	return t, err
 }

@@ -50,6 +50,11 @@ func TestIntegrationThreePeopleFollowALinkSteerAndReadTheLog(t *testing.T) {
 		expect(".verdict .health", "paused")
 		steer("resume", "reason", "over")
 		expect(".verdict .health", "ok")
+		click(".bar .brand", ".tallies")
+		click(`.titled a[href*="action=pause"]`, "#control")
+		must(chromedp.Run(tab, chromedp.Evaluate[string](`document.querySelector("[name=pattern]").value = "*/api"`)))
+		click("[name=preview]", `#control[action*="api"]`)
+		expect("#touched b", "acme/api")
 	})
 	as("rita", func() {
 		expect(".verdict .button", "")

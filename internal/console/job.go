@@ -62,8 +62,12 @@ func (c *Console) jobPage(v *visit) error {
 	if len(page.Clocks) > 0 {
 		name = page.Clocks[0].Repository
 	}
+	unread := slices.ContainsFunc(page.Faults, func(fault fleet.Fault) bool { return fault.Key.Name == selector.Workflow })
 	// An answer that was not stored, such as a peek's, links here too.
-	view := jobsView{Page: page, Title: cmp.Or(name, "This repository"), Missing: digest != "" || len(page.Clocks) == 0, Held: v.heldBy(page.Pauses), Table: v.tableOf(page)}
+	view := jobsView{Page: page, Title: cmp.Or(name, "This repository"), Missing: (digest != "" || len(page.Clocks) == 0) && !unread, Held: v.heldBy(page.Pauses)}
+	if view.Table, err = v.tableOf(page, page.Outline()); err != nil {
+		return err
+	}
 	view.Crumbs, view.More = []link{{Text: "Fleet", URL: c.links.To("")}}, v.moreOn(id)
 	if selector.Workflow != "" {
 		view.Title, view.Crumbs = selector.Workflow, append(view.Crumbs, link{Text: view.Title, URL: c.links.Job(id, "", "")})

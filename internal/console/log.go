@@ -15,6 +15,9 @@ type logView struct {
 	Newest, Older string
 }
 
+// Searched says what the search looks in.
+func (logView) Searched() string { return "names, people and reasons" }
+
 type loggedControl struct {
 	logbook.Entry
 	// Did is the deed, and URL the page of its place.
@@ -27,23 +30,26 @@ func (c *Console) logPage(v *visit) error {
 		return err
 	}
 	selector.Log = &fleet.LogPage{Limit: pageSize, Before: v.FormValue("before")}
-	return v.withSnapshot(selector, func(page dashboard.Page) error {
-		view := logView{Page: page, narrowing: n}
-		for _, entry := range page.Log {
-			shown := loggedControl{Entry: entry, Did: entry.Deed(logbook.PlaceName(entry.Place()))}
-			if entry.RepositoryID != 0 {
-				shown.URL = c.links.Job(entry.RepositoryID, entry.Workflow, "")
-			} else if entry.Pool != "" {
-				shown.URL = c.links.Pool(entry.Pool)
-			}
-			view.Entries = append(view.Entries, shown)
+	page, leave, err := v.overview(selector)
+	defer leave()
+	if err != nil {
+		return err
+	}
+	view := logView{Page: page, narrowing: n}
+	for _, entry := range page.Log {
+		shown := loggedControl{Entry: entry, Did: entry.Deed(logbook.PlaceName(entry.Place()))}
+		if entry.RepositoryID != 0 {
+			shown.URL = c.links.Job(entry.RepositoryID, entry.Workflow, "")
+		} else if entry.Pool != "" {
+			shown.URL = c.links.Pool(entry.Pool)
 		}
-		if page.MoreLog {
-			view.Older = v.with("before", page.Log[len(page.Log)-1].ID)
-		}
-		if selector.Log.Before != "" {
-			view.Newest = v.with()
-		}
-		return v.show(http.StatusOK, "log", "The log", view)
-	})
+		view.Entries = append(view.Entries, shown)
+	}
+	if page.MoreLog {
+		view.Older = v.with("before", page.Log[len(page.Log)-1].ID)
+	}
+	if selector.Log.Before != "" {
+		view.Newest = v.with()
+	}
+	return v.show(http.StatusOK, "log", "The log", view)
 }

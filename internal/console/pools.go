@@ -10,13 +10,20 @@ import (
 	"duegate/internal/logbook"
 )
 
+type poolsView struct {
+	dashboard.Page
+	Age  string
+	Held []heldBy
+}
+
 func (c *Console) poolsPage(v *visit) error {
 	page, leave, err := v.overview(fleet.Selector{NoClocks: true})
 	defer leave()
 	if err != nil {
 		return err
 	}
-	return v.show(http.StatusOK, "pools", "Pools", page)
+	held := v.heldBy(slices.DeleteFunc(page.Pauses, func(pause core.Pause) bool { return pause.Pool == "" && !pause.WholeFleet() }))
+	return v.show(http.StatusOK, "pools", "Pools", poolsView{page, v.ageOf(page), held})
 }
 
 type poolView struct {
@@ -50,9 +57,12 @@ func (c *Console) poolPage(v *visit) error {
 		view.Buttons = []link{{Text: "Pause this pool…", URL: v.formFor(logbook.Pause, "pool", name)}}
 	}
 	waiting := page.WaitingFor(name)
-	for _, clock := range waiting[:min(len(waiting), pageSize)] {
-		view.Waiting = append(view.Waiting, page.Row(clock))
+	view.MoreWaiting = max(len(waiting)-pageSize, 0)
+	if view.Waiting, err = v.rowsOf(page, waiting[:len(waiting)-view.MoreWaiting]); err != nil {
+		return err
 	}
-	view.MoreWaiting, view.Table = len(waiting)-len(view.Waiting), v.tableOf(page)
+	if view.Table, err = v.tableOf(page, page.Outline()); err != nil {
+		return err
+	}
 	return v.show(http.StatusOK, "pool", "The pool "+name, view)
 }

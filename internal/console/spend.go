@@ -37,23 +37,7 @@ func (v *visit) narrowing() (narrowing, fleet.Selector, error) {
 	return n, selector, nil
 }
 
-// withSnapshot keeps its room for as long as the snapshot is in use.
-func (v *visit) withSnapshot(selector fleet.Selector, use func(dashboard.Page) error) error {
-	leave, err := v.goWide(selector)
-	if err != nil {
-		return err
-	}
-	defer leave()
-	if selector.Spend != nil && fleet.Scans(v.actor, selector) {
-		v.console.cache = fleet.Cache{} // A large fleet's year of books leaves no room for it.
-	}
-	snapshot, err := v.fleet().SnapshotFor(v.Context(), v.actor, selector)
-	if err != nil {
-		return err
-	}
-	return use(v.page(snapshot))
-}
-
+// withSpend keeps its room for as long as the figures are in use.
 func (v *visit) withSpend(use func(narrowing, dashboard.Page) error) error {
 	n, selector, err := v.narrowing()
 	if selector.Spend = (&fleet.Period{}); err == nil && v.FormValue("month") != "" {
@@ -64,7 +48,12 @@ func (v *visit) withSpend(use func(narrowing, dashboard.Page) error) error {
 	if err != nil {
 		return err
 	}
-	return v.withSnapshot(selector, func(page dashboard.Page) error { return use(n, page) })
+	snapshot, leave, err := v.snapshot(v.fleet(), selector)
+	defer leave()
+	if err != nil {
+		return err
+	}
+	return use(n, v.page(snapshot))
 }
 
 type spendView struct {
@@ -76,6 +65,9 @@ type spendView struct {
 	Workflows      []books.WorkflowSpend
 	Pager          pager
 }
+
+// Searched says what the search looks in.
+func (spendView) Searched() string { return "names and pools" }
 
 func (c *Console) spendPage(v *visit) error {
 	return v.withSpend(func(n narrowing, page dashboard.Page) error {

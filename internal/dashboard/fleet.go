@@ -16,6 +16,12 @@ import (
 // Fleet is a snapshot with its views.
 type Fleet fleet.Snapshot
 
+// Outline has a line for each clock, worst first. The caller may reorder it.
+func (f Fleet) Outline() []*fleet.Line { return fleet.Snapshot(f).Outline() }
+
+// Total counts the clocks.
+func (f Fleet) Total() int { return len(f.Clocks) + len(f.Lines) }
+
 // only names the clocks that the selector keeps, or is empty if it keeps all.
 func (f Fleet) only() string {
 	var parts []string

@@ -47,7 +47,7 @@ var functions = template.FuncMap{
 	"count":    func(n int64, one, many string) string { return show.Count(int(n), one, many) },
 	"patterns": show.Patterns, "ending": ending, "override": describeOverride,
 	"meaning": func(health core.Health) string { return meanings[health] },
-	"time":    timeElement,
+	"time":    timeElement, "foldFaults": foldFaults,
 }
 
 // timeElement has the exact time, which stays true however old the page is. The script words it as "3h ago".
@@ -90,7 +90,7 @@ func NewAssets(moreCSS string) Assets {
 // Write renders the file.
 func (p Page) Write(w io.Writer) error {
 	return pageTemplate().Execute(w, map[string]any{
-		"Page": p, "Assets": NewAssets(""), "Rows": p.Rows(0, len(p.Clocks)),
+		"Page": p, "Assets": NewAssets(""), "Rows": p.Rows(p.Outline()),
 		"Pools":  folded(p.PoolsByNeed(), func(pool Pool) bool { return pool.State() != "" }),
 		"Pauses": folded(p.Pauses, core.Pause.WholeFleet),
 	})
@@ -106,6 +106,18 @@ func folded[T any](items []T, urgent func(T) bool) fold[T] {
 		shown++
 	}
 	return fold[T]{items[:shown], items[shown:]}
+}
+
+// faultList leaves the clocks in view and the page small, even if a rollback has left every record too new to read.
+type faultList struct {
+	fold[fleet.Fault]
+	Folded, Unlisted int
+}
+
+func foldFaults(faults []fleet.Fault) faultList {
+	const mostListed = 50
+	list := folded(faults[:min(len(faults), mostListed)], func(fleet.Fault) bool { return false })
+	return faultList{list, len(faults) - len(list.First), max(len(faults)-mostListed, 0)}
 }
 
 func policyHash(text string) string {

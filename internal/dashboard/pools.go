@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"duegate/core"
 	"duegate/core/money"
+	"duegate/internal/fleet"
 	"duegate/internal/show"
 )
 
@@ -98,16 +98,16 @@ func (p Page) LinkedPools() []Pool {
 }
 
 // WaitingFor has the clocks that wait because a pool refused them, in the order of its line.
-func (f Fleet) WaitingFor(pool string) (waiting []core.Status) {
-	for _, clock := range f.Clocks {
-		if clock.Pool == pool && (clock.PoolPlace != nil || !clock.RefusedAt.IsZero()) && clock.UnderlyingHealth != core.HealthRetired {
+func (f Fleet) WaitingFor(pool string) (waiting []*fleet.Line) {
+	for _, clock := range f.Outline() {
+		if clock.Pool == pool && (clock.PoolPlace != 0 || clock.RefusedAt != 0) && clock.UnderlyingHealth != core.HealthRetired {
 			waiting = append(waiting, clock)
 		}
 	}
-	place := func(clock core.Status) int { return *cmp.Or(clock.PoolPlace, new(math.MaxInt)) }
-	since := func(clock core.Status) time.Time { return cmp.Or(clock.Outlook.LateSince, clock.RefusedAt) }
-	slices.SortStableFunc(waiting, func(a, b core.Status) int {
-		return cmp.Or(cmp.Compare(place(a), place(b)), since(a).Compare(since(b)))
+	place := func(clock *fleet.Line) int { return cmp.Or(clock.PoolPlace, math.MaxInt) }
+	since := func(clock *fleet.Line) fleet.Second { return cmp.Or(clock.LateSince, clock.RefusedAt) }
+	slices.SortStableFunc(waiting, func(a, b *fleet.Line) int {
+		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(since(a), since(b)))
 	})
 	return waiting
 }

@@ -100,20 +100,22 @@ func describePool(pool money.PoolUse, now time.Time) string {
 func (f Fleet) WriteCSV(w io.Writer) error {
 	month := f.Spend.Month.String()
 	figures := []string{"runs", "failed_runs", "ticks", "skips", "minutes", "unpriced_minutes", "runner_dollars", "outside_dollars", "dollars", "saved_dollars"}
+	out := csv.NewWriter(w)
+	row := func(cells ...[]string) { _ = out.Write(slices.Concat(cells...)) } // The writer keeps its error.
 	if f.byPool() {
-		rows := [][]string{slices.Concat([]string{"month", "pool"}, figures, []string{"withheld_dollars", "unseen_runs"})}
+		row([]string{"month", "pool"}, figures, []string{"withheld_dollars", "unseen_runs"})
 		for _, r := range f.Spend.ByPool() {
-			rows = append(rows, slices.Concat([]string{month, textCell(r.Pool)}, figureCells(r.Figures),
-				[]string{dollarCell(r.WithheldDollars, r.Figures), fmt.Sprint(r.UnseenRuns)}))
+			row([]string{month, textCell(r.Pool)}, figureCells(r.Figures), []string{dollarCell(r.WithheldDollars, r.Figures), fmt.Sprint(r.UnseenRuns)})
 		}
-		return csv.NewWriter(w).WriteAll(rows)
+	} else {
+		row([]string{"month", "repository", "workflow"}, figures, []string{"baseline_days", "withheld_dollars", "unseen_runs", "pool"})
+		for _, r := range f.Spend.Workflows {
+			row([]string{month, textCell(r.Repository), textCell(r.Workflow)}, figureCells(r.Figures),
+				[]string{strconv.FormatFloat(r.BaselineDays, 'f', -1, 64), dollarCell(r.WithheldDollars, r.Figures), fmt.Sprint(r.UnseenRuns), textCell(r.Pool)})
+		}
 	}
-	rows := [][]string{slices.Concat([]string{"month", "repository", "workflow"}, figures, []string{"baseline_days", "withheld_dollars", "unseen_runs", "pool"})}
-	for _, r := range f.Spend.Workflows {
-		rows = append(rows, slices.Concat([]string{month, textCell(r.Repository), textCell(r.Workflow)}, figureCells(r.Figures),
-			[]string{strconv.FormatFloat(r.BaselineDays, 'f', -1, 64), dollarCell(r.WithheldDollars, r.Figures), fmt.Sprint(r.UnseenRuns), textCell(r.Pool)}))
-	}
-	return csv.NewWriter(w).WriteAll(rows)
+	out.Flush()
+	return out.Error()
 }
 
 func figureCells(f money.Figures) (cells []string) {

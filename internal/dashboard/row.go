@@ -39,6 +39,8 @@ type Row struct {
 	Shared bool
 	// URL and PoolURL are its pages in the console, if this is one.
 	URL, PoolURL string
+	// Listed is true in the console's tables, which leave the links to its runs to its own page: they would be half their weight.
+	Listed bool
 
 	actionsURL string
 }
@@ -52,23 +54,24 @@ type next struct {
 	Key string
 }
 
-// Rows are the page's clocks from one index up to another, with their costs.
-func (p Page) Rows(from, to int) []Row {
-	type name struct{ repository, workflow string }
-	costs, clocks := map[name]*books.WorkflowSpend{}, map[name]int{}
-	for i, w := range p.Spend.Workflows {
-		costs[name{w.Repository, w.Workflow}] = &p.Spend.Workflows[i]
-	}
-	for _, clock := range p.Clocks {
-		clocks[name{clock.Repository, clock.Workflow}]++
-	}
-	var rows []Row
-	for _, clock := range p.Clocks[from:to] {
-		r, workflow := p.Row(clock), name{clock.Repository, clock.Workflow}
-		r.Cost, r.Shared = costs[workflow], clocks[workflow] > 1
-		rows = append(rows, r)
+// Rows are those of lines that have their statuses, with their costs.
+func (p Page) Rows(lines []*fleet.Line) []Row {
+	costs := p.Costs()
+	rows := make([]Row, len(lines))
+	for i, line := range lines {
+		rows[i] = p.Row(*line.Status)
+		rows[i].Cost, rows[i].Shared, rows[i].Listed = costs(line), line.Shared, p.Console != ""
 	}
 	return rows
+}
+
+// Costs finds the month of a clock's workflow, or nil.
+func (f Fleet) Costs() func(*fleet.Line) *books.WorkflowSpend {
+	costs := make(map[[2]string]*books.WorkflowSpend, len(f.Spend.Workflows))
+	for i, w := range f.Spend.Workflows {
+		costs[[2]string{w.Repository, w.Workflow}] = &f.Spend.Workflows[i]
+	}
+	return func(line *fleet.Line) *books.WorkflowSpend { return costs[[2]string{line.Repository, line.File}] }
 }
 
 // Row is one clock, with no cost.

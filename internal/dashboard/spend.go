@@ -57,7 +57,6 @@ type SpendPanel struct {
 	books.Report
 	Title, Runners string
 	Chart          chart
-	Rows           fold[spendRow]
 }
 
 type spendRow struct {
@@ -71,8 +70,20 @@ func (f Fleet) SpendPanel() *SpendPanel {
 	if len(report.Months) == 0 {
 		return nil
 	}
-	rows := make([]spendRow, len(report.Workflows))
-	for i, w := range report.Workflows {
+	title := monthName(report.Month)
+	if report.Month == money.MonthOf(f.At) {
+		title += ", so far"
+	}
+	return &SpendPanel{
+		Report: report, Title: title, Runners: UnpricedRunners(report.Workflows),
+		Chart: newChart(report, money.MonthOf(f.At)),
+	}
+}
+
+// Rows has the workflows, costliest first.
+func (p SpendPanel) Rows() fold[spendRow] { //nolint:revive // Only the template calls it.
+	rows := make([]spendRow, len(p.Workflows))
+	for i, w := range p.Workflows {
 		rows[i] = spendRow{w, show.Count(int(w.Runs), "run", "runs") + ", " + show.Count(int(w.Skips), "skip", "skips")}
 		if w.WithheldDollars > 0 {
 			rows[i].Counts += ", " + OrUnknown(w.WithheldDollars, w.Figures) + " withheld"
@@ -81,14 +92,7 @@ func (f Fleet) SpendPanel() *SpendPanel {
 			rows[i].Counts += "; against a run every " + compact(time.Duration(w.BaselineDays*float64(core.Day)))
 		}
 	}
-	title := monthName(report.Month)
-	if report.Month == money.MonthOf(f.At) {
-		title += ", so far"
-	}
-	return &SpendPanel{
-		Report: report, Title: title, Runners: UnpricedRunners(report.Workflows),
-		Chart: newChart(report, money.MonthOf(f.At)), Rows: folded(rows, func(spendRow) bool { return false }),
-	}
+	return folded(rows, func(spendRow) bool { return false })
 }
 
 func monthName(m money.Month) string { return m.Start().Format("January 2006") }

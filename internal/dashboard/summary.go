@@ -19,8 +19,8 @@ type Tally struct {
 // Tallies has every health, worst first. A paused clock that has a fault is counted under both.
 func (f Fleet) Tallies() []Tally {
 	counts := map[core.Health]int{}
-	for _, clock := range f.Clocks {
-		for _, health := range fleet.ShownAs(clock) {
+	for _, clock := range f.Outline() {
+		for _, health := range clock.ShownAs() {
 			counts[health]++
 		}
 	}
@@ -31,8 +31,8 @@ func (f Fleet) Tallies() []Tally {
 	return tallies
 }
 
-func (f Fleet) count(kind func(core.Status) bool) (n int) {
-	for _, clock := range f.Clocks {
+func (f Fleet) count(kind func(*fleet.Line) bool) (n int) {
+	for _, clock := range f.Outline() {
 		if kind(clock) {
 			n++
 		}
@@ -59,21 +59,21 @@ func needAttention(n int) string {
 // Size counts the clocks and their repositories, in words.
 func (f Fleet) Size() string {
 	repositories := map[string]bool{}
-	for _, clock := range f.Clocks {
+	for _, clock := range f.Outline() {
 		repositories[strings.ToLower(clock.Repository)] = true
 	}
-	return show.Count(len(f.Clocks), "clock", "clocks") + " in " + show.Count(len(repositories), "repository", "repositories")
+	return show.Count(f.Total(), "clock", "clocks") + " in " + show.Count(len(repositories), "repository", "repositories")
 }
 
 // Headline has what an operator must not miss, in short sentences.
 func (f Fleet) Headline() string {
 	var verdict string
-	switch unhealthy := f.count(fleet.NeedsAttention); {
-	case len(f.Selector.Healths) > 0 && len(f.Clocks) > 0:
-		verdict = "Showing only " + f.clocks(len(f.Clocks))
+	switch unhealthy := f.count(func(clock *fleet.Line) bool { return clock.UnderlyingHealth.Unhealthy() }); {
+	case len(f.Selector.Healths) > 0 && f.Total() > 0:
+		verdict = "Showing only " + f.clocks(f.Total())
 	case unhealthy == 0 && len(f.Faults) > 0 && f.only() == "":
 		// Nothing vouches for the clocks that could not be read.
-	case len(f.Clocks) == 0:
+	case f.Total() == 0:
 		verdict = strings.TrimSpace("There is no clock " + f.only())
 	default:
 		verdict = f.clocks(unhealthy) + needAttention(unhealthy)
@@ -93,7 +93,7 @@ func sentences(parts ...string) string {
 func (f Fleet) counts() string {
 	only := f.only()
 	switch {
-	case len(f.Clocks) > 0:
+	case f.Total() > 0:
 	case only != "":
 		return "There is no clock " + only
 	case len(f.Faults) > 0:
@@ -121,7 +121,7 @@ func (f Fleet) wholePause() string {
 }
 
 func (f Fleet) pausedFaults() string {
-	n := f.count(func(clock core.Status) bool { return len(fleet.ShownAs(clock)) > 1 })
+	n := f.count(func(clock *fleet.Line) bool { return len(clock.ShownAs()) > 1 })
 	return unlessNone(n, show.Count(n, "paused clock", "paused clocks")+" also"+needAttention(n))
 }
 

@@ -144,7 +144,14 @@ func Verdict(clock core.Status, now time.Time) string {
 	default:
 		state = "It has not finished a run yet"
 	}
-	return state + "; " + whatNext(clock, now)
+	next := whatNext(clock, now)
+	switch healths := fleet.ShownAs(clock); {
+	case len(healths) > 1:
+		state += ", and it is paused"
+	case healths[0] == core.HealthOverdue: // That it is due has just been said.
+		next = strings.NewReplacer("it is due, and ", "it ", "it is due, so ", "").Replace(next)
+	}
+	return state + "; " + next
 }
 
 func whatNext(clock core.Status, now time.Time) string {
@@ -167,6 +174,8 @@ func whatNext(clock core.Status, now time.Time) string {
 		return fmt.Sprintf("the first tick after the pause ends, at %s, is told to run.", core.Moment(clock.Pause.Until))
 	case due.After(now):
 		return fmt.Sprintf("the first tick after %s, in %s, is told to run.", core.Moment(due), core.Span(due.Sub(now)))
+	case clock.Pool == "":
+		return "it is due, so the next tick is told to run, unless another run is doing the work."
 	}
 	return "it is due, so the next tick is told to run, unless another run is doing the work or its pool is spent."
 }

@@ -24,3 +24,21 @@ func TestWhyTellsTheNextStart(t *testing.T) {
 		}
 	}
 }
+
+func TestAVerdictSaysEachThingOnce(t *testing.T) {
+	now := time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)
+	pause := core.Detail{Pause: &core.Pause{Until: now.Add(time.Hour)}}
+	for want, clock := range map[string]core.Status{
+		"It has been due for too long; it runs once its pool has room for it.": {Health: core.HealthOverdue, UnderlyingHealth: core.HealthOverdue, PoolPlace: new(1)},
+		"Its last run failed; it is due, so the next tick is told to run, unless another run is doing the work.": {
+			Health: core.HealthFailing, UnderlyingHealth: core.HealthFailing,
+		},
+		"Its last run failed, and it is paused; the first tick after the pause ends, at 2026-03-02 13:00 UTC, is told to run.": {
+			Health: core.HealthPaused, UnderlyingHealth: core.HealthFailing, Detail: pause,
+		},
+	} {
+		if got := Verdict(clock, now); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"duegate/core"
 	"duegate/internal/books"
 	"duegate/internal/records"
 )
@@ -13,13 +12,13 @@ import (
 const (
 	// CacheLife is how old a large fleet's overview may be.
 	CacheLife = time.Minute
-	// fewClocks are read afresh each time.
+	// fewClocks are read afresh each time, and kept whole.
 	fewClocks = 500
 	// mostMended is how many controls since the scan are made up for by reading their repositories again.
 	mostMended = 20
 )
 
-// Cache keeps the last scan of a large fleet. It is not safe for concurrent use.
+// Cache keeps of a large fleet's last scan a line for each clock, and a row of figures for each workflow. It is not safe for concurrent use.
 type Cache struct {
 	whole Snapshot
 	// logged is the id of the newest entry of the log that the scan has taken in.
@@ -34,10 +33,13 @@ func Scans(viewer Actor, selector Selector) bool {
 	return !onlyLog && !selector.OneRepository() && (viewer.Operator || len(viewer.Reach) > mostListed)
 }
 
-// Overview is a brief snapshot with what each workflow has spent this month, for pages that show many repositories. Its clocks may be
-// as old as [CacheLife], which its time says. But it has every control that is in the log, whichever process made it.
+// Overview is a snapshot for pages that show many repositories. It has lines in place of clocks, and with them what each workflow
+// has spent this month. They may be as old as [CacheLife], which its time says. But it has every control that is in the log,
+// whichever process made it.
 func (s *Service) Overview(ctx context.Context, cache *Cache, viewer Actor, selector Selector) (Snapshot, error) {
-	selector.Brief, selector.Spend = true, &Period{}
+	if selector.Brief, selector.asLines = true, true; !selector.NoClocks {
+		selector.Spend = &Period{spentOnly: true}
+	}
 	p, err := selector.compile()
 	if err != nil || !Scans(viewer, selector) {
 		return s.SnapshotFor(ctx, viewer, selector)
@@ -53,17 +55,23 @@ func (s *Service) Overview(ctx context.Context, cache *Cache, viewer Actor, sele
 	}
 	g := newGathering(cache.whole.At, viewer, p)
 	g.Cached = cache.reused
-	for _, clock := range cache.whole.Clocks {
-		if viewer.Sees(clock.RepositoryID) {
-			g.addClock(clock)
+	for _, line := range cache.whole.Lines {
+		if viewer.Sees(line.RepositoryID) && g.admits(line) {
+			g.Lines = append(g.Lines, line)
 		}
 	}
 	for _, fault := range cache.whole.Faults {
 		g.addFault(fault)
 	}
+	g.nameFaults()
 	g.addShared(shared.Pauses, shared.Pools)
-	g.Spend = seenOf(cache.whole.Spend, viewer)
-	return g.Snapshot, nil
+	if p.Spend != nil {
+		g.Spend = seenOf(cache.whole.Spend, viewer)
+	}
+	if p.Log != nil {
+		err = s.readLog(ctx, g)
+	}
+	return g.Snapshot, err
 }
 
 func (c *Cache) refresh(ctx context.Context, s *Service, shared Snapshot) (err error) {
@@ -78,34 +86,36 @@ func (c *Cache) refresh(ctx context.Context, s *Service, shared Snapshot) (err e
 	if len(shared.Log) > 0 {
 		c.logged = shared.Log[0].ID
 	}
-	if age := shared.At.Sub(c.whole.At); touched[0] || len(c.whole.Clocks) <= fewClocks || age < 0 || age >= CacheLife {
+	if age := shared.At.Sub(c.whole.At); touched[0] || len(c.whole.Lines) <= fewClocks || age < 0 || age >= CacheLife {
 		c.whole, c.reused = Snapshot{}, false // Two at once would double the memory.
-		c.whole, err = s.Snapshot(ctx, Selector{Brief: true, Spend: &Period{spentOnly: true}})
+		c.whole, err = s.Snapshot(ctx, Selector{Brief: true, asLines: true, Spend: &Period{spentOnly: true}})
 		return err
 	}
 	c.reused = true
 	if delete(touched, 0); len(touched) == 0 {
 		return nil
 	}
-	mended, err := s.snapshotOf(ctx, Actor{Operator: true}, touched, picker{Selector: Selector{Brief: true}})
-	c.whole.Clocks = append(slices.DeleteFunc(c.whole.Clocks, func(clock core.Status) bool { return touched[clock.RepositoryID] }), mended.Clocks...)
+	mended, err := s.snapshotOf(ctx, Actor{Operator: true}, touched, picker{Selector: Selector{Brief: true, asLines: true}})
+	c.whole.Lines = append(slices.DeleteFunc(c.whole.Lines, func(line *Line) bool { return touched[line.RepositoryID] }), mended.Lines...)
 	c.whole.Faults = slices.DeleteFunc(c.whole.Faults, func(fault Fault) bool { return touched[records.RepositoryOf(fault.Key)] })
 	for _, fault := range mended.Faults {
 		if touched[records.RepositoryOf(fault.Key)] {
 			c.whole.Faults = append(c.whole.Faults, fault)
 		}
 	}
-	SortClocks(c.whole.Clocks)
+	sortLines(c.whole.Lines)
 	return err
 }
 
-// seenOf keeps of a report the workflows that the viewer sees, with their totals.
+// seenOf keeps of a report the workflows that the viewer sees, with their totals, whatever the selector.
+// They may be the report's own.
 func seenOf(whole books.Report, viewer Actor) books.Report {
-	seen := books.Report{Month: whole.Month, PricesDate: whole.PricesDate}
-	for _, workflow := range whole.Workflows {
-		if viewer.Sees(workflow.RepositoryID) {
-			seen.Workflows, seen.Totals = append(seen.Workflows, workflow), seen.Totals.Plus(workflow.Figures)
-		}
+	seen := books.Report{Month: whole.Month, PricesDate: whole.PricesDate, Workflows: whole.Workflows}
+	if hidden := func(w books.WorkflowSpend) bool { return !viewer.Sees(w.RepositoryID) }; slices.ContainsFunc(whole.Workflows, hidden) {
+		seen.Workflows = slices.DeleteFunc(slices.Clone(whole.Workflows), hidden)
+	}
+	for _, workflow := range seen.Workflows {
+		seen.Totals = seen.Totals.Plus(workflow.Figures)
 	}
 	return seen
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"log/slog"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -21,6 +22,8 @@ import (
 type watched struct {
 	store.Store
 	trips, scans, commits int
+	// listing guards the counts, since lines are opened several at once.
+	listing sync.Mutex
 }
 
 func (w *watched) Get(ctx context.Context, key store.Key) (store.Document, error) {
@@ -34,6 +37,8 @@ func (w *watched) Commit(ctx context.Context, writes ...store.Write) error {
 }
 
 func (w *watched) List(ctx context.Context, partition string) iter.Seq2[store.Document, error] {
+	w.listing.Lock()
+	defer w.listing.Unlock()
 	if w.trips++; partition == "" {
 		w.scans++
 	}

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -17,6 +18,8 @@ type gathering struct {
 	Snapshot
 	viewer Actor
 	picker picker
+	// onClock is the service's.
+	onClock func(core.Status)
 	// names has the repositories that were picked, by id, and pools those that their clocks draw on.
 	names map[int64]string
 	pools map[string]bool
@@ -29,7 +32,10 @@ type gathering struct {
 }
 
 func newGathering(at time.Time, viewer Actor, p picker) *gathering {
-	return &gathering{Snapshot{At: at, Selector: p.Selector, Refused: map[string]int{}}, viewer, p, map[int64]string{}, map[string]bool{}, map[store.Key]bool{}, map[int64]string{}, map[string][]time.Time{}}
+	return &gathering{
+		Snapshot: Snapshot{At: at, Selector: p.Selector, Refused: map[string]int{}}, viewer: viewer, picker: p,
+		names: map[int64]string{}, pools: map[string]bool{}, found: map[store.Key]bool{}, anyNames: map[int64]string{}, refusals: map[string][]time.Time{},
+	}
 }
 
 func (g *gathering) add(report records.Report) {
@@ -42,32 +48,65 @@ func (g *gathering) add(report records.Report) {
 	}
 	for _, clock := range report.Clocks {
 		g.anyNames[id] = clock.Repository
-		g.addClock(clock)
+		if line := lineOf(clock, len(report.Clocks) > 1); g.admits(&line) {
+			g.keep(line, clock)
+		}
 	}
 }
 
-func (g *gathering) addClock(clock core.Status) {
+// admits counts a clock, and tells whether it belongs in the snapshot.
+func (g *gathering) admits(clock *Line) bool {
 	p := g.picker
 	if !p.picksRepository(clock.RepositoryID, clock.Repository) {
-		return
+		return false
 	}
 	g.Known, g.names[clock.RepositoryID], g.pools[clock.Pool] = true, clock.Repository, true
-	if !clock.RefusedAt.IsZero() && clock.UnderlyingHealth != core.HealthRetired {
-		g.refusals[clock.Pool] = append(g.refusals[clock.Pool], clock.RefusedAt)
+	if clock.RefusedAt != 0 && clock.UnderlyingHealth != core.HealthRetired {
+		g.refusals[clock.Pool] = append(g.refusals[clock.Pool], time.Unix(int64(clock.RefusedAt), 0).UTC())
 	}
-	if p.Search != "" && p.picksClock(clock) {
-		g.found[WorkflowOf(clock).key()] = true
+	if !p.picksClock(clock) {
+		return false
 	}
-	if p.Brief && len(clock.Answers) > 1 {
+	if p.Search != "" {
+		g.found[clock.key()] = true
+	}
+	if !p.NoClocks && !p.picksHealth(clock) && clock.UnderlyingHealth.Unhealthy() {
+		g.LeftOut++
+	}
+	return !p.NoClocks && p.picksHealth(clock)
+}
+
+func (g *gathering) keep(line Line, clock core.Status) {
+	if g.picker.Brief && len(clock.Answers) > 1 {
 		clock.Answers = slices.Clone(clock.Answers[:1])
 	}
 	switch {
-	case p.NoClocks || !p.picksClock(clock):
-	case p.picksHealth(clock):
+	case g.onClock != nil:
+		g.onClock(clock)
+	case !g.picker.asLines:
 		g.Clocks = append(g.Clocks, clock)
-	case NeedsAttention(clock):
-		g.LeftOut++
+	default:
+		line.Status = new(clock)
+		if g.Lines = append(g.Lines, new(line)); len(g.Lines) > fewClocks {
+			g.dropStatuses()
+		}
 	}
+}
+
+// dropStatuses goes back as far as it did the last time.
+func (g *gathering) dropStatuses() {
+	for i := len(g.Lines) - 1; i >= 0 && g.Lines[i].Status != nil; i-- {
+		g.Lines[i].Status = nil
+	}
+}
+
+func (g *gathering) spendQuery() books.Query {
+	p := g.picker
+	query := books.Query{Month: p.Spend.Month, Baseline: p.Spend.Baseline, Repositories: p.repositories.Matches}
+	if p.Search != "" {
+		query.Workflows = g.findsWorkflow
+	}
+	return query
 }
 
 // findsWorkflow also finds one whose clocks are gone, by its own names.
@@ -82,26 +121,28 @@ func faultOf(report records.Report) Fault {
 	}
 }
 
-// addFault heeds no selector: a record's names are inside it.
+// addFault heeds no names of the selector, since a record's are inside it. A report tells only of workflows and books.
 func (g *gathering) addFault(fault Fault) {
-	if g.viewer.seesFault(fault) {
+	bearsOnIt := !g.picker.NoClocks || records.RepositoryOf(fault.Key) != 0
+	if bearsOnIt && g.viewer.seesFault(fault) {
 		g.Faults = append(g.Faults, fault)
 	}
 }
 
-// nameFaults says whose each record is, as far as its repository's other records or the index of names tell.
-func (g *gathering) nameFaults(indexed map[records.Name]bool) {
+// addIndexed takes from the index a name for each repository whose records give none.
+func (g *gathering) addIndexed(partition []store.Document) {
+	for _, doc := range partition {
+		if name, fresh := records.OpenName(doc, g.At); fresh && g.anyNames[name.RepositoryID] == "" {
+			g.anyNames[name.RepositoryID] = name.Repository
+		}
+	}
+}
+
+// nameFaults says whose each record is, as far as GitHub, its repository's other records or the index of names tell.
+func (g *gathering) nameFaults() {
 	for i, fault := range g.Faults {
 		id := records.RepositoryOf(fault.Key)
-		name := g.anyNames[id]
-		for entry := range indexed {
-			if g.anyNames[id] == "" && entry.RepositoryID == id {
-				name = max(name, entry.Repository)
-			}
-		}
-		if name != "" {
-			g.Faults[i].Repository = name
-		}
+		g.Faults[i].Repository = cmp.Or(g.viewer.Reach[id].Name, g.anyNames[id], fault.Repository)
 	}
 }
 

@@ -18,11 +18,13 @@ func Shown() []core.Health { return slices.Clone(shown) }
 var shown = slices.Insert(core.Healths(), slices.Index(core.Healths(), core.HealthPaused), Late)
 
 // ShownAs lists what a clock is shown and counted as, worst first: a pause does not hide a fault.
-func ShownAs(clock core.Status) []core.Health {
-	if worst := worstOf(clock); worst != Late && worst != clock.Health {
-		return []core.Health{worst, clock.Health}
+func ShownAs(clock core.Status) []core.Health { return shownAs(worstOf(clock), clock.Health) }
+
+func shownAs(worst, health core.Health) []core.Health {
+	if worst != Late && worst != health {
+		return []core.Health{worst, health}
 	}
-	return []core.Health{worstOf(clock)}
+	return []core.Health{worst}
 }
 
 func worstOf(clock core.Status) core.Health {
@@ -47,10 +49,13 @@ func SortClocks(clocks []core.Status) {
 		if worse := Rank(a) - Rank(b); worse != 0 {
 			return worse
 		}
-		if a.Repository != b.Repository {
-			return cmp.Or(cmp.Compare(strings.ToLower(a.Repository), strings.ToLower(b.Repository)), cmp.Compare(a.Repository, b.Repository))
-		}
-		return cmp.Or(cmp.Compare(a.Workflow, b.Workflow), cmp.Compare(a.Job, b.Job), cmp.Compare(a.Scope, b.Scope),
-			cmp.Compare(a.Branch, b.Branch), cmp.Compare(a.Step, b.Step))
+		return compareNames(ClockOf(a), ClockOf(b))
 	})
+}
+
+func compareNames(a, b Clock) int {
+	if a.Repository != b.Repository {
+		return cmp.Or(cmp.Compare(strings.ToLower(a.Repository), strings.ToLower(b.Repository)), cmp.Compare(a.Repository, b.Repository))
+	}
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Job, b.Job), cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Branch, b.Branch), cmp.Compare(a.Step, b.Step))
 }

@@ -5,9 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 
-	"duegate/core/money"
 	"duegate/internal/books"
 	"duegate/internal/records"
 	"duegate/internal/store"
@@ -23,8 +21,6 @@ type part struct {
 	// repositories is nil for all of them.
 	repositories map[int64]bool
 	withBooks    bool
-	// onlyMonth, unless it is empty, begins the names of the only books that a scan yields.
-	onlyMonth string
 	// listed keeps a partition from being read twice.
 	listed map[string][]store.Document
 }
@@ -32,9 +28,6 @@ type part struct {
 // within is the service, reading only some repositories, or with nil all of them.
 func (s *Service) within(repositories map[int64]bool, spend *Period) *Service {
 	p := &part{Store: s.Store, repositories: repositories, withBooks: spend != nil, listed: map[string][]store.Document{}}
-	if spend != nil && spend.spentOnly {
-		p.onlyMonth = money.MonthOf(s.Now()).String()
-	}
 	db := s.Over(p)
 	return &Service{DB: db, Books: &books.Service{DB: db}, OnWorkflow: s.OnWorkflow}
 }
@@ -52,11 +45,15 @@ func (p *part) Get(ctx context.Context, key store.Key) (store.Document, error) {
 }
 
 func (p *part) List(ctx context.Context, partition string) iter.Seq2[store.Document, error] {
-	switch {
-	case partition != "":
+	if partition != "" {
 		return p.listOnce(ctx, partition)
-	case p.repositories == nil || len(p.repositories) > mostListed:
-		return p.scan(ctx)
+	}
+	return p.ScanWithout(ctx, store.Omission{})
+}
+
+func (p *part) ScanWithout(ctx context.Context, omitted store.Omission) iter.Seq2[store.Document, error] {
+	if p.repositories == nil || len(p.repositories) > mostListed {
+		return p.scan(ctx, omitted)
 	}
 	partitions := []string{records.FleetPartition}
 	for _, id := range slices.Sorted(maps.Keys(p.repositories)) {
@@ -64,14 +61,13 @@ func (p *part) List(ctx context.Context, partition string) iter.Seq2[store.Docum
 			partitions = append(partitions, records.BooksPartition(id))
 		}
 	}
-	return p.listOnce(ctx, partitions...)
+	return omitted.From(p.listOnce(ctx, partitions...))
 }
 
-func (p *part) scan(ctx context.Context) iter.Seq2[store.Document, error] {
+func (p *part) scan(ctx context.Context, omitted store.Omission) iter.Seq2[store.Document, error] {
 	return func(yield func(store.Document, error) bool) {
-		for doc, err := range p.Store.List(ctx, "") {
+		for doc, err := range store.Without(p.Store, omitted).List(ctx, "") {
 			seen := p.repositories == nil || doc.Key.Partition == records.FleetPartition || p.repositories[records.RepositoryOf(doc.Key)]
-			seen = seen && (!records.HoldsBook(doc.Key) || strings.HasPrefix(doc.Key.Name, p.onlyMonth))
 			if (err != nil || seen) && !yield(doc, err) {
 				return
 			}

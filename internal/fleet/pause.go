@@ -116,11 +116,11 @@ func (a *application) listCovered(ctx context.Context, place core.Pause) {
 	if a.Selector.OneRepository() && place.RepositoryID == 0 {
 		return
 	}
-	found, err := a.look(ctx, Selector{Repository: place.Repository, RepositoryID: place.RepositoryID, Workflow: place.Workflow, Pool: place.Pool, Brief: true})
-	if a.outcome.Matched = len(found.Clocks); err != nil {
+	// The whole fleet's clocks are only counted.
+	found, err := a.look(ctx, Selector{
+		Repository: place.Repository, RepositoryID: place.RepositoryID, Workflow: place.Workflow, Pool: place.Pool, Brief: true, asLines: place.WholeFleet(),
+	})
+	if a.outcome.Matched, a.outcome.Clocks = len(found.Clocks)+len(found.Lines), found.Clocks; err != nil {
 		a.outcome.Unlocated = err.Error()
-	}
-	if !place.WholeFleet() {
-		a.outcome.Clocks = found.Clocks
 	}
 }

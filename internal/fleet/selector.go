@@ -37,6 +37,8 @@ type Selector struct {
 	// NoClocks leaves the clocks out, and Brief all but each one's newest answer.
 	NoClocks bool `json:"no_clocks,omitzero"`
 	Brief    bool `json:"brief,omitzero"`
+	// asLines is for an overview, which has lines in place of clocks.
+	asLines bool
 }
 
 // Names are the parts of a [core.ClockID] as a person types them. One that is nil matches every clock.
@@ -101,9 +103,9 @@ func (p picker) picksWorkflow(file string) bool {
 	return (p.Workflow == "" || p.Workflow == file) && p.workflows.Matches(file)
 }
 
-func (p picker) picksClock(clock core.Status) bool {
-	return p.picksWorkflow(clock.Workflow) && p.match(clock.ClockID) && (p.Pool == "" || p.Pool == clock.Pool) &&
-		(p.Clock == "" || p.Clock == Digest(clock.ClockID)) && p.finds(clock.Repository, clock.Workflow, clock.Job, clock.Scope, clock.Pool)
+func (p picker) picksClock(clock *Line) bool {
+	return p.picksWorkflow(clock.File) && p.match(clock.ClockID) && (p.Pool == "" || p.Pool == clock.Pool) &&
+		(p.Clock == "" || p.Clock == Digest(clock.ClockID)) && p.finds(clock.Repository, clock.File, clock.Job, clock.Scope, clock.Pool)
 }
 
 // Digest is a clock's short name within its workflow, as notices and addresses have it.
@@ -118,8 +120,8 @@ func (p picker) finds(names ...string) bool {
 	return !slices.ContainsFunc(p.words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
-func (p picker) picksHealth(clock core.Status) bool {
-	return len(p.Healths) == 0 || slices.Contains(p.Healths, worstOf(clock)) || slices.Contains(p.Healths, clock.Health) || slices.Contains(p.Healths, clock.UnderlyingHealth)
+func (p picker) picksHealth(clock *Line) bool {
+	return len(p.Healths) == 0 || slices.Contains(p.Healths, clock.Worst) || slices.Contains(p.Healths, clock.Health) || slices.Contains(p.Healths, clock.UnderlyingHealth)
 }
 
 func (n Names) match(id core.ClockID) bool {

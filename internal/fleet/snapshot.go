@@ -3,7 +3,6 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"time"
@@ -27,6 +26,8 @@ type Snapshot struct {
 	Known bool `json:"known"`
 	// Clocks has the worst first.
 	Clocks []core.Status `json:"clocks,omitzero"`
+	// Lines take their place in an overview, which never leaves the process.
+	Lines []*Line `json:"-"`
 	// LeftOut counts the clocks that need attention, but have none of the selector's healths.
 	LeftOut int             `json:"left_out,omitzero"`
 	Pools   []money.PoolUse `json:"pools,omitzero"`
@@ -107,37 +108,19 @@ func (s *Service) SnapshotFor(ctx context.Context, viewer Actor, selector Select
 
 func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map[int64]bool, p picker) (Snapshot, error) {
 	repositories = viewer.among(repositories)
-	s, g := s.within(repositories, p.Spend), newGathering(s.Now(), viewer, p)
-	indexed := map[records.Name]bool{}
-	// Only their clocks tell which pools some repositories use, and which workflows a search finds.
-	var surveyed bool
-	if surveyed = !p.NoClocks || repositories != nil || p.Spend != nil && p.Search != ""; surveyed {
-		for report, err := range s.survey(ctx, "", indexed) {
-			if err != nil {
-				return Snapshot{}, err
-			}
-			g.add(report)
-			s.step()
-		}
-		SortClocks(g.Clocks)
+	g := newGathering(s.Now(), viewer, p)
+	g.onClock, s = s.OnClock, s.within(repositories, p.Spend)
+	// Only their clocks tell which pools some repositories use, and which workflows a search finds. A report on the whole
+	// fleet is quicker with no survey, but takes more memory than the service can spare.
+	gather := s.gatherSpend
+	if !p.NoClocks || repositories != nil || p.Spend != nil && (p.Search != "" || !s.Operator) {
+		gather = s.gatherAll
 	}
-	if p.Spend != nil {
-		query := books.Query{Month: p.Spend.Month, Baseline: p.Spend.Baseline, Repositories: p.repositories.Matches}
-		if p.Search != "" {
-			query.Workflows = g.findsWorkflow
-		}
-		if !surveyed {
-			query.Step = s.step
-		}
-		report, err := s.Books.Report(ctx, query)
-		if err != nil {
-			return Snapshot{}, err
-		}
-		g.addSpend(report)
+	if err := gather(ctx, g); err != nil {
+		return Snapshot{}, err
 	}
-	g.nameFaults(indexed)
-	pauses, err := s.Pauses(ctx)
-	if errors.Is(err, records.ErrUnreachable) { // The survey has reported any other fault.
+	pauses, _, err := s.openPauses(ctx)
+	if err != nil {
 		return Snapshot{}, err
 	}
 	pools, err := s.PoolsIn(ctx, cmp.Or(g.Spend.Month, money.MonthOf(g.At)))
@@ -145,10 +128,4 @@ func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map
 		err = s.readLog(ctx, g)
 	}
 	return g.Snapshot, err
-}
-
-func (s *Service) step() {
-	if s.OnWorkflow != nil {
-		s.OnWorkflow()
-	}
 }

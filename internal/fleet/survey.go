@@ -22,6 +22,8 @@ type Service struct {
 	Notices *notices.Service
 	// OnWorkflow, if it is set, is called for each workflow that a snapshot reads.
 	OnWorkflow func()
+	// OnClock, if it is set, is given a snapshot's clocks as they are read, and the snapshot keeps none.
+	OnClock func(core.Status)
 
 	// control is the one that is being made, in the copy of the service that makes it.
 	control *Control
@@ -40,12 +42,12 @@ func (s *Service) SurveyRepository(ctx context.Context, id int64) iter.Seq2[reco
 // survey notes in indexed, unless that is nil, each name that has a fresh entry in the index.
 func (s *Service) survey(ctx context.Context, partition string, indexed map[records.Name]bool) iter.Seq2[records.Report, error] {
 	return func(yield func(records.Report, error) bool) {
-		pauses, err := s.Pauses(ctx)
-		switch {
-		case errors.Is(err, records.ErrUnreachable):
+		pauses, unopened, err := s.openPauses(ctx)
+		if err != nil {
 			yield(records.Report{}, err)
 			return
-		case err != nil && !yield(records.Report{Key: records.PausesKey, Fault: err}, nil):
+		}
+		if unopened != nil && !yield(*unopened, nil) {
 			return
 		}
 		for docs, err := range s.Partitions(ctx, partition) {
@@ -65,6 +67,14 @@ func (s *Service) survey(ctx context.Context, partition string, indexed map[reco
 			}
 		}
 	}
+}
+
+// openPauses fails only if the store does. It reports on a record that cannot be opened.
+func (s *Service) openPauses(ctx context.Context) (pauses core.Pauses, unopened *records.Report, err error) {
+	if pauses, err = s.Pauses(ctx); err == nil || errors.Is(err, records.ErrUnreachable) {
+		return pauses, nil, err
+	}
+	return pauses, &records.Report{Key: records.PausesKey, Fault: err}, nil
 }
 
 func (s *Service) reportOnPartition(docs []store.Document, pauses core.Pauses) (reports []records.Report) {

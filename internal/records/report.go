@@ -2,8 +2,10 @@ package records
 
 import (
 	"context"
+	"time"
 
 	"duegate/core"
+	"duegate/core/money"
 	"duegate/internal/advice"
 	"duegate/internal/store"
 )
@@ -20,6 +22,16 @@ type Report struct {
 	StartEntry string
 	// BooksBehind is true if its journal holds something overdue.
 	BooksBehind bool
+
+	// repository and journal are all that the books need of the workflow.
+	repository string
+	journal    money.Journal
+}
+
+// JournalRecord is the workflow's record with only what the books read of it, which is a small part.
+func (r Report) JournalRecord(now time.Time) (store.Document, error) {
+	body, err := (&core.Workflow{Repository: r.repository, Journal: r.journal}).Encode(now)
+	return store.Document{Key: r.Key, Version: "journal", Format: workflowKind.Format, Body: body}, err
 }
 
 // ReportOn opens a repository's workflows together, since one may be another renamed.
@@ -40,6 +52,7 @@ func (db *DB) ReportOn(docs []store.Document, pauses core.Pauses) (reports []Rep
 			workflow.Repository = name
 		}
 		report := Report{Key: keys[i], StartEntry: workflow.Starts.Indexed(), Clocks: workflow.Statuses(pauses, now, workflows...), BooksBehind: BooksAreBehind(workflow, now)}
+		report.repository, report.journal = workflow.Repository, workflow.Journal
 		for i, clock := range report.Clocks {
 			report.Clocks[i].Hint = advice.Hint(clock)
 		}

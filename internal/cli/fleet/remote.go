@@ -48,6 +48,7 @@ func remoteOf(p *cli.Process) (*remote, error) {
 
 func (r *remote) Snapshot(ctx context.Context, selector fleet.Selector) (snapshot fleet.Snapshot, err error) {
 	err = r.call(ctx, http.MethodPost, "snapshot", selector, &snapshot)
+	fleet.SortClocks(snapshot.Clocks)
 	return snapshot, err
 }
 
