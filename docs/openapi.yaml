@@ -161,7 +161,7 @@ paths:
       summary: Whose token this is.
       security: [{user: []}]
       responses:
-        "200": {description: Done., content: {application/json: {schema: {type: object, required: [login, id, operator, reads, writes]}}}}
+        "200": {description: Done., content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}
         default: {$ref: "#/components/responses/Error"}
     delete:
       summary: Revoke the token at GitHub.
@@ -192,13 +192,14 @@ components:
     signature: {type: apiKey, in: header, name: X-Hub-Signature-256}
   responses:
     Error:
-      description: A refusal. Nothing has changed.
+      description: A refusal. Nothing has changed, unless a control's outcome comes with it.
       content:
         application/json:
           schema:
             type: object
             required: [error]
             properties:
+              outcome: {$ref: "#/components/schemas/Outcome"}
               error:
                 type: object
                 required: [code, message]
@@ -383,6 +384,16 @@ components:
         degraded: {type: boolean}
         warnings: {$ref: "#/components/schemas/Warnings"}
         details_url: {type: string, description: The workflow's page in the console.}
+    User:
+      type: object
+      additionalProperties: false
+      required: [login, id, operator, reads, writes]
+      properties:
+        login: {type: string}
+        id: {type: integer, format: int64}
+        operator: {type: boolean}
+        reads: {type: integer, description: "How many repositories they see. It is 0 for an operator, who sees all."}
+        writes: {type: integer, description: How many of those they can write to.}
     Selector:
       type: object
       description: An empty one picks every clock.
@@ -408,25 +419,91 @@ components:
     Nanoseconds: {type: integer, format: int64, minimum: 0}
     Snapshot:
       type: object
-      description: An empty list is left out. A clock's `detail` is for duegate's own views, and may change.
+      description: An empty list is left out.
+      additionalProperties: false
       required: [at, selector, known]
       properties:
         at: {$ref: "#/components/schemas/Time"}
         selector: {$ref: "#/components/schemas/Selector"}
         known: {type: boolean, description: Whether the selector's repositories have any clock.}
-        clocks: {type: array, items: {type: object, required: [repository, workflow, job, branch, scope, health]}}
+        clocks: {type: array, description: In no order., items: {$ref: "#/components/schemas/FleetClock"}}
+        left_out: {type: integer, description: "How many clocks need attention, but have none of the selector's healths."}
+        dormant:
+          type: array
+          description: The workflows whose clocks have all expired, and whose override waits for their return.
+          items: {type: object, required: [repository_id, repository, workflow]}
         pools: {type: array, items: {type: object, required: [name, ends, used]}}
-        pauses: {type: array, items: {type: object, required: [repository, reason, until]}}
-        faults: {type: array, items: {type: object, required: [record, error]}}
-        spend: {type: object, required: [month, workflows, totals]}
-        log: {type: array, items: {type: object, required: [id, at, actor, action, repository, workflow, reason, replaced]}}
-        more_log: {type: boolean}
+        refused: {type: object, additionalProperties: {type: integer}, description: "By pool, how many of the person's clocks wait for it."}
+        pauses: {type: array, items: {$ref: "#/components/schemas/Pause"}}
+        faults: {$ref: "#/components/schemas/Faults"}
+        spend: {type: object, description: As `duegate report --json` gives it., required: [month, workflows, totals, months, prices_date]}
+        log: {type: array, description: Newest first., items: {$ref: "#/components/schemas/LogEntry"}}
+        more_log: {type: boolean, description: Whether there are older entries.}
+    FleetClock:
+      type: object
+      description: The fields of a Clock, with its repository. Its `detail` is for duegate's own views, and may change.
+      required: [repository, workflow, job, branch, scope, health, underlying_health, hint, last_asked_at, last_run_at, next_due_at, last_code]
+      properties:
+        repository: {type: string}
+        health: {$ref: "#/components/schemas/Health"}
+        underlying_health: {$ref: "#/components/schemas/Health"}
+        last_code: {$ref: "#/components/schemas/Code"}
+    Pause:
+      type: object
+      additionalProperties: false
+      required: [repository, reason, until]
+      properties:
+        repository: {type: string, description: "A name, a pattern, or * for the whole fleet. It is empty for a pool's pause."}
+        repository_id: {type: integer, format: int64}
+        workflow: {type: string}
+        pool: {type: string}
+        reason: {type: string}
+        since: {$ref: "#/components/schemas/Time"}
+        until: {$ref: "#/components/schemas/Time"}
+        by: {type: string}
+        by_writer: {type: boolean, description: "Without it, only an operator may lift or replace the pause."}
+    Faults:
+      type: array
+      description: The records that could not be opened.
+      items:
+        type: object
+        additionalProperties: false
+        required: [record, error]
+        properties:
+          record: {type: string}
+          error: {type: string}
+          repository: {type: string}
+          key: {type: object, description: What a control's `records` takes.}
+          damaged: {type: boolean, description: It is absent if a newer release could open the record.}
+    LogEntry:
+      type: object
+      additionalProperties: false
+      required: [id, control, at, actor, action, repository, workflow, reason, replaced]
+      properties:
+        id: {type: string}
+        control: {type: string, description: The same in all the entries of one control.}
+        at: {$ref: "#/components/schemas/Time"}
+        actor: {type: string, description: "A login, or USER@HOST for a command on the store."}
+        actor_id: {type: integer, format: int64}
+        action: {$ref: "#/components/schemas/Action"}
+        repository: {type: string}
+        repository_id: {type: integer, format: int64}
+        workflow: {type: string}
+        pool: {type: string}
+        record: {type: string, description: The damaged one that was removed.}
+        clocks: {type: array, maxItems: 20, items: {type: object}, description: The first of those that were made due or forgotten.}
+        clock_count: {type: integer}
+        reason: {type: string}
+        until: {$ref: "#/components/schemas/Time"}
+        interval_days: {type: number}
+        replaced: {type: object, nullable: true, required: [actor, reason], description: The pause or override that this ended.}
+    Action: {type: string, enum: [pause, resume, due, override, clear_override, forget, forget_damaged]}
     Control:
       type: object
       required: [action]
       additionalProperties: false
       properties:
-        action: {type: string, enum: [pause, resume, due, override, clear_override, forget, forget_damaged]}
+        action: {$ref: "#/components/schemas/Action"}
         selector: {$ref: "#/components/schemas/Selector"}
         reason: {type: string, maxLength: 200}
         for: {$ref: "#/components/schemas/Nanoseconds"}
@@ -436,10 +513,22 @@ components:
         records: {type: array, items: {type: object}, description: The keys of the damaged records to remove.}
     Outcome:
       type: object
+      additionalProperties: false
       required: [at, known, matched, changed]
       properties:
+        at: {$ref: "#/components/schemas/Time"}
+        known: {type: boolean, description: Whether the selector's repositories have any clock.}
         matched: {type: integer, description: How many clocks the selector picked.}
         changed: {type: integer, description: "How many clocks, pauses or records changed."}
+        dormant: {type: integer, description: How many workflows with no clock changed.}
+        clocks: {type: array, description: "Those that it touched, unless that is the whole fleet.", items: {$ref: "#/components/schemas/FleetClock"}}
+        faults: {$ref: "#/components/schemas/Faults"}
+        override: {type: object, description: The one that was set.}
+        pause: {allOf: [{$ref: "#/components/schemas/Pause"}], description: "The one that was set, or the place that was resumed."}
+        replaced: {allOf: [{$ref: "#/components/schemas/Pause"}], description: The one that this ended.}
+        wider: {allOf: [{$ref: "#/components/schemas/Pause"}], description: Another that holds the place for longer.}
+        within: {type: array, description: Those that still hold a part of the place., items: {$ref: "#/components/schemas/Pause"}}
+        unlocated: {type: string, description: Why the clocks that a pause covers could not be read. It holds all the same.}
     Verification:
       type: object
       required: [verdict, reason, workflows]
