@@ -31,6 +31,7 @@ var parts = []struct {
 	{"fleet", (*bench).fleetScaling},
 	{"notices", (*bench).notices},
 	{"report", (*bench).report},
+	{"console", (*bench).console},
 	{"transfer", (*bench).transfer},
 	{"starts", (*bench).starts},
 	{"fairness", (*bench).fairness},

@@ -66,15 +66,15 @@ func (b *bench) fleetsWithBooks(prefix string, sizes []int) (money.Month, error)
 	for _, size := range sizes {
 		database := b.database(fmt.Sprint(prefix, size))
 		repos, err := s.replicate(database, size)
-		if err := errors.Join(err, s.replicateBook(database, repos, month)); err != nil {
+		if err := errors.Join(err, s.replicateBook(database, repos, month, month)); err != nil {
 			return 0, err
 		}
 	}
 	return month, nil
 }
 
-// replicateBook gives each repository the steady one's book of a whole month, for that month and every one kept before it.
-func (s *steady) replicateBook(database string, repos []*sandbox.Repo, month money.Month) error {
+// replicateBook gives each repository the steady one's book of a whole month, for the newest month and every one kept before it.
+func (s *steady) replicateBook(database string, repos []*sandbox.Repo, month, newest money.Month) error {
 	ctx := context.Background()
 	keyOf := func(repo *sandbox.Repo, month money.Month) store.Key {
 		return store.Key{Partition: fmt.Sprint("books/", repo.ID), Name: month.String() + "/" + sandbox.DefaultFile}
@@ -91,7 +91,7 @@ func (s *steady) replicateBook(database string, repos []*sandbox.Repo, month mon
 	for _, repo := range repos {
 		var writes []store.Write
 		for age := range money.Month(money.KeptMonths) {
-			writes = append(writes, store.Write{Document: store.Document{Key: keyOf(repo, month-age), Format: template.Format, Body: template.Body}})
+			writes = append(writes, store.Write{Document: store.Document{Key: keyOf(repo, newest-age), Format: template.Format, Body: template.Body}})
 		}
 		if err := db.Commit(ctx, writes...); err != nil {
 			return err

@@ -36,7 +36,11 @@ func environment(settings map[string]string) []string {
 func (b *bench) database(name string) string { return filepath.Join(b.dir, name+".db") }
 
 func (b *bench) serve(hub *sandbox.GitHub, database string, settings ...string) (*server, error) {
-	capped := fmt.Sprintf(`ulimit -d %d && exec "$0" serve --listen 127.0.0.1:0`, memoryCapMB<<10)
+	return b.serveWithin(memoryCapMB, hub, database, settings...)
+}
+
+func (b *bench) serveWithin(dataMB int, hub *sandbox.GitHub, database string, settings ...string) (*server, error) {
+	capped := fmt.Sprintf(`ulimit -d %d && exec "$0" serve --listen 127.0.0.1:0`, dataMB<<10)
 	s := &server{command: exec.Command("sh", "-c", capped, b.duegate)}
 	s.command.Env, s.command.Stderr = append(environment(hub.Settings()), "DUEGATE_DB="+database), os.Stderr
 	s.command.Env = append(s.command.Env, settings...)
@@ -73,6 +77,19 @@ func (b *bench) serve(hub *sandbox.GitHub, database string, settings ...string) 
 func (s *server) stop() {
 	_ = s.command.Process.Signal(os.Interrupt)
 	_ = s.command.Wait()
+}
+
+// processorTime is how much the process has used, which a busy machine changes less than it does the time taken.
+func (s *server) processorTime() (time.Duration, error) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.command.Process.Pid))
+	if err != nil {
+		return 0, err
+	}
+	const userField, tick = 11, 10 * time.Millisecond // Fields count from the end of the program's name.
+	_, rest, _ := strings.Cut(string(stat), ") ")
+	var user, system time.Duration
+	_, err = fmt.Sscan(strings.Join(strings.Fields(rest)[userField:], " "), &user, &system)
+	return (user + system) * tick, err
 }
 
 // peakMB is the most memory that the process has had resident.

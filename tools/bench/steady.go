@@ -43,9 +43,12 @@ type steady struct {
 	weekCalls int
 }
 
-func newSteady(db store.Store) (*steady, error) {
+func newSteady(db store.Store) (*steady, error) { return steadyAsking(rig.Options{Store: db}, weekly) }
+
+func steadyAsking(options rig.Options, fields rig.Fields) (*steady, error) {
 	const days = 25*7 + 4
-	r, err := rig.Start(rig.Options{Store: db, Start: time.Now().Add(-days * core.Day)})
+	options.Start = time.Now().Add(-days * core.Day)
+	r, err := rig.Start(options)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +58,7 @@ func newSteady(db store.Store) (*steady, error) {
 			s.weekCalls = len(s.repo.TakeCalls())
 		}
 		run := s.repo.Start(sandbox.Spec{SHA: randomCommit()})
-		decision, err := r.Decide(run, weekly)
+		decision, err := r.Decide(run, fields)
 		if err := errors.Join(err, r.Deliver(finish(run, decision.ShouldRun))); err != nil {
 			r.Close()
 			return nil, err
