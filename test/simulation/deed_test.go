@@ -113,7 +113,8 @@ func (r *repo) deedIn(a *attempt, scope string) *deed {
 		serves := slices.Contains(j.serves, scope)
 		seemsFailed := j.colour != "" && !j.failed() && r.grantedUnheard(a, scope)
 		// A loop looks the same whichever scopes it served, and so does a matrix that was cancelled before it had legs.
-		if !serves && (j.serves == nil || r.shape != loop && !(seemsFailed && r.selects())) {
+		mayServe := j.serves != nil && (r.shape == loop || seemsFailed && r.selects())
+		if !serves && !mayServe {
 			continue
 		}
 		if d.endedAt = max(d.endedAt, j.end); r.looksSpent(j) {
