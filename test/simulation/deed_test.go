@@ -112,8 +112,8 @@ func (r *repo) deedIn(a *attempt, scope string) *deed {
 	for _, j := range a.jobs {
 		serves := slices.Contains(j.serves, scope)
 		seemsFailed := j.colour != "" && !j.failed() && r.grantedUnheard(a, scope)
-		// A loop looks the same whichever scopes it served, and so does a matrix that was cancelled before it had legs.
-		mayServe := j.serves != nil && (r.shape == loop || seemsFailed && r.selects())
+		// A loop looks the same whichever scopes it served, and so does a matrix or a call that was cancelled before it had jobs.
+		mayServe := j.serves != nil && (r.shape == loop || seemsFailed && r.selects()) || seemsFailed && j.name == caller
 		if !serves && !mayServe {
 			continue
 		}
