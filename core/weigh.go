@@ -131,7 +131,7 @@ func (x examination) outcomesOf(jobs []weighed) []outcome {
 		ofAttempt := list.Only(jobs, func(w weighed) bool { return w.Attempt == number && w.evidence() })
 		if o := x.outcomeOf(number, ofAttempt); o.At != 0 {
 			inDoubt := len(list.Only(jobs, func(w weighed) bool { return w.Attempt == number && w.weight == doubted }))
-			if o.MaybeSpent = inDoubt > 0; scheduledWork(o) {
+			if o.MaybeSpent = inDoubt > 0; o.Scheduled {
 				o.Legs += inDoubt // Too small a yardstick would let a partial run pass for a whole one.
 			}
 			outcomes = append(outcomes, o)

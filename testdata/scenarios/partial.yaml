@@ -313,3 +313,13 @@ history:
   - {at: 7d, finish: {audit (a): failure for 20m, audit (b): success before Audit}, lasted: 30m}
   - {at: 7d6h, event: push, finish: {audit (a): success in Audit}, lasted: 30m}
   - {at: 9d, ask: {}, expect: {code: due}}
+---
+name: legs whose steps have expired complete the measure of a run that was seen half done
+request: {job: audit, counted_events: push}
+history:
+  - {at: 0d, ask: {}, finish: {audit (a): success, audit (b): success}, lasted: 30m}
+  - {at: 7d, run: weekly, show: {audit (a): success in Audit, audit (b): running, audit (c): running}}
+  - {at: 7d10m, ask: {}, expect: {code: not_due}}
+  - {at: 7d30m, run: weekly, finish: {audit (a): success stepless, audit (b): success stepless, audit (c): failure}}
+  - {at: 13d, event: push, finish: {audit (a): success in Audit}, lasted: 30m}
+  - {at: 14d, ask: {}, expect: {code: due}}
