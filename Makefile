@@ -1,4 +1,6 @@
 export PATH := $(PATH):$(CURDIR)/.tools/bin
+# A shared cache would give this checkout another's findings, with that one's paths.
+export GOLANGCI_LINT_CACHE ?= $(CURDIR)/bin/lint-cache
 
 # Tests and the demo reach nothing but servers that they start on loopback.
 OFFLINE := AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
