@@ -10,8 +10,10 @@ import (
 // depth is how much of its past a gate keeps.
 type depth struct {
 	// history is the grants and the outcomes of a clock, and awaited the older grants that may still be live.
-	history, awaited        int
-	spans, stretches, notes int
+	history, awaited int
+	// youngSpans is the most that are added to spans, one for each run that may still be going.
+	spans, youngSpans int
+	stretches, notes  int
 }
 
 const (
@@ -21,7 +23,7 @@ const (
 )
 
 func fullDepth(notes int) depth {
-	return depth{history: keptHistory, awaited: 80, spans: 8, stretches: 12, notes: notes}
+	return depth{history: keptHistory, awaited: 80, spans: 8, youngSpans: 80, stretches: 12, notes: notes}
 }
 func leanDepth(notes int) depth {
 	return depth{history: 2, awaited: 8, spans: 2, stretches: 1, notes: max(notes/10, 1)}
@@ -30,7 +32,9 @@ func leanDepth(notes int) depth {
 func (w *Workflow) trim(d depth, now time.Time) {
 	for _, g := range w.Gates {
 		reach := time.Duration(0)
+		young := len(list.Only(g.Runs, func(n runNote) bool { return now.Sub(n.At.time()) < longestJob }))
 		for _, c := range g.Clocks {
+			c.forgetGaps(d.spans + min(young, d.youngSpans))
 			c.trim(d, now)
 			reach = max(reach, c.reach())
 		}
@@ -39,7 +43,6 @@ func (w *Workflow) trim(d depth, now time.Time) {
 }
 
 func (c *clock) trim(d depth, now time.Time) {
-	c.forgetGaps(d.spans)
 	c.Answers = list.Newest(c.Answers, d.stretches)
 	if !c.requestOpen(c.Policy) {
 		c.Requested = 0 // The grant that shows it done will not be kept for ever.

@@ -28,7 +28,7 @@ func TestNotesGoWhenTheyAreOldOrTooManyButNotOffTheFirstPage(t *testing.T) {
 func TestOnlyGrantsThatMayStillHoldTheGateOutlastTheHistory(t *testing.T) {
 	now := time.Unix(1000, 0)
 	c := &clock{Grants: []grant{{Run: 1, At: 1000}, {Run: 2, At: 1000, Spent: true}, {Run: 3, At: 1000, State: ended}, {Run: 4}}}
-	c.trim(depth{history: 1, awaited: 8, spans: 1}, now)
+	c.trim(depth{history: 1, awaited: 8}, now)
 	if len(c.Grants) != 3 || c.Grants[0].Run != 1 || c.Grants[1].Run != 2 {
 		t.Errorf("%+v are left", c.Grants)
 	}

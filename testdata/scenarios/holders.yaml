@@ -186,3 +186,29 @@ request: {job: weekly / audit, step: Audit}
 history:
   - {at: 0d, times: 2, every: 1d, ask: {}, finish: {monthly: skipped}}
   - {at: 2d, ask: {}, expect: {code: unproven}}
+---
+name: a run whose grant was not stored holds the gate, however many others have asked about another scope since
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {scope: a}, finish: {"audit (scoped: a)": success in Audit}}
+  - {at: 0d1h, ask: {scope: b}, finish: {"audit (scoped: b)": failure before Audit}}
+  - {at: 1d, run: unheard, ask: {scope: a}, show: {"audit (scoped: b)": running in Audit}}
+  - {at: 1d5m, ask: {scope: b}, expect: {code: in_flight}}
+  - {at: 1d10m, ask: {scope: a}}
+  - {ask: {scope: b}, expect: {code: in_flight}}
+  - {at: 1d15m, ask: {scope: a}}
+  - {ask: {scope: b}, expect: {code: in_flight}}
+  - {at: 1d20m, ask: {scope: a}}
+  - {ask: {scope: b}, expect: {code: in_flight}}
+  - {at: 1d25m, ask: {scope: a}}
+  - {ask: {scope: b}, expect: {code: in_flight}}
+  - {at: 1d30m, ask: {scope: a}}
+  - {ask: {scope: b}, expect: {code: in_flight}}
+  - {at: 1d35m, ask: {scope: a}}
+  - {ask: {scope: b}, expect: {code: in_flight}}
+  - {at: 1d40m, ask: {scope: a}}
+  - {ask: {scope: b}, expect: {code: in_flight}}
+  - {at: 1d45m, ask: {scope: a}}
+  - {ask: {scope: b}, expect: {code: in_flight}}
+  - {at: 1d50m, ask: {scope: a}}
+  - {ask: {scope: b}, expect: {code: in_flight}}
