@@ -58,8 +58,9 @@ func main() {
 // suitesOf has the tests of each package of the rules, and then those of the other folders.
 func suitesOf(rules string, others ...string) (suites []*suite) {
 	own, _ := filepath.Glob(filepath.Join(rules, "*", "*_test.go"))
+	internal, _ := filepath.Glob(filepath.Join(rules, "internal", "*", "*_test.go"))
 	dirs := []string{rules}
-	for _, test := range own {
+	for _, test := range append(own, internal...) {
 		dirs = append(dirs, filepath.Dir(test))
 	}
 	for _, dir := range append(slices.Compact(dirs), others...) {
