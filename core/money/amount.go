@@ -37,7 +37,7 @@ var decimal = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
 func Parse(text string) (Amount, error) {
 	text = trim(text)
 	number := text
-	if sign, rest, found := strings.Cut(text, "$"); found && (sign == "" || sign == "-") {
+	if sign, rest, _ := strings.Cut(text, "$"); sign == "" || sign == "-" {
 		number = sign + trim(rest)
 	}
 	if strings.Contains(number, ",") {

@@ -49,9 +49,10 @@ func (b *Book) find(attempt Attempt) int {
 	return slices.IndexFunc(b.pages.Entries, func(e Entry) bool { return e.Attempt == attempt })
 }
 
+// isClosed is asked of an attempt that is not among the entries.
 func (b *Book) isClosed(attempt Attempt) bool {
 	_, found := slices.BinarySearchFunc(b.pages.Closed, attempt, Attempt.compare)
-	return found || attempt.Run <= b.pages.Floor && b.find(attempt) < 0
+	return found || attempt.Run <= b.pages.Floor
 }
 
 func (b *Book) lines() (lines int) {
@@ -62,8 +63,8 @@ func (b *Book) lines() (lines int) {
 }
 
 // balance closes what there is no room for, and adds up. Entries that may still learn something are closed last, and the
-// newest few are spared while the book is not overfull.
-func (b *Book) balance(room, spared int) {
+// recent ones may be spared while the book is not overfull.
+func (b *Book) balance(room int, spareRecent bool) {
 	p := &b.pages
 	slices.SortStableFunc(p.Entries, func(x, y Entry) int {
 		if x.Over != y.Over && x.Over {
@@ -81,8 +82,8 @@ func (b *Book) balance(room, spared int) {
 	for _, e := range p.Entries {
 		newest = max(newest, e.Began)
 	}
-	mayClose := func(e Entry) bool { return e.Over && (spared == 0 || newest-e.Began > int64(lateReport.Seconds())) }
-	for lines > largestEntry || lines > room && len(p.Entries) > spared && mayClose(p.Entries[0]) {
+	mayClose := func(e Entry) bool { return e.Over && (!spareRecent || newest-e.Began > int64(lateReport.Seconds())) }
+	for lines > largestEntry || lines > room && mayClose(p.Entries[0]) {
 		oldest := p.Entries[0]
 		lines, p.Carried, p.Entries = lines-oldest.lines(), p.Carried.Plus(oldest.sums()), p.Entries[1:]
 		p.CarriedByLabels = addUnpriced(p.CarriedByLabels, oldest.unpriced())

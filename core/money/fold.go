@@ -29,7 +29,7 @@ func (s *Shelf) Changed() map[Month]*Book {
 	books := map[Month]*Book{}
 	for month := range s.changed {
 		books[month] = s.books[month]
-		books[month].balance(bookLines, 1)
+		books[month].balance(bookLines, true)
 	}
 	return books
 }
@@ -71,7 +71,7 @@ func (s *Shelf) Fold(j *Journal, thorough bool, now time.Time) (movements []Move
 // shorten closes most of an old book. It is tried once, when a later month's first ticks are folded.
 func (s *Shelf) shorten(month Month) {
 	if book := s.book(month); book != nil && !s.changed[month] && book.lines() > oldLines {
-		book.balance(oldLines, 0)
+		book.balance(oldLines, false)
 		s.changed[month] = true
 	}
 }

@@ -61,7 +61,7 @@ func parsePrice(entry string) (price, error) {
 	// A label may hold an equals sign itself, as in runner=2cpu-linux.
 	at := strings.LastIndex(entry, "=")
 	switch {
-	case at < 0 && decimal.MatchString(entry):
+	case decimal.MatchString(entry):
 		return price{}, errors.New("it has no label; a comma ends an entry, so write a price as in gpu-*=0.052")
 	case at <= 0:
 		return price{}, errors.New("write a label and its dollars a minute, as in gpu-*=0.052")

@@ -39,7 +39,7 @@ func someLabels(a, b []string) []string {
 func (e *Entry) unpriced() (all []Unpriced) {
 	for _, job := range e.Jobs {
 		one := Unpriced{Labels: job.Labels, Minutes: job.Cost.UnpricedMinutes}
-		if one.Labels == "" && len(e.Unpriced) == 1 { // Format 1 kept labels by the attempt.
+		if len(e.Unpriced) == 1 { // Format 1 kept labels only by the attempt.
 			one.Labels = e.Unpriced[0]
 		}
 		if e.triedOnSchedule() {
