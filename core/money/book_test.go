@@ -3,6 +3,7 @@ package money
 import (
 	"math/rand/v2"
 	"os"
+	"strings"
 	"testing"
 	"time"
 )
@@ -12,16 +13,17 @@ var march = time.Date(2026, time.March, 1, 0, 0, 0, 0, time.UTC)
 // stored is books that are encoded after every fold, and opened for the next.
 type stored map[Month][]byte
 
-func (s stored) fold(t *testing.T, j *Journal, now time.Time) {
+func (s stored) fold(t *testing.T, j *Journal, now time.Time) []Movement {
 	t.Helper()
 	shelf := Shelf{Fetch: func(month Month) *Book { return s.open(t, month) }}
-	shelf.Fold(j, false, now)
+	movements := shelf.Fold(j, false, now)
 	for month, book := range shelf.Changed() {
 		var err error
 		if s[month], err = book.Encode(); err != nil {
 			t.Fatal(err)
 		}
 	}
+	return movements
 }
 
 func (s stored) open(t *testing.T, month Month) *Book {
@@ -187,5 +189,17 @@ func TestABusyBookStillTakesAReportThatIsHoursLate(t *testing.T) {
 	j.Add(Entry{Attempt: first.Attempt, Began: first.Began, Reports: []Report{{Dollars: Dollar}}})
 	if books.fold(t, &j, march.Add(5*time.Hour)); books.open(t, MonthOf(march)).Sums.Outside != Dollar {
 		t.Errorf("it has %+v", books.open(t, MonthOf(march)).Sums)
+	}
+}
+
+func TestABookThatIsCutShortNamesItsChecksum(t *testing.T) {
+	record, err := (&Book{Summary: Summary{Repository: "acme/shop"}}).Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for size := range record {
+		if book, err := DecodeBook(record[:size]); book != nil || err == nil || !strings.Contains(err.Error(), "checksum") {
+			t.Errorf("%d bytes give %+v, %v", size, book, err)
+		}
 	}
 }

@@ -147,3 +147,31 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAStoredAmountIsANumberThatFitsOrNull(t *testing.T) {
+	for text, bad := range map[string]bool{`null`: false, `"2.5"`: true, `true`: true, `1e13`: true, `-1e13`: true} {
+		amount := Dollar
+		if err := json.Unmarshal([]byte(text), &amount); (err != nil) != bad || amount != Dollar {
+			t.Errorf("%s turns $1 into %s, with the error %v", text, amount, err)
+		}
+	}
+}
+
+func TestPricesMayStandOnLinesOfAnyEnding(t *testing.T) {
+	for _, between := range []string{",", "\n", "\r\n", "\r", ",\n  \n"} {
+		prices, err := ParsePrices("gpu=2" + between + "arm=1" + between)
+		gpu, _ := prices.Minute([]string{"gpu"}, false)
+		arm, _ := prices.Minute([]string{"arm"}, false)
+		if err != nil || gpu != 2*Dollar || arm != Dollar {
+			t.Errorf("with %q between them: %s and %s, %v", between, gpu, arm, err)
+		}
+	}
+}
+
+func TestAMonthIsAYearSince1970AndItsNumber(t *testing.T) {
+	for text, want := range map[string]string{"2026-03": "2026-03", "2026-3\r\n": "2026-03", "1970-01": "1970-01", "1969-12": "", "0026-03": "", "2026-13": "", "March": ""} {
+		if got, err := ParseMonth(text); (err != nil) != (want == "") || err == nil && got.String() != want {
+			t.Errorf("ParseMonth(%q) = %s, %v; want %q", text, got, err, want)
+		}
+	}
+}

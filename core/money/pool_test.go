@@ -78,3 +78,71 @@ func TestMovementsOfOneMomentGiveTheSameInEitherOrder(t *testing.T) {
 		t.Errorf("it has %s, or %s", a.Dollars, b.Dollars)
 	}
 }
+
+func spend(use PoolUse, at time.Time, dollars Amount) PoolUse {
+	return use.After(Movement{At: at, Before: at.Unix() + 1, Spent: dollars})
+}
+
+func TestALongerWindowKeepsItsUseUntilItsOwnEnd(t *testing.T) {
+	use := spend(PoolUse{Pool: Pool{Budget: 40 * Dollar, Window: time.Hour}}, march, 30*Dollar)
+	daily := Pool{Budget: 40 * Dollar, Window: day}
+	if use = use.At(daily, march).At(daily, march.Add(2*time.Hour)); use.Dollars != 30*Dollar || !use.Ends.Equal(march.Add(day)) {
+		t.Errorf("%s is used until %s", use.Dollars, use.Ends)
+	}
+}
+
+func TestANewWindowTakesNothingThatBelongsToTheOld(t *testing.T) {
+	midnight := march.Add(5 * day)
+	today := spend(PoolUse{Pool: Pool{Budget: 40 * Dollar, Window: day}}, midnight.Add(time.Hour), 10*Dollar)
+	for name, c := range map[string]struct {
+		learnt       time.Duration
+		spent, today Amount
+	}{
+		"a refund":                              {time.Hour, -3 * Dollar, 10 * Dollar},
+		"a cost that was learnt yesterday":      {-time.Hour, 3 * Dollar, 10 * Dollar},
+		"unless its request went past midnight": {-time.Second, 3 * Dollar, 13 * Dollar},
+	} {
+		if got := today.After(Movement{At: midnight.Add(c.learnt), Before: midnight.Add(-2 * time.Hour).Unix(), Spent: c.spent}); got.Dollars != c.today {
+			t.Errorf("%s: %s is used, want %s", name, got.Dollars, c.today)
+		}
+	}
+}
+
+func TestABudgetRemembersTheLastWindowOfEachMonthThatIsKept(t *testing.T) {
+	use := spend(PoolUse{Pool: Pool{Budget: 40 * Dollar, Window: day}}, march, Dollar)
+	if len(use.Closed) > 0 {
+		t.Errorf("a new budget has a past: %+v", use.Closed)
+	}
+	use = spend(use, march.Add(30*day), 31*Dollar)
+	for months, want := range map[int]Amount{1: 31 * Dollar, 25: 31 * Dollar, 27: 0} {
+		later := spend(spend(use, march.AddDate(0, months, 0), 0), march.AddDate(0, months, 1), 0)
+		if then, known := later.InMonth(MonthOf(march)); then.Dollars != want || known != (want > 0) {
+			t.Errorf("%d months on, March had %s (%t), want %s", months, then.Dollars, known, want)
+		}
+	}
+}
+
+func TestAMonthThatIsOverShowsNoPoolOfRuns(t *testing.T) {
+	for _, window := range []time.Duration{day, 365 * day} {
+		runs := Pool{Limit: 4, Window: window}
+		if then, known := (PoolUse{}).At(runs, march).At(runs, march.Add(40*day)).InMonth(MonthOf(march)); known {
+			t.Errorf("March had %+v", then)
+		}
+	}
+}
+
+func TestAPoolsRecordStaysWhileAReportOrALineNeedsIt(t *testing.T) {
+	runs := PoolUse{}.At(Pool{Limit: 4, Window: day}, march)
+	for name, c := range map[string]struct {
+		use  PoolUse
+		want time.Time
+	}{
+		"a pool of runs":  {runs, march.Add(2 * day)},
+		"one with a line": {runs.Joined(Waiter{}), march.AddDate(0, 26, 0)},
+		"a budget":        {PoolUse{}.At(Pool{Budget: Dollar, Window: day}, march), march.AddDate(0, 26, 0)},
+	} {
+		if got := c.use.ExpiresAt(); !got.Equal(c.want) {
+			t.Errorf("%s goes on %s, want %s", name, got, c.want)
+		}
+	}
+}
