@@ -1,6 +1,7 @@
 package cron_test
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +26,7 @@ func TestNextGivesEachTimeOnce(t *testing.T) {
 		"17 3 * * *":                               "2026-03-02T03:17 2026-03-03T03:17",
 		"0 0 29 2 *":                               "2096-03-01T00:00 2104-02-29T00:00",
 		"0 0 13 * 7":                               "2026-03-08T00:00 2026-03-13T00:00 2026-03-15T00:00",
+		"TZ=Asia/Tokyo 0 9 * * *":                  "2026-03-01T12:00 2026-03-02T00:00",
 		"CRON_TZ=Asia/Kolkata\t0 2 * * mon":        "2026-03-01T00:00 2026-03-01T20:30 2026-03-08T20:30",
 		"CRON_TZ=Europe/Berlin 30 2 * * *":         "2026-03-28T01:30 2026-03-29T01:00 2026-03-30T00:30",
 		"CRON_TZ=Europe/Berlin 0,30 2,3 * * *":     "2026-03-28T23:00 2026-03-29T01:00 2026-03-29T01:30 2026-03-30T00:00",
@@ -80,6 +82,38 @@ func TestWhatIsNoCron(t *testing.T) {
 	} {
 		if _, err := cron.Parse(text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want an error with %q", text, err, cause)
+		}
+	}
+}
+
+func TestSevenIsSundayInASpanToo(t *testing.T) {
+	for field, want := range map[string]string{
+		"7": "Sun", "7-7": "Sun", "5-7": "Fri Sat Sun", "2,6-7": "Tue Sat Sun", "0-7": "Mon Tue Wed Thu Fri Sat Sun",
+		"1-7/2": "Mon Wed Fri Sun", "2-7/2": "Tue Thu Sat",
+	} {
+		schedule, monday := parse(t, "0 12 * * "+field), time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)
+		var days []string
+		for at := schedule.Next(monday); at.Before(monday.AddDate(0, 0, 7)); at = schedule.Next(at) {
+			days = append(days, at.Format("Mon"))
+		}
+		if got := strings.Join(days, " "); got != want {
+			t.Errorf("%s fires on %s, want %s", field, got, want)
+		}
+	}
+}
+
+func TestGapsAreThoseBetweenACronsTimes(t *testing.T) {
+	const h, day = time.Hour, 24 * time.Hour
+	for text, want := range map[string]cron.Gaps{
+		"0 3 * * 1":       {Shortest: 7 * day, Longest: 7 * day, Mean: 7 * day},
+		"0 3,4,7 * * *":   {Shortest: h, Middle: []time.Duration{3 * h}, Longest: 20 * h, Mean: 8 * h},
+		"0 3 * * 1,2,4":   {Shortest: day, Longest: 4 * day, Mean: 56 * h},
+		"0 3,4 * * 1,2,4": {Shortest: h, Middle: []time.Duration{23 * h, 47 * h}, Longest: 95 * h, Mean: 28 * h},
+		"0 3 1 * *":       {Shortest: 28 * day, Longest: 31 * day, Mean: (365*day + 6*h) / 12},
+		"0 3 30 2 *":      {},
+	} {
+		if got := parse(t, text).Gaps(); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v", text, got, want)
 		}
 	}
 }

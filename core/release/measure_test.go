@@ -1,6 +1,7 @@
 package release
 
 import (
+	"encoding/json"
 	"slices"
 	"testing"
 	"time"
@@ -97,5 +98,27 @@ func TestARecordedRedWithNoEventIsOfItsGatesBranch(t *testing.T) {
 		if got := c.release.Measure(Check{Job: "suite"}, recorded, released).recordedReds(); len(got) != c.reds {
 			t.Errorf("%+v meets %v", c.release, got)
 		}
+	}
+}
+
+func TestOnlyARedOfFormat1IsTakenToBeOfTheReleasesEvent(t *testing.T) {
+	release := Release{Branch: "main", Events: []string{"push"}, Commits: []string{"a"}}
+	for name, red := range map[string]core.RecordedRed{
+		"another event's, whose job had no name": {Run: evidence.Run{Event: "pull_request", Branch: "main"}},
+		"another branch's, with no event":        {Run: evidence.Run{Branch: "next"}, Job: "suite"},
+	} {
+		red.Run.SHA, red.Run.Conclusion, red.Gate = "a", evidence.Failure, evidence.Gate{Job: "suite", Branch: evidence.AnyBranch}
+		if got := release.Measure(Check{Job: "suite"}, core.Recorded{Reds: []core.RecordedRed{red}}, released).recordedReds(); len(got) > 0 {
+			t.Errorf("%s is held against the release: %+v", name, got)
+		}
+	}
+}
+
+func TestARunThatEndedInNoConclusionRefusesAndShowsNone(t *testing.T) {
+	run := evidence.Run{ID: 7, Status: "completed", SHA: "a"}
+	result, _ := Release{Commits: []string{"a"}}.verdictOn(Check{File: "ci.yml"}, run, nil, released)
+	const want = `{"file":"ci.yml","verdict":"refuse","run_id":7,"distance":0,"conclusion":null}`
+	if got, err := json.Marshal(result); err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
