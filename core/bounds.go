@@ -30,6 +30,9 @@ const (
 	roomyFields = 2 << 20
 )
 
+// ErrTooLarge says that a workflow's record would not fit its bound even with no clocks.
+var ErrTooLarge = errors.New("the workflow's state is too large to store")
+
 // Encode trims the workflow to the product's bounds and returns it as a record.
 func (w *Workflow) Encode(now time.Time) ([]byte, error) {
 	record, _, err := w.EncodeWithin(Bounds{}, now)
@@ -56,7 +59,7 @@ func (w *Workflow) EncodeWithin(bounds Bounds, now time.Time) (record []byte, ev
 		if lean {
 			shed := w.shed(now)
 			if evicted += shed; shed == 0 {
-				return nil, evicted, errors.New("the workflow's state is too large to store")
+				return nil, evicted, ErrTooLarge
 			}
 		}
 		w.trim(leanDepth(bounds.Notes), now)

@@ -65,6 +65,8 @@ func storeWarning(fault error) string {
 		cause = "holds a record from a newer release"
 	case errors.Is(fault, records.ErrDamaged):
 		cause = "holds a damaged record"
+	case errors.Is(fault, core.ErrTooLarge):
+		cause = "has no room for this workflow's record"
 	case errors.Is(fault, errNoTimeToStore), errors.Is(fault, errOvertaken), errors.Is(fault, store.ErrConflict):
 		cause = "is slow"
 	}
