@@ -122,6 +122,7 @@ func (r *repo) ask(a *attempt, scopes []string, peek bool) (core.Selection, *cal
 		r.violate(ruleLoud, "a good ask was refused: %v", err)
 		return core.Selection{}, c
 	}
+	c.noteOverflow(answer.StoreFault)
 	if r.tracing {
 		for _, d := range answer.Decisions {
 			r.logf("%s: %v asks about %q (peek %t, stored %t, met %q): %s from %s. %s %.60q",

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"duegate/core"
 	"duegate/core/evidence"
 	"duegate/core/money"
 	"duegate/internal/records"
@@ -63,6 +64,13 @@ func (r *repo) newCall() (context.Context, *call, *usecases.Set) {
 // sound is true of a call that saw the world as it is.
 func (c *call) sound() bool {
 	return !c.crashed && !c.storeFailed && !c.timedOut && !c.githubFailed && !c.stale
+}
+
+// noteOverflow takes it for a fault of the store when a world's small record cannot hold the journal. The product's own can.
+func (c *call) noteOverflow(err error) {
+	if c.repo.excused(smallRecord, c.repo.bounds.RecordBytes != 0 && errors.Is(err, core.ErrTooLarge)) {
+		c.storeFailed = true
+	}
 }
 
 func (c *call) meets(fault event) bool {

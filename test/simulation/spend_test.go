@@ -185,6 +185,7 @@ func (r *repo) report(a *attempt, line reportLine, dollars micros) {
 		caller := core.Caller{Repository: r.name, RunID: a.run.id, RunAttempt: a.number}
 		_, err := service.Books().Spend(ctx, r.target, core.Spend{Caller: caller, Scope: line.scope, Key: line.key, Dollars: money.Amount(dollars)})
 		c.expire()
+		c.noteOverflow(err)
 		r.logf("%s: %v reports %d under %q (met %q): error %v", r.name, a, dollars, line, c.met, err)
 		switch refused := errors.Is(err, books.ErrNoGrant); {
 		case err == nil && !c.stored:
