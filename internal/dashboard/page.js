@@ -49,6 +49,7 @@ function change(changes) {
  */
 function relative(distance, words) {
   const length = Math.abs(distance);
+  if (length < MINUTE) return distance > 0 ? "in a moment" : "just now";
   /** @type {[number, Intl.RelativeTimeFormatUnit]} */
   const [size, unit] = length < HOUR ? [MINUTE, "minute"] : length < 2 * DAY ? [HOUR, "hour"] : [DAY, "day"];
   return words.format(Math.sign(distance) * Math.round(length / size), unit);
