@@ -44,3 +44,26 @@ func TestAGrantOfNoPoolGivesNothingBack(t *testing.T) {
 		t.Errorf("got %v", refunds)
 	}
 }
+
+func TestAnUnknownEventIsInEverySetButTheEmptyOne(t *testing.T) {
+	for name, events := range map[string]core.Events{"none": {}, "all": {AllBut: true}, "some": {Names: []string{"push"}}} {
+		if has := events.Has(""); has != (name != "none") {
+			t.Errorf("%s has it: %t", name, has)
+		}
+	}
+}
+
+func TestOnlyTheCaseOfItsJobMayDifferInTwoNamesOfAClock(t *testing.T) {
+	id := core.ClockID{Job: "audit", Step: "Audit", Branch: "main", Scope: "api"}
+	for other, want := range map[core.ClockID]bool{
+		{Job: "AUDIT", Step: "Audit", Branch: "main", Scope: "api"}: true,
+		{Job: "scan", Step: "Audit", Branch: "main", Scope: "api"}:  false,
+		{Job: "audit", Step: "audit", Branch: "main", Scope: "api"}: false,
+		{Job: "audit", Step: "Audit", Branch: "Main", Scope: "api"}: false,
+		{Job: "audit", Step: "Audit", Branch: "main", Scope: "API"}: false,
+	} {
+		if id.Same(other) != want {
+			t.Errorf("%+v is the same: %t", other, !want)
+		}
+	}
+}

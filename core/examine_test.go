@@ -145,3 +145,44 @@ func TestOnlyAJobThatHadARunnerCanHaveLostItsSteps(t *testing.T) {
 		equal(t, fmt.Sprint("with a runner: ", hadRunner), jobs[0].Doubtful, hadRunner)
 	}
 }
+
+func TestAReRunOfFailedJobsIsNotHeldAgainstThatRefusalEither(t *testing.T) {
+	s := newStage(t)
+	s.play(evidence.Schedule, evidence.Success)
+	run := s.begin(evidence.Schedule)
+	s.ask(run)
+	gate := asked(run, "gate")
+	run = s.again(s.end(run, gate, did(run, "audit", evidence.Skipped)))
+	s.deliver(s.end(run, copiedTo(run, gate), did(run, "audit", evidence.Success)))
+	equal(t, "ignored", s.clock("").ignored(), false)
+}
+
+func TestARunWhoseJobsLagBehindItsEndGetsANoteToo(t *testing.T) {
+	s := gated(t)
+	run := s.begin(evidence.Schedule)
+	s.deliver(s.end(run, did(run, "audit (a)", evidence.Success), going(run, "audit (b)")))
+	_, noted := s.w.Gates[0].findNote(run.ID)
+	equal(t, "noted", noted, true)
+}
+
+func TestALateWebhookDoesNotReopenTheReRunThatFollowedIt(t *testing.T) {
+	s := newStage(t)
+	first := s.play(evidence.Schedule, evidence.Failure)
+	second := s.again(first)
+	second = s.end(second, did(second, "audit", evidence.Success))
+	s.deliver(second)
+	s.deliver(first)
+	equal(t, "its jobs are wanted again", s.w.WantsJobs(second), false)
+}
+
+func TestALateWebhookLeavesAReRunsWorkToTheReRun(t *testing.T) {
+	s := gated(t)
+	first := s.begin(evidence.Schedule)
+	first = s.end(first, did(first, "audit (scoped: new)", evidence.Skipped))
+	second := s.again(first)
+	s.show(second, going(second, "audit (scoped: new)"))
+	s.deliver(first)
+	s.selects("new")
+	s.inquire(s.begin(evidence.Schedule))
+	equal(t, "a new clock wants the first attempt's jobs", s.w.WantsJobs(first), false)
+}

@@ -204,3 +204,78 @@ func TestAGrantIsNotDatedByAnEarlierAttemptThatIsStillListed(t *testing.T) {
 	s.ask(second)
 	equal(t, "the grant's date", s.clock("").grantOf(first.ID).when(), stampOf(s.now))
 }
+
+func TestTheListingGoesOnForAReRunOfAnOldRunUnlessASkipIsProved(t *testing.T) {
+	for name, prepare := range map[string]func(*stage){
+		"it is due": func(s *stage) {
+			s.usual.Policy = Policy{Interval: Day, Retry: &Retry{Interval: 30 * Day, Max: 1}}
+			for _, conclusion := range []string{evidence.Skipped, evidence.Skipped, evidence.Success} {
+				s.unasked(evidence.Schedule, conclusion)
+			}
+			s.wait(2 * Day)
+		},
+		"it backs off": func(s *stage) {
+			s.usual.Policy.Backoff = &Backoff{Interval: Day, Limit: 3, Default: true}
+			for range 3 {
+				run := s.begin(evidence.Schedule)
+				s.end(run, failedEarly(run, "audit"))
+			}
+		},
+	} {
+		s := newStage(t)
+		s.pageSize = 4
+		old := s.unasked(evidence.Schedule, evidence.Skipped)
+		prepare(s)
+		old = s.again(old)
+		s.end(old, did(old, "audit", evidence.Success))
+		equal(t, name, s.tick().Code, NotDue)
+	}
+}
+
+func TestAnUnlistedRunThatCouldHoldNoGateIsNotRead(t *testing.T) {
+	s := newStage(t)
+	s.countsOnlyTheCron()
+	hand := s.begin(evidence.ByHand)
+	s.ask(hand)
+	s.unlisted[hand.ID] = true
+	s.tick()
+	s.wantReads(page(1))
+}
+
+func TestAConflictCostsNoSecondLook(t *testing.T) {
+	s := newStage(t)
+	s.unasked(evidence.Schedule, evidence.Success)
+	run := s.begin(evidence.Schedule)
+	first := s.satisfy(s.inquire(run))
+	s.w = &Workflow{}
+	second := s.inquire(run)
+	second.Resume(first)
+	equal(t, "the code", s.satisfy(second).Decide().Only().Code, NotDue)
+	s.wantReads()
+}
+
+func TestAnAnchorWhoseJobsLagBehindItsEndIsReadAgain(t *testing.T) {
+	s := newStage(t)
+	s.countsOnlyTheCron()
+	run := s.begin(evidence.Schedule)
+	s.ask(run)
+	run = s.end(run, did(run, "audit (a)", evidence.Success), going(run, "audit (b)"))
+	s.tick()
+	s.show(run, did(run, "audit (a)", evidence.Success), did(run, "audit (b)", evidence.Failure))
+	s.wait(time.Hour)
+	says(t, "The work is red", s.tick().Reason)
+}
+
+func TestAnAnchorThatEndedLongAgoAndWillShowNoMoreIsSoughtOnce(t *testing.T) {
+	s := newStage(t)
+	s.countsOnlyTheCron()
+	run := s.begin(evidence.Schedule)
+	s.ask(run)
+	// A job that is dated in the future keeps every view of its run from being the last.
+	misdated := did(run, "audit (b)", evidence.Success)
+	misdated.Attempt, misdated.StartedAt = 2, s.now.Add(400*Day)
+	s.deliver(s.end(run, did(run, "audit (a)", evidence.Success), misdated))
+	s.wait(Day)
+	equal(t, "the first tick's source", s.tick().Source, FromGitHub)
+	equal(t, "the next one's", s.tick().Source, FromCache)
+}

@@ -23,8 +23,9 @@ type stage struct {
 	w   *Workflow
 	now time.Time
 	// usual is what each run asks: at first, a weekly audit on an hourly cron.
-	usual Ask
-	pool  *money.PoolUse
+	usual  Ask
+	pool   *money.PoolUse
+	pauses Pauses
 
 	runs     map[int64]evidence.Run
 	jobs     map[int64][]evidence.Job
@@ -50,6 +51,12 @@ func (s *stage) wait(d time.Duration) { s.now = s.now.Add(d) }
 
 func (s *stage) selects(scopes ...string) {
 	s.usual.Select, s.usual.Candidates = true, askFor("", "", scopes...).Candidates
+}
+
+// countsOnlyTheCron gives the asks the defaults of a gate that names its job.
+func (s *stage) countsOnlyTheCron() {
+	others := Events{AllBut: true}.Without(evidence.Schedule)
+	s.usual.Bypassing, s.usual.Policy.Uncounted, s.usual.Policy.NamesJob = others, others, true
 }
 
 func (s *stage) usePool(rules money.Pool) {
@@ -163,7 +170,7 @@ func (s *stage) fetch(read Read) Fact {
 	if read.OfHistory() {
 		s.reads = append(s.reads, read)
 	}
-	fact := Fact{Read: read, Fault: s.faults[read], Pool: s.pool}
+	fact := Fact{Read: read, Fault: s.faults[read], Pool: s.pool, Pauses: s.pauses}
 	switch read.Kind {
 	case ReadPage:
 		listed := list.Only(slices.Collect(maps.Values(s.runs)), func(run evidence.Run) bool { return !s.unlisted[run.ID] })

@@ -48,6 +48,8 @@ func TestTwoViewsOfAnAttemptMergeTheSameEitherWay(t *testing.T) {
 	for _, c := range [][3]outcome{
 		{{At: 9, FailedAnew: true, Open: true}, {At: 5, Spent: true, Doubtful: true, Scheduled: true}, {At: 5, Spent: true, Doubtful: true, FailedAnew: true, Scheduled: true}},
 		{{At: 9, Spent: true, Doubtful: true}, {At: 5, Spent: true}, {At: 9, Spent: true}},
+		{{At: 5, MaybeSpent: true}, {At: 5}, {At: 5, MaybeSpent: true}},
+		{{At: 5, Event: "workflow_dispatch"}, {At: 5, Scheduled: true}, {At: 5, Scheduled: true}},
 	} {
 		if one, other := c[0].merged(c[1]), c[1].merged(c[0]); one != c[2] || other != c[2] {
 			t.Errorf("got %+v and %+v, want %+v", one, other, c[2])

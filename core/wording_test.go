@@ -51,3 +51,16 @@ func TestASpanIsInItsLargestUnit(t *testing.T) {
 		equal(t, d.String(), Span(d), want)
 	}
 }
+
+func TestARunThatHoldsItsGrantThroughAPauseSaysSoAndNamesNoMend(t *testing.T) {
+	s := newStage(t)
+	s.countsOnlyTheCron()
+	s.play(evidence.Schedule, evidence.Failure)
+	s.play(evidence.ByHand, evidence.Success)
+	run := s.begin(evidence.Schedule)
+	says(t, "to confirm that the work is mended", s.ask(run).Only().Reason)
+	s.pauses = Pauses{Everything: {Repository: Everything, Until: s.now.Add(Day)}}
+	q := s.satisfy(s.inquire(run))
+	q.Decide()
+	says(t, "this attempt holds a grant", q.Unstored(false).Only().Reason)
+}

@@ -160,3 +160,9 @@ history:
   - {at: 2d, ask: {job: fuzz}}
   - {event: push, select: {job: scan, gated_events: push, candidates: [a, b]}}
   - {ask: {job: lint}, clocks: [{health: ok}, {health: miswired, hint: more clocks}, {health: retired}]}
+---
+name: dropping a clock that no cron asks about any more raises no alarm
+request: {step: Audit}
+history:
+  - {at: 0d, bounds: {gates: 1}, ask: {job: audit}, finish: {audit: success in Audit}}
+  - {at: 10d, ask: {job: scan}, finish: {scan: success in Audit}, clocks: [{job: scan, health: ok}]}

@@ -134,3 +134,46 @@ history:
   - {at: 8d, ask: {}, finish: {audit: success in Audit}}
   - {at: 9d, event: workflow_dispatch, ask: {}, finish: {audit: success in Audit}}
   - {at: 10d, ask: {}, expect: {code: not_due}}
+---
+name: one that is read for its budget's sake holds no gate either
+pools: llm=$100/month
+request: {job: audit, step: Audit, pool: llm, cost: 1}
+history:
+  - {run: hand, event: workflow_dispatch, ask: {}, show: {audit: running in Audit}}
+  - {at: 1h, ask: {}, expect: {code: first_run}}
+---
+name: a push whose green job is in doubt puts no answer in doubt
+request: {job: audit}
+history:
+  - {at: 0d, finish: {audit: success}}
+  - {at: 1d, ask: {}, expect: {code: not_due}}
+  - {at: 6d, event: push, finish: {audit: "success before Upload, for 5m"}}
+  - {at: 7d, ask: {}, expect: {code: due, warnings: []}}
+---
+name: a run by hand whose webhook is lost cannot bring a retry, so it costs no look
+request: {job: audit, step: Audit, retry_interval: 1h}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 1d, event: workflow_dispatch, ask: {}, finish: {audit: failure in Audit}, webhook: lost}
+  - {at: 2d, ask: {}, expect: {code: not_due, source: cache}}
+---
+name: check reads a run by hand that might have mended the work, and says that its failure does not count
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, finish: {audit: failure in Audit}, lasted: 20m}
+  - {at: 1d, run: hand, event: workflow_dispatch, finish: {audit: failure in Audit}, lasted: 20m}
+  - {at: 2d, check: {}, expect: {code: not_due, calls: 3, why: {hand: counted_events}}}
+---
+name: a push that is read only for the books degrades no answer if it cannot be read
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: success in Audit}}
+  - {at: 6d, event: push, finish: {audit: success in Audit}, webhook: lost}
+  - {at: 7d, github: {path: /jobs, status: 403}, ask: {}, expect: {code: due, degraded: false, calls: 2}, webhook: lost}
+---
+name: a run that one gate counts puts off no gate of another branch
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: main, ask: {}, finish: {audit: success in Audit}}
+  - {at: 6d, branch: release, ask: {}, expect: {code: first_run}, finish: {audit: success in Audit}}
+  - {at: 7d, ask: {}, expect: {code: due, last_run_id: main}}

@@ -113,3 +113,44 @@ history:
   - {at: 0h, ask: {}, finish: {audit: skipped}}
   - {at: 1h, times: 3, every: 1h, finish: {audit (a): "success before Upload, for 5m", audit (b): failure}}
   - {at: 4h, ask: {}, expect: {code: first_run, last_result: failure}}
+---
+name: the end of a run that was seen half done is sought again if GitHub fails the look
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: a, ask: {}, show: {audit (a): success in Audit, audit (b): running in Audit}}
+  - {at: 1h, ask: {}, expect: {code: not_due}}
+  - {run: a, finish: {audit (b): failure in Audit}, webhook: lost}
+  - {at: 1d, github: {path: /runs, status: 403}, ask: {}, expect: {degraded: true}}
+  - {at: 2d, mended: true, ask: {}, expect: {last_result: failure}}
+---
+name: a re-run that is seen half done is followed, though its first attempt was seen to end
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, run: a, finish: {audit (a): success in Audit, audit (b): success in Audit}}
+  - {at: 1d, ask: {}, expect: {code: not_due, last_result: success}}
+  - {at: 7d, run: a, rerun: all jobs, show: {audit (a): success in Audit, audit (b): running in Audit}}
+  - {at: 7d1h, ask: {}, expect: {code: not_due, last_run_at: 7d}}
+  - {run: a, finish: {audit (b): failure in Audit}, webhook: lost}
+  - {at: 8d, ask: {}, expect: {last_result: failure}}
+---
+name: an anchor whose run the gate has forgotten is not taken for one that was seen half done
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, bounds: {notes: 2}, finish: {audit: success in Audit}}
+  - {at: 1d, ask: {}, expect: {code: not_due, source: github}}
+  - {at: 2d, times: 4, every: 1h, ask: {}, expect: {code: not_due, source: cache}}
+---
+name: with an idle interval, check reads a short failure after a long success
+request: {job: audit, step: Audit, interval: 1d, tick: 1h, idle_interval: 7d}
+history:
+  - {at: 0h, commit: a, finish: {audit: success in Audit}, lasted: 20m}
+  - {at: 2h, commit: a, finish: {audit: failure in Audit}}
+  - {at: 3h, commit: a, check: {}, expect: {code: not_due, last_result: failure, next_due_at: 25h30m}}
+---
+name: a select's mistyped interval is that of its candidate that a tick asked about last
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, select: {candidates: [old], interval: 30d}, finish: {audit: success in Audit}}
+  - {at: 1d, select: {candidates: [recent], interval: 1d}, finish: {audit: success in Audit}}
+  - {at: 2d, select: {candidates: [old, recent, new], interval: dayly, peek: true}, expect: {warnings: Using 1 day}}
+  - {select: {candidates: [recent, old], interval: dayly, peek: true}, expect: {warnings: Using 1 day}}
