@@ -186,3 +186,35 @@ func TestALateWebhookLeavesAReRunsWorkToTheReRun(t *testing.T) {
 	s.inquire(s.begin(evidence.Schedule))
 	equal(t, "a new clock wants the first attempt's jobs", s.w.WantsJobs(first), false)
 }
+
+func TestALegInDoubtCountsOnlyTowardsTheYardstickOfItsOwnTick(t *testing.T) {
+	for event, want := range map[string][2]int{evidence.Schedule: {2, 1}, "push": {1, 1}} {
+		s := newStage(t)
+		s.usual.Gate.Step = ""
+		s.play(evidence.Schedule, evidence.Skipped)
+		s.clock("").Asker = askerSeparate
+		run := s.begin(event)
+		run = s.again(s.end(run, did(run, "audit (a)", evidence.Success), withoutItsStep(run, "audit (b)")))
+		s.deliver(s.end(run, did(run, "audit (a)", evidence.Success)))
+		outcomes := s.clock("").Outcomes
+		equal(t, event, [2]int{outcomes[0].Legs, outcomes[1].Legs}, want)
+	}
+}
+
+func TestAWebhookThatComesTwiceChangesNoOutcome(t *testing.T) {
+	s := newStage(t)
+	run := s.play(evidence.Schedule, evidence.Success)
+	first := s.clock("").Outcomes[0]
+	s.deliver(run)
+	equal(t, "the outcome", s.clock("").Outcomes[0], first)
+}
+
+func TestARunByHandIsNoMendWhileALegMayStillFail(t *testing.T) {
+	s := newStage(t)
+	s.countsOnlyTheCron()
+	s.play(evidence.Schedule, evidence.Failure)
+	hand := s.begin(evidence.ByHand)
+	s.show(hand, did(hand, "audit (a)", evidence.Success), going(hand, "audit (b)"))
+	s.deliver(hand)
+	equal(t, "the code", s.tick().Code, NotDue)
+}

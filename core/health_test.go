@@ -71,3 +71,10 @@ func TestACandidateAwaitsItsFirstTurnEvenIfItsAnswersHaveBeenTrimmedAway(t *test
 	s.clock("c").Answers = nil
 	equal(t, "the health", s.status("audit", "c").Health, HealthOK)
 }
+
+func TestACandidateThatHasNotRetiredIsNotUnmissed(t *testing.T) {
+	s := newStage(t)
+	s.selects("a")
+	s.play(evidence.Schedule, evidence.Success)
+	equal(t, "unmissed", s.status("audit", "a").Unmissed, false)
+}

@@ -110,6 +110,8 @@ func TestAClockIsKeptLongerOnlyForAStartThatWillCome(t *testing.T) {
 	}{"a rare cron": {yearly, nil, true}, "a frequent one": {hourly, nil, false}, "stopped": {yearly, []int64{8, 9}, false}} {
 		s := keptStage(t, c.cron)
 		s.play(evidence.Schedule, evidence.Success)
+		s.now = s.nextStart()
+		s.w.Starts.Claim(s.now)
 		s.w.Starts.Mute, s.clock("").KeptUntil = c.mute, 0
 		s.w.planStart(s.now)
 		equal(t, name, s.clock("").KeptUntil != 0, c.want)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"duegate/core/evidence"
 )
 
 func TestNotesGoWhenTheyAreOldOrTooManyButNotOffTheFirstPage(t *testing.T) {
@@ -55,4 +57,23 @@ func TestTwoViewsOfAnAttemptMergeTheSameEitherWay(t *testing.T) {
 			t.Errorf("got %+v and %+v, want %+v", one, other, c[2])
 		}
 	}
+}
+
+func TestTheFailuresOfABackoffOutlastTheHistoryAndOlderOnesDoNot(t *testing.T) {
+	c := &clock{Policy: Policy{Interval: Day, Backoff: &Backoff{Interval: Day, Limit: 5}}}
+	for run := range int64(8) {
+		c.add(outcome{Run: run + 1, Attempt: 1, At: stampOf(opening), Failure: evidence.Failure, Scheduled: true})
+	}
+	c.trim(leanDepth(1), opening)
+	equal(t, "failures kept", len(c.Outcomes), 5)
+}
+
+func TestARequestStaysMetWhenTheGrantThatMetItIsDropped(t *testing.T) {
+	s := newStage(t)
+	s.play(evidence.Schedule, evidence.Success)
+	s.request()
+	s.play(evidence.Schedule, evidence.Success)
+	s.w.trim(fullDepth(pageOfNotes), s.now)
+	s.clock("").Grants = nil
+	equal(t, "the code", s.tick().Code, NotDue)
 }

@@ -177,3 +177,23 @@ history:
   - {at: 0d, run: main, ask: {}, finish: {audit: success in Audit}}
   - {at: 6d, branch: release, ask: {}, expect: {code: first_run}, finish: {audit: success in Audit}}
   - {at: 7d, ask: {}, expect: {code: due, last_run_id: main}}
+---
+name: the reference's gate knows no mend by hand
+request: {}
+history:
+  - {at: 0d, ask: {}, finish: {finder (a): failure in Run finder, finder (b): success in Run finder}}
+  - {at: 1d, event: workflow_dispatch, ask: {}, finish: {finder (a): success in Run finder}}
+  - {at: 2d, ask: {}, expect: {code: not_due, last_result: failure}}
+---
+name: a run is no mend to its own re-run
+request: {job: audit, step: Audit}
+history:
+  - {at: 0d, ask: {}, finish: {audit: failure in Audit}}
+  - {at: 1d, run: hand, event: workflow_dispatch, ask: {}, finish: {audit: success in Audit}}
+  - {at: 2d, run: hand, rerun: all jobs, ask: {peek: true}, expect: {code: not_due}}
+  - {ask: {peek: true}, expect: {code: due}}
+---
+name: a push that bypasses the gate, and meets a select's limit, is not told to name its events
+request: {job: audit, step: Audit, limit: 1}
+history:
+  - {event: push, select: {candidates: [a, b]}, expect: {codes: [bypassed, deferred], warnings: []}}

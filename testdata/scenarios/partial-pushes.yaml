@@ -33,3 +33,11 @@ history:
   - {at: 0d, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
   - {at: 6d, ask: {}, expect: {code: not_due}}
   - {at: 6d18h, event: push, ask: {}, finish: {audit (a): success in Audit}, outlook: {late_at: null, expected_at: 7d}}
+---
+name: a tick that died early does not make a whole run of one leg
+request: {job: audit, step: Audit, counted_events: push}
+history:
+  - {at: 0d, run: whole, ask: {}, finish: {audit (a): success in Audit, audit (b): success in Audit}}
+  - {at: 7d, ask: {}, finish: {audit (a): failure before Audit, audit (b): failure before Audit}}
+  - {at: 7d1h, event: push, ask: {}, finish: {audit (a): success in Audit}}
+  - {at: 8d, ask: {}, expect: {code: due, last_run_id: whole, last_result: failure}}
