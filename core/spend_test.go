@@ -27,12 +27,16 @@ func TestAReportRestsOnTheGrantOfItsScopeOrOnAllOfTheRuns(t *testing.T) {
 		s.selects("a", "b")
 		run := s.begin(evidence.Schedule)
 		s.ask(run)
+		s.usual.Pool = "a later tick's"
+		s.ask(s.begin(evidence.Schedule))
 		s.w.Journal = money.Journal{}
 		s.report(run, scope, money.Dollar)
 		claims := s.entry(run).Claims
 		equal(t, "claims", len(claims), len(want))
 		for _, claimed := range want {
-			equal(t, claimed, slices.ContainsFunc(claims, func(c money.Claim) bool { return c.Scope == money.DigestOf(claimed) }), true)
+			equal(t, claimed, slices.ContainsFunc(claims, func(c money.Claim) bool {
+				return c.Scope == money.DigestOf(claimed) && c.Terms.Pool == "llm"
+			}), true)
 		}
 	}
 }
@@ -116,5 +120,21 @@ func TestOnlyAReportThatLeavesACostAtNothingIsWarnedOf(t *testing.T) {
 			}
 			says(t, c.want, warnings...)
 		})
+	}
+}
+
+func TestAReportIsAddedToItsRunsLastOnlyIfTheBooksCannotShowThemBoth(t *testing.T) {
+	s := newStage(t)
+	s.usual.Policy.Interval = 0
+	first, next := s.play(evidence.Schedule, evidence.Success), s.play(evidence.Schedule, evidence.Success)
+	s.report(first, "", 50*money.Dollar)
+	for _, step := range []struct {
+		what     string
+		complete bool
+		want     money.Amount
+	}{{"the next run's first", false, 3}, {"a further part", false, 6}, {"one that the books show to be a repeat", true, 3}} {
+		spend := Spend{Caller: Caller{RunID: next.ID, RunAttempt: 1}, Dollars: 3 * money.Dollar}
+		s.w.NoteSpend(spend, s.w.EnterSpend(spend, s.now), step.complete)
+		equal(t, step.what, s.clock("").lastOutside(), step.want*money.Dollar)
 	}
 }

@@ -79,3 +79,9 @@ func TestWhichJobsKeepTheirPlaceInAPoolsLine(t *testing.T) {
 		equal(t, name, s.w.WaitsUntil("llm", w.id), want)
 	}
 }
+
+func TestAJobThatFoundTheLineFullIsNotSaidToHaveAPlaceInIt(t *testing.T) {
+	s := refusedMoney(t)
+	s.clock("").Waits.Place = 0
+	says(t, "", s.status("audit", "").Notes...)
+}
