@@ -17,6 +17,10 @@ type Spend struct {
 	Dollars    money.Amount
 }
 
+func (s Spend) reports() []money.Report {
+	return []money.Report{{Scope: money.DigestOf(s.Scope), Key: money.DigestOf(s.Key), Dollars: s.Dollars}}
+}
+
 // EnterSpend writes a report in the journal, and returns its attempt's entry there. It returns nil, having changed nothing,
 // if the workflow has no gate. A report with no scope may rest on any of the run's grants.
 func (w *Workflow) EnterSpend(spend Spend, now time.Time) *money.Entry {
@@ -26,7 +30,7 @@ func (w *Workflow) EnterSpend(spend Spend, now time.Time) *money.Entry {
 	number := min(max(spend.RunAttempt, 1), mostAttempts)
 	entry := money.Entry{
 		Attempt: money.Attempt{Run: spend.RunID, Number: number}, Began: now.Unix(), Gated: true,
-		Reports: []money.Report{{Scope: money.DigestOf(spend.Scope), Key: money.DigestOf(spend.Key), Dollars: spend.Dollars}},
+		Reports: spend.reports(),
 	}
 	for _, g := range w.Gates {
 		for scope, c := range g.Clocks {
@@ -67,11 +71,13 @@ func (w *Workflow) claimsOfUngranted(scope string) []money.Claim {
 // reserve. If the entry is not complete, the report is taken for a further part. It returns warnings about the report.
 func (w *Workflow) NoteSpend(spend Spend, entry *money.Entry, complete bool) (warnings []string) {
 	var replaced money.Amount
+	alone := money.Entry{Claims: entry.Claims, Reports: spend.reports()}
 	for _, g := range w.Gates {
 		for scope, c := range g.Clocks {
 			dollars, reported := entry.Reported(scope)
 			if !complete && c.LastOutside.Run == spend.RunID {
-				dollars = c.LastOutside.Dollars + spend.Dollars
+				part, _ := alone.Reported(scope)
+				dollars = c.LastOutside.Dollars + part
 			}
 			grant := c.grantOf(spend.RunID)
 			if reported && (grant != nil && grant.counts() || c.LastRunner.Run == spend.RunID) && spend.RunID >= c.LastOutside.Run {

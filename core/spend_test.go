@@ -138,3 +138,19 @@ func TestAReportIsAddedToItsRunsLastOnlyIfTheBooksCannotShowThemBoth(t *testing.
 		equal(t, step.what, s.clock("").lastOutside(), step.want*money.Dollar)
 	}
 }
+
+func TestWithoutTheBooksAScopeIsAddedOnlyItsOwnPartOfAReport(t *testing.T) {
+	s := newStage(t)
+	s.selects("a", "b")
+	run := s.play(evidence.Schedule, evidence.Success)
+	s.report(run, "a", 3*money.Dollar)
+	for _, step := range []struct {
+		scope string
+		a, b  money.Amount
+	}{{"b", 3, 50}, {"", 28, 75}} {
+		spend := Spend{Caller: Caller{RunID: run.ID, RunAttempt: 1}, Scope: step.scope, Dollars: 50 * money.Dollar}
+		s.w.NoteSpend(spend, s.w.EnterSpend(spend, s.now), false)
+		equal(t, "a, after a report for "+step.scope, s.clock("a").lastOutside(), step.a*money.Dollar)
+		equal(t, "b, after a report for "+step.scope, s.clock("b").lastOutside(), step.b*money.Dollar)
+	}
+}
