@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"duegate/internal/notices/notice"
 	"duegate/internal/sandbox"
+	"duegate/internal/sandbox/rig"
 )
 
 // notices times the first sweep of a fleet in which one repository in ten is failing, with Slack and a webhook to tell.
@@ -82,8 +84,9 @@ func (b *bench) failingFleets(sizes []int) (folders []string, s *steady, err err
 		err = errors.Join(err, os.Mkdir(folders[len(folders)-1], 0o700))
 	}
 	err = errors.Join(err, addTenths(9))
-	run := s.repo.Start(sandbox.Spec{Event: "workflow_dispatch"})
-	_, refused := s.Decide(run, weekly)
+	run, forced := s.repo.Start(sandbox.Spec{}), rig.Fields{"force": true}
+	maps.Copy(forced, weekly)
+	_, refused := s.Decide(run, forced)
 	failed := sandbox.Job("finder", "failure", sandbox.Step("Run finder", "failure"))
 	if err = errors.Join(err, refused, s.Deliver(run.Finish(failed)), addTenths(1)); err != nil {
 		s.Close()
