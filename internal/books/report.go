@@ -23,8 +23,6 @@ type Query struct {
 	Workflows func(key store.Key, repository string) bool
 	// Baseline is the period of the cron that savings are measured against. Zero is a day, or the tick if that is longer.
 	Baseline time.Duration
-	// Step is called for each workflow that is read.
-	Step func()
 }
 
 // Report is what was spent and saved in a month. Every figure is an estimate at list prices.
@@ -186,9 +184,6 @@ func (r *reckoning) readBook(doc store.Document) {
 }
 
 func (r *reckoning) readJournal(ctx context.Context, doc store.Document) (err error) {
-	if r.query.Step != nil {
-		r.query.Step()
-	}
 	workflow, fault := records.OpenWorkflow(doc, r.now)
 	if fault != nil {
 		r.report.Faults = append(r.report.Faults, records.Report{Key: doc.Key, Fault: fault})
@@ -267,11 +262,16 @@ func (r *reckoning) addUp() {
 			}
 		}
 	}
+	r.report.Close(totals)
+}
+
+// Close gives a report its months' totals, and puts its workflows in order.
+func (r *Report) Close(totals map[money.Month]money.Figures) {
 	for _, month := range slices.Sorted(maps.Keys(totals)) {
-		r.report.Months = append(r.report.Months, MonthSpend{month, totals[month]})
+		r.Months = append(r.Months, MonthSpend{month, totals[month]})
 	}
-	r.report.Totals = totals[r.report.Month]
-	slices.SortFunc(r.report.Workflows, func(a, b WorkflowSpend) int {
+	r.Totals = totals[r.Month]
+	slices.SortFunc(r.Workflows, func(a, b WorkflowSpend) int {
 		return cmp.Or(cmp.Compare(b.Dollars, a.Dollars), cmp.Compare(b.UnpricedMinutes, a.UnpricedMinutes),
 			strings.Compare(a.Repository, b.Repository), strings.Compare(a.Workflow, b.Workflow))
 	})

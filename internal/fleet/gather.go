@@ -9,23 +9,8 @@ import (
 	"duegate/internal/store"
 )
 
-// gatherSpend reads the books with no survey.
-func (s *Service) gatherSpend(ctx context.Context, g *gathering) error {
-	if g.picker.Spend == nil {
-		return nil
-	}
-	query := g.spendQuery()
-	query.Step = s.step
-	report, err := s.Books.Report(ctx, query)
-	if len(report.Faults) > 0 { // Only a survey can say whose they are.
-		return s.gatherAll(ctx, g)
-	}
-	g.addSpend(report)
-	return err
-}
-
-// gatherAll surveys the workflows, and reads the books if they are wanted.
-func (s *Service) gatherAll(ctx context.Context, g *gathering) error {
+// gather surveys the workflows, and reads the books if they are wanted.
+func (s *Service) gather(ctx context.Context, g *gathering) error {
 	pauses, unopened, err := s.openPauses(ctx)
 	if err != nil {
 		return err

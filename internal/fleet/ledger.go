@@ -105,16 +105,8 @@ func (l *ledger) report(ctx context.Context) (books.Report, error) {
 			}
 		}
 	}
-	whole := l.whole
-	for _, month := range slices.Sorted(maps.Keys(l.totals)) {
-		whole.Months = append(whole.Months, books.MonthSpend{Month: month, Figures: l.totals[month]})
-	}
-	whole.Totals = l.totals[whole.Month]
-	slices.SortFunc(whole.Workflows, func(a, b books.WorkflowSpend) int {
-		return cmp.Or(cmp.Compare(b.Dollars, a.Dollars), cmp.Compare(b.UnpricedMinutes, a.UnpricedMinutes),
-			strings.Compare(a.Repository, b.Repository), strings.Compare(a.Workflow, b.Workflow))
-	})
-	return whole, nil
+	l.whole.Close(l.totals)
+	return l.whole, nil
 }
 
 // shelf is a store that lists only one repository's journals, and those of its books whose names begin with a prefix.

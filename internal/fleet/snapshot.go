@@ -110,14 +110,11 @@ func (s *Service) snapshotOf(ctx context.Context, viewer Actor, repositories map
 	repositories = viewer.among(repositories)
 	g := newGathering(s.Now(), viewer, p)
 	g.onClock, s = s.OnClock, s.within(repositories, p.Spend)
-	// Only their clocks tell which pools some repositories use, and which workflows a search finds. A report on the whole
-	// fleet is quicker with no survey, but takes more memory than the service can spare.
-	gather := s.gatherSpend
-	if !p.NoClocks || repositories != nil || p.Spend != nil && (p.Search != "" || !s.Operator) {
-		gather = s.gatherAll
-	}
-	if err := gather(ctx, g); err != nil {
-		return Snapshot{}, err
+	// Only their clocks tell which pools some repositories use.
+	if !p.NoClocks || p.Spend != nil || repositories != nil {
+		if err := s.gather(ctx, g); err != nil {
+			return Snapshot{}, err
+		}
 	}
 	pauses, _, err := s.openPauses(ctx)
 	if err != nil {
