@@ -83,6 +83,7 @@ func (x examination) entryOf(number int) money.Entry {
 		namesakes[w.Name]++
 		job := money.Job{ID: money.DigestOf(w.Name, strconv.Itoa(namesakes[w.Name])), Cost: x.workflow.tariff.Job(w.Labels, w.Lasted), Gates: gates}
 		entry.AddJob(job, w.Labels)
+		entry.Ended = max(entry.Ended, min(w.StartedAt.Add(w.Lasted).Unix(), x.now.Unix()))
 	}
 	return entry
 }

@@ -20,7 +20,7 @@ const (
 	largestEntry = 6000
 	// oldLines is all that it keeps once it is oldAfter months old, since every sweep reads it for 25 months.
 	oldLines, oldAfter = 20, 3
-	// lateReport is how long an entry stays open to a cost report, however busy its workflow, up to largestEntry.
+	// lateReport is how long after its end an entry stays open to a cost report, however busy its workflow, up to largestEntry.
 	lateReport = 6 * time.Hour
 	// mostClosed is over twice the runs of a five-minute cron. Each takes three to six bytes.
 	mostClosed = 20_000
@@ -72,7 +72,7 @@ func (b *Book) balance(room int, spareRecent bool) {
 		} else if x.Over != y.Over {
 			return 1
 		}
-		return cmp.Or(cmp.Compare(x.Began, y.Began), x.Attempt.compare(y.Attempt))
+		return cmp.Or(cmp.Compare(x.lastSign(), y.lastSign()), x.Attempt.compare(y.Attempt))
 	})
 	lines := b.lines()
 	for _, e := range p.Entries {
@@ -82,7 +82,7 @@ func (b *Book) balance(room int, spareRecent bool) {
 	for _, e := range p.Entries {
 		newest = max(newest, e.Began)
 	}
-	mayClose := func(e Entry) bool { return e.Over && (!spareRecent || newest-e.Began > int64(lateReport.Seconds())) }
+	mayClose := func(e Entry) bool { return e.Over && (!spareRecent || newest-e.lastSign() > int64(lateReport.Seconds())) }
 	for lines > largestEntry || lines > room && mayClose(p.Entries[0]) {
 		oldest := p.Entries[0]
 		lines, p.Carried, p.Entries = lines-oldest.lines(), p.Carried.Plus(oldest.sums()), p.Entries[1:]

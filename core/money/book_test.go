@@ -192,6 +192,21 @@ func TestABusyBookStillTakesAReportThatIsHoursLate(t *testing.T) {
 	}
 }
 
+func TestALongRunMayReportAfterItEndsHoweverManyHaveComeAndGoneMeanwhile(t *testing.T) {
+	books, long, ended := stored{}, tickAt(march, 1), march.Add(13*time.Hour)
+	var j Journal
+	for at := march.Add(10 * time.Minute); at.Before(ended); at = at.Add(10 * time.Minute) {
+		j.Add(tickAt(at, 30))
+	}
+	long.Ended = ended.Unix()
+	j.Add(long)
+	books.fold(t, &j, ended)
+	j.Add(Entry{Attempt: long.Attempt, Began: long.Began, Reports: []Report{{Dollars: Dollar}}})
+	if books.fold(t, &j, ended.Add(time.Hour)); books.open(t, MonthOf(march)).Sums.Outside != Dollar {
+		t.Errorf("it has %+v", books.open(t, MonthOf(march)).Sums)
+	}
+}
+
 func TestABookThatIsCutShortNamesItsChecksum(t *testing.T) {
 	record, err := (&Book{Summary: Summary{Repository: "acme/shop"}}).Encode()
 	if err != nil {

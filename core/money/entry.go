@@ -60,7 +60,11 @@ type Entry struct {
 	Declined int64 `cbor:"16,keyasint,omitzero"`
 	// Unseen is true if it was granted, and the gate matched nothing in it.
 	Unseen bool `cbor:"17,keyasint,omitzero"`
+	// Ended is when the last of its Jobs did, in seconds since the epoch.
+	Ended int64 `cbor:"18,keyasint,omitzero"`
 }
+
+func (e *Entry) lastSign() int64 { return max(e.Began, e.Ended) }
 
 // Job is a job that had a runner and has ended, with the gates that match it.
 type Job struct {
@@ -114,7 +118,7 @@ func (e *Entry) merge(later Entry) {
 	}
 	e.Gated, e.Real, e.Failed, e.Over = e.Gated || later.Gated, e.Real || later.Real, e.Failed || later.Failed, e.Over || later.Over
 	e.Scheduled, e.Tried, e.Unseen = e.Scheduled || later.Scheduled, e.Tried || later.Tried, e.Unseen || later.Unseen
-	e.Declined = max(e.Declined, later.Declined)
+	e.Declined, e.Ended = max(e.Declined, later.Declined), max(e.Ended, later.Ended)
 	if e.ReservedUntil = max(e.ReservedUntil, later.ReservedUntil); e.Over {
 		e.ReservedUntil = 0
 	}
