@@ -71,6 +71,10 @@ func (v verdict) wronglyWhole(d *deed) bool {
 // rests on that very deed.
 func (v verdict) mustHaveSeen(d *deed) bool {
 	looked := v.Code == "due" || v.Code == "first_run" || v.skips() && v.citedDeed() == d && v.looks()
+	// A small record keeps only the newest whole success, and which is whole may change with the interval.
+	if v.excused(smallRecord, v.bounds.RecordBytes != 0 && !d.failed() && len(d.spent) < v.legs && d != v.deeds[len(v.deeds)-1]) {
+		return false
+	}
 	return looked && v.lookFinds(d) && !v.excused(tidiedAway, d.start < v.tidied) || v.known(d)
 }
 
