@@ -82,10 +82,11 @@ func (tx *Tx) write(ctx context.Context, movements []money.Movement, others ...s
 	write := store.Write{Document: tx.doc, Delete: tx.Workflow.Empty(tx.Now)}
 	if write.Format = workflowKind.Format; !write.Delete {
 		body, evicted, err := tx.Workflow.EncodeWithin(tx.db.Bounds, tx.Now)
-		if err != nil {
+		// The clocks are gone even if this try fails, and the next may store what is left.
+		if tx.Evicted += evicted; err != nil {
 			return err
 		}
-		write.Body, write.ExpiresAt, tx.Evicted = body, tx.Workflow.ExpiresAt(), tx.Evicted+evicted
+		write.Body, write.ExpiresAt = body, tx.Workflow.ExpiresAt()
 	}
 	pools, err := tx.poolWrites(slices.Concat(tx.movements, movements))
 	if err != nil {
