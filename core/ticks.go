@@ -17,6 +17,16 @@ type coveredTick struct {
 	Cover money.Cover `cbor:"4,keyasint,omitzero"`
 	// Baseline is the ask's, in seconds, for the starts that are left out after it.
 	Baseline int64 `cbor:"5,keyasint,omitzero"`
+	// First is true if no tick came before it.
+	First bool `cbor:"6,keyasint,omitzero"`
+}
+
+// timeOfFirst is what a tick stands for that has none before it. If it ran, the baseline's cron would have made that run too.
+func (t coveredTick) timeOfFirst(fate tickFate, p Policy) time.Duration {
+	if fate != tickGranted {
+		return p.Tick
+	}
+	return max(p.Tick, cmp.Or(time.Duration(t.Baseline)*time.Second, Day))
 }
 
 // tickFate is what became of a tick. Of the fates of its several clocks, the one later in this list is the tick's.
@@ -108,7 +118,11 @@ func (q *Inquiry) coverTime(firstAsk bool) money.Cover {
 	case firstAsk:
 		return q.workflow.cover(q.ask.RunID, fate, q.ask.Policy, dueAt, q.now)
 	case last.Run == q.ask.RunID && fate > last.Fate && money.MonthOf(last.At.time()) == money.MonthOf(q.now):
-		last.Fate, last.Cover = fate, fate.cover(before.Seconds)
+		seconds := before.Seconds
+		if last.First {
+			seconds = int64(last.timeOfFirst(fate, q.ask.Policy).Seconds())
+		}
+		last.Fate, last.Cover = fate, fate.cover(seconds)
 		return last.Cover.Minus(before)
 	}
 	return money.Cover{}
@@ -120,16 +134,14 @@ func (w *Workflow) cover(run int64, fate tickFate, p Policy, dueAt, now time.Tim
 	gap, previous := max(p.Tick, p.LongestGap), cmp.Or(w.LastTick.At, w.LastScheduled).time()
 	own := min(max(now.Sub(previous), 0), 2*gap)
 	switch {
-	case previous.IsZero() && fate == tickGranted: // The baseline's cron would have made this run too.
-		own = max(p.Tick, cmp.Or(time.Duration(w.LastTick.Baseline)*time.Second, Day))
 	case previous.IsZero():
-		own = p.Tick
+		own = w.LastTick.timeOfFirst(fate, p)
 	case w.Starts.Kept() && gap > 0:
 		own = min(own, gap)
 		leftOut := max(min(now.Sub(previous)-own, dueAt.Sub(previous), start.LongestQuiet+gap), 0)
 		cover = money.Cover{Seconds: int64(leftOut.Seconds()), Skipped: int64(leftOut.Seconds()), Skips: int64(leftOut.Round(gap) / gap)}
 	}
-	w.LastTick = coveredTick{run, stampOf(now), fate, fate.cover(int64(own.Seconds())), w.LastTick.Baseline}
+	w.LastTick = coveredTick{run, stampOf(now), fate, fate.cover(int64(own.Seconds())), w.LastTick.Baseline, previous.IsZero()}
 	return cover.Plus(w.LastTick.Cover)
 }
 

@@ -73,6 +73,16 @@ func TestAFirstTickThatSkipsSavesOneTickAndASilentCronTwo(t *testing.T) {
 	equal(t, "after three silent days", s.tally().Cover.Skipped, 2*hourInSeconds)
 }
 
+func TestAFirstTickThatRunsStandsForABaselineWhicheverOfItsAsksIsGranted(t *testing.T) {
+	s := newStage(t)
+	s.unasked(evidence.Schedule, evidence.Success)
+	run := s.begin(evidence.Schedule)
+	s.ask(run)
+	s.selects("due")
+	s.ask(run)
+	equal(t, "its time", s.tally().Cover, money.Cover{Seconds: 24 * hourInSeconds, Grants: 1})
+}
+
 func TestATickThatAsksAgainChangesItsTimeOnlyIfItIsTheNewestAndSavesLess(t *testing.T) {
 	askForMore := func(s *stage, run evidence.Run) {
 		s.pause("a drill")
