@@ -109,8 +109,8 @@ func (r *repo) accountOf(month int, bills []*bill) (a account) {
 	}
 	for _, t := range r.ticks {
 		first, final := monthOf(t.when.from), monthOf(t.when.to)
-		if t.declined {
-			first = monthOf(t.start) // That is learnt with the attempt's cost, and belongs to the same month.
+		if t.declined || t.troubled {
+			first = monthOf(t.start) // Either bears on how the attempt's cost is booked, in the month of its start.
 		}
 		if first <= month && month <= final {
 			doubtful := t.troubled || first != final || r.rerunCounts(t) || last != lastSure || last != nil && !r.follows(t, last)
