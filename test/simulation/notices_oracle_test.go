@@ -130,6 +130,7 @@ func (to *destination) owed(t *telling, age time.Duration, c condition) notice.K
 	chosen := slices.Contains(to.healths, c.health) || to.healths == nil && slices.Contains(unhealthy, c.health)
 	mayRelapse := t.health == "failing" && c.health == "ok" && c.redLately
 	worse := slices.Contains(unhealthy[:slices.Index(unhealthy, t.health)+1], c.health)
+	worse = worse || t.health == "retired" && slices.Contains(unhealthy, c.health) // To come back with a fault is no recovery.
 	lateUnderPause := c.paused && (t.health == "overdue" || t.health == "declined")
 	switch {
 	case c.health == "", c.health == "retired" && t.health == "retired":

@@ -75,7 +75,8 @@ func (v verdict) mustHaveSeen(d *deed) bool {
 	if v.excused(smallRecord, v.bounds.RecordBytes != 0 && !d.failed() && len(d.spent) < v.legs && d != v.deeds[len(v.deeds)-1]) {
 		return false
 	}
-	return looked && v.lookFinds(d) && !v.excused(tidiedAway, d.start < v.tidied) || v.known(d)
+	// A run that was read before its clock was dropped is not read again, even if its webhook is repeated.
+	return (looked && v.lookFinds(d) || v.known(d)) && !v.excused(tidiedAway, d.start < v.tidied && (d.done < v.tidied || !v.wasStored(d)))
 }
 
 // redLately tells whether the newest success follows a red, and has not stood for three days.
