@@ -29,7 +29,7 @@ func (d Draw) plus(other Draw) Draw {
 func (e *Entry) settle(now time.Time) (movements []Movement) {
 	for _, pool := range e.pools() {
 		owed, drawn := e.owes(pool), e.drawn(pool)
-		owed.Before, owed.Peak, owed.FellAt = cmp.Or(drawn.Before, e.admitted()+1), drawn.Peak, drawn.FellAt
+		owed.Before, owed.Peak, owed.FellAt = cmp.Or(drawn.Before, e.admitted(now)+1), drawn.Peak, drawn.FellAt
 		before := drawn.Spent + drawn.Reserved
 		m := Movement{
 			Pool: pool, At: now, Before: owed.Before, Spent: owed.Spent - drawn.Spent, Reserved: owed.Reserved - drawn.Reserved,
@@ -46,12 +46,12 @@ func (e *Entry) settle(now time.Time) (movements []Movement) {
 	return movements
 }
 
-// admitted is when the attempt was granted or, if it never asked, when it began.
-func (e *Entry) admitted() int64 {
+// admitted is when the attempt first draws on a budget: at its grant or, if it reserved nothing, now that a cost is learnt.
+func (e *Entry) admitted(now time.Time) int64 {
 	if e.ReservedUntil != 0 {
 		return time.Unix(e.ReservedUntil, 0).Add(-LongestReservation).Unix()
 	}
-	return e.Began
+	return now.Unix()
 }
 
 func (e *Entry) pools() []string {

@@ -119,6 +119,17 @@ func TestWorkThatNeverAskedCanCorrectItsReportInTheWindowInWhichItBegan(t *testi
 	}
 }
 
+func TestWorkThatNeverAskedAndEndedAfterMidnightCanReplaceItsEstimate(t *testing.T) {
+	midnight := march.Add(5 * day)
+	l, push := newLedger(), endOf(midnight.Add(-time.Hour), Cost{Minutes: 120, Dollars: Dollar})
+	push.Claims = []Claim{claimOn("llm", "audit", "", 10*Dollar)}
+	l.learn(t, midnight.Add(time.Hour), push)
+	l.learn(t, midnight.Add(2*time.Hour), reportAt(midnight.Add(2*time.Hour), 2*Dollar))
+	if got := l.pool("llm", midnight.Add(2*time.Hour)).Dollars; got != 3*Dollar {
+		t.Errorf("a runner of $1 and a report of $2 use %s", got)
+	}
+}
+
 // Each run reserves $8 at 23:00, has a runner of $1, and reports at 01:00.
 func TestALateReportCountsWhatTheOldWindowDidNotPayFor(t *testing.T) {
 	midnight := march.Add(5 * day)
