@@ -82,7 +82,9 @@ func (b *Book) balance(room int, spareRecent bool) {
 	for _, e := range p.Entries {
 		newest = max(newest, e.Began)
 	}
-	mayClose := func(e Entry) bool { return e.Over && (!spareRecent || newest-e.lastSign() > int64(lateReport.Seconds())) }
+	mayClose := func(e Entry) bool {
+		return e.Over && (!spareRecent || newest-e.lastSign() > int64(lateReport.Seconds()))
+	}
 	for lines > largestEntry || lines > room && mayClose(p.Entries[0]) {
 		oldest := p.Entries[0]
 		lines, p.Carried, p.Entries = lines-oldest.lines(), p.Carried.Plus(oldest.sums()), p.Entries[1:]
