@@ -147,5 +147,18 @@ func (q *Inquiry) Take(fact Fact) {
 func (q *Inquiry) Resume(earlier *Inquiry) {
 	if q.pause, q.pausesRead = earlier.pause, earlier.pausesRead; earlier.look != nil {
 		q.replay(earlier.look)
+		if q.lostClockOf(earlier) {
+			q.look.closed, q.look.gap = false, nil // It passed over the runs which that clock knew.
+		}
 	}
+}
+
+// lostClockOf tells whether a clock that the earlier inquiry found stored has since expired or been removed.
+func (q *Inquiry) lostClockOf(earlier *Inquiry) bool {
+	for i, e := range q.entries {
+		if e.clock.LastAsked == 0 && earlier.entries[i].clock.FirstAsked < stampOf(earlier.now) {
+			return true
+		}
+	}
+	return false
 }

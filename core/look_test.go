@@ -122,6 +122,18 @@ func TestAReplayedLookThatDidNotSeeTheAskerSaysNothingOfIt(t *testing.T) {
 	equal(t, "the asker", s.clock("").Asker, askerUnknown)
 }
 
+func TestAReplayedLookReadsWhatAClockKnewThatHasSinceGone(t *testing.T) {
+	s := newStage(t)
+	s.play(evidence.Schedule, evidence.Success)
+	s.wait(8 * Day)
+	run := s.begin(evidence.Schedule)
+	first := s.satisfy(s.inquire(run))
+	s.w = &Workflow{}
+	second := s.inquire(run)
+	second.Resume(first)
+	equal(t, "the code", s.satisfy(second).Decide().Only().Code, Due)
+}
+
 func TestTheAskingRunIsReadOnlyForWorkThatAnOpenCandidateCannotTrustYet(t *testing.T) {
 	for name, c := range map[string]struct {
 		scopes     []string
