@@ -125,7 +125,7 @@ func (g *gateState) askedAbout(c *clock, run int64) bool {
 func (w *Workflow) dueAnyway(c *clock, now time.Time) bool {
 	at, brake := w.storedCadence(c, now)
 	awaited := func(g grant) bool {
-		mayProveSkip := g.State == ended && g.when() > at.last.At && now.Sub(g.when().time()) < c.reach()
+		mayProveSkip := g.counts() && g.State == ended && g.when() > at.last.At && now.Sub(g.when().time()) < c.reach()
 		return mayProveSkip || g.live(true, c.reach(), now)
 	}
 	return at.skip == "" && !at.requested && !now.Before(brake.until) && !slices.ContainsFunc(c.Grants, awaited)

@@ -165,4 +165,7 @@ func TestAGrantThatWasNeverExaminedKeepsItsClockOnlyWhileItCouldProveASkip(t *te
 	if r.w.dueAnyway(c, granted.Add(time.Hour)) || !r.w.dueAnyway(c, granted.Add(2*Day)) {
 		t.Error("the clock should be kept for its interval of a day, and no longer")
 	}
+	if c.Grants[0].Aside = true; !r.w.dueAnyway(c, granted.Add(time.Hour)) {
+		t.Error("a grant for other work can prove no skip, and should not keep it")
+	}
 }
