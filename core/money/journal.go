@@ -85,7 +85,7 @@ func (j *Journal) Overdue(now time.Time) bool {
 
 // HasCosts tells whether the entries could change a book's sums.
 func (j *Journal) HasCosts() bool {
-	return slices.ContainsFunc(j.Entries, func(e Entry) bool { return e.Real || len(e.Jobs)+len(e.Reports) > 0 })
+	return slices.ContainsFunc(j.Entries, func(e Entry) bool { return e.Real || e.Unseen || e.Declined > 0 || len(e.Jobs)+len(e.Reports) > 0 })
 }
 
 // Settle lets old reservations lapse, and returns the movements of the attempts that have drawn from this journal. That

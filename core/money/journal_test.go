@@ -74,6 +74,8 @@ func TestAReportMustReadAJournalThatHasARunOrACost(t *testing.T) {
 		"a run with no runner": {Entry{Real: true}, true},
 		"a job":                {endOf(march, Cost{Minutes: 1}), true},
 		"a cost report":        {reportAt(march, Dollar), true},
+		"a declined run":       {Entry{Declined: 3600}, true},
+		"a run with no match":  {Entry{Unseen: true}, true},
 	} {
 		if got := journalOf(c.entry).HasCosts(); got != c.want {
 			t.Errorf("%s: got %t", name, got)
