@@ -87,6 +87,16 @@ func (r *repo) noteOverride(o *core.Override) {
 	}
 }
 
+// noteRequest comes before a request. A clock that an override was holding back has not been waiting until then.
+func (r *repo) noteRequest(l *ledger) {
+	k := dossier{repo: r, ledger: l, since: r.now + 1}
+	r.surely(func() {
+		if _, stands := r.overrideAt(r.now); stands && !k.mayBeRequested() && r.now < k.latestDue() {
+			l.idled.to = r.now
+		}
+	})
+}
+
 func (r *repo) endOverride() {
 	for _, o := range r.overrides.spells {
 		o.until = min(o.until, r.now)

@@ -111,6 +111,7 @@ func (r *repo) requestRun() {
 		if matches(core.ClockID{Scope: name.scope}) {
 			l := r.ledgerOf(name)
 			r.lapse(l)
+			r.noteRequest(l)
 			matching, l.requested = matching+1, r.now
 		}
 	}
