@@ -79,6 +79,7 @@ func (c *clock) pinned(kept []outcome) []outcome {
 		first := t.newest(kind)
 		pinned = append(pinned, first, c.track(c.Policy, first.Run).newest(kind))
 	}
+	pinned = append(pinned, c.track(c.Policy, t.result().Run).mend()) // A re-run of the run that confirmed a mend needs it again.
 	results := slices.Collect(t.all(outcome.isResult))
 	pinned = append(pinned, results[:min(len(results), 2)]...) // Two show whether a recovery has lasted.
 	if c.Policy.Retry != nil {

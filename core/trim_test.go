@@ -46,6 +46,16 @@ func TestSpansJoinOnlyTheirNeighboursAndCloseTheirOldestGaps(t *testing.T) {
 	}
 }
 
+func TestAMendIsKeptForARerunOfTheRunThatConfirmedIt(t *testing.T) {
+	c := &clock{Policy: Policy{NamesJob: true, Uncounted: Events{AllBut: true, Names: []string{evidence.Schedule}}}, Outcomes: []outcome{
+		{Run: 1, At: 10, Spent: true, Legs: 1, Scheduled: true, Failure: evidence.Failure},
+		{Run: 2, At: 20, Spent: true, Legs: 1, Event: evidence.ByHand},
+		{Run: 3, At: 30, Spent: true, Legs: 1, Scheduled: true},
+	}}
+	c.trim(depth{history: 1}, opening)
+	equal(t, "the mend", c.track(c.Policy, 3).mend().Run, 2)
+}
+
 func TestTwoViewsOfAnAttemptMergeTheSameEitherWay(t *testing.T) {
 	for _, c := range [][3]outcome{
 		{{At: 9, FailedAnew: true, Open: true}, {At: 5, Spent: true, Doubtful: true, Scheduled: true}, {At: 5, Spent: true, Doubtful: true, FailedAnew: true, Scheduled: true}},
